@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/location.h"
+#include "model/store_class.h"
+
+namespace crl {
+
+using Dim3 = std::array<std::int64_t, 3>;
+
+struct WitnessThread {
+  Dim3 thread{};
+  Dim3 block{};
+  std::string action;  ///< A phrase to follow the thread's name, such as "writes 'bins[0]'".
+};
+
+struct NamedValue {
+  std::string name;
+  std::int64_t value = 0;
+};
+
+/// One launch in which the finding happens.
+struct Witness {
+  WitnessThread first;   ///< Runs the finding's own statement.
+  WitnessThread second;  ///< Runs the other access, or skips the barrier.
+  Dim3 blockDim{};
+  Dim3 gridDim{};
+  std::vector<NamedValue> arguments;
+  std::string element;  ///< Where the threads meet, such as "bins[0]". Empty for a barrier.
+};
+
+/// Replaces a range of one file.
+struct Edit {
+  Location range;
+  std::string replacement;
+};
+
+struct Fix {
+  std::string description;
+  std::vector<Edit> edits;
+};
+
+/// A remark that follows a finding, as a compiler's notes do.
+struct Note {
+  Location location;
+  std::string message;
+};
+
+struct Finding {
+  Rule rule = Rule::MissingSync;
+  Level level = Level::Error;
+  Certainty certainty = Certainty::Certain;
+  std::string kernel;
+  Location location;
+  std::string message;
+  std::optional<Location> other;  ///< The conflicting access.
+  std::vector<Location> via;      ///< The calls from the kernel down to `location`.
+  Witness witness;
+  std::vector<Note> notes;  ///< The witness in words, the other access, the launch and the remedy.
+  std::optional<Fix> fix;
+};
+
+}  // namespace crl

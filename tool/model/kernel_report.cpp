@@ -1,0 +1,74 @@
+#include "model/kernel_report.h"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+
+namespace crl {
+namespace {
+
+template <typename T>
+void moveAppend(std::vector<T>& into, std::vector<T>& from) {
+  into.insert(into.end(), std::make_move_iterator(from.begin()),
+              std::make_move_iterator(from.end()));
+}
+
+/// Keeps, of all items with one identity, the one of the greatest rank.
+template <typename T, typename Identity, typename Rank>
+void keepGreatest(std::vector<T>& items, Identity identity, Rank rank) {
+  std::stable_sort(items.begin(), items.end(), [&](const T& a, const T& b) {
+    return identity(a) != identity(b) ? identity(a) < identity(b) : rank(b) < rank(a);
+  });
+  const auto same = [&](const T& a, const T& b) { return identity(a) == identity(b); };
+  items.erase(std::unique(items.begin(), items.end(), same), items.end());
+}
+
+auto rankOf(const Finding& finding) {
+  std::string notes;
+  for (const Note& note : finding.notes) {
+    notes += note.location.file + std::to_string(note.location.line) + note.message;
+  }
+  return std::tuple(finding.level, finding.rule, finding.certainty, finding.message, finding.other,
+                    notes);
+}
+
+void absorb(KernelReport& into, KernelReport& from) {
+  if (into.status != from.status) into.status = KernelStatus::Partial;
+  into.reason = std::max(into.reason, from.reason);
+  moveAppend(into.assumptions, from.assumptions);
+  moveAppend(into.stores, from.stores);
+  moveAppend(into.findings, from.findings);
+}
+
+void dropRepeats(KernelReport& kernel) {
+  const auto itself = [](const std::string& name) -> const std::string& { return name; };
+  keepGreatest(kernel.assumptions, itself, itself);
+  const auto place = [](const auto& item) { return std::tie(item.location, item.via); };
+  keepGreatest(kernel.stores, place,
+               [](const StoreReport& s) { return std::tie(s.storeClass, s.reason, s.text); });
+  keepGreatest(kernel.findings, place, rankOf);
+}
+
+}  // namespace
+
+std::vector<KernelReport> mergeKernelReports(std::vector<KernelReport> reports) {
+  const auto identity = [](const KernelReport& k) { return std::tie(k.location, k.name); };
+  const auto weight = [](const KernelReport& k) {
+    return std::pair(k.status != KernelStatus::Skipped, k.evidence);
+  };
+  std::ranges::stable_sort(reports, [&](const KernelReport& a, const KernelReport& b) {
+    return identity(a) != identity(b) ? identity(a) < identity(b) : weight(b) < weight(a);
+  });
+  std::vector<KernelReport> merged;
+  for (KernelReport& report : reports) {
+    if (merged.empty() || identity(merged.back()) != identity(report)) {
+      merged.push_back(std::move(report));
+    } else if (merged.back().evidence <= report.evidence) {
+      absorb(merged.back(), report);
+    }
+  }
+  for (KernelReport& kernel : merged) dropRepeats(kernel);
+  return merged;
+}
+
+}  // namespace crl

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/finding.h"
+
+namespace crl {
+
+/// A store is identified by its location together with the calls that lead to it.
+struct StoreReport {
+  Location location;
+  std::vector<Location> via;
+  StoreClass storeClass = StoreClass::Undecided;
+  std::string text;    ///< The stored-to expression as written.
+  std::string reason;  ///< Why it is undecided, or the assumptions behind its class.
+};
+
+enum class KernelStatus : std::uint8_t { Analysed, Partial, Skipped };
+
+/// The verdicts on one kernel. A kernel is identified by its name and location, so all
+/// instantiations of a template share one report.
+struct KernelReport {
+  std::string name;
+  Location location;
+  KernelStatus status = KernelStatus::Analysed;
+  std::string reason;  ///< What was lost, unless the status is `Analysed`.
+  /// How much the verdicts rest on. A report with more evidence replaces one with less.
+  enum class Evidence : std::uint8_t { TemplateOnly, Assumed, Launched };
+  Evidence evidence = Evidence::Assumed;
+  std::vector<std::string> assumptions;
+  std::vector<StoreReport> stores;
+  std::vector<Finding> findings;
+};
+
+/// Folds the reports of each kernel, from any launches, instantiations and units, into one.
+/// The result is sorted, and does not depend on the order of `reports`.
+std::vector<KernelReport> mergeKernelReports(std::vector<KernelReport> reports);
+
+}  // namespace crl
