@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/kernel_report.h"
+
+namespace crl {
+
+enum class FileStatus : std::uint8_t {
+  Ok,         ///< Parsed without an error.
+  Recovered,  ///< Parsed around what `problems` names. Each kernel's status says what that cost.
+  Failed,     ///< Not analysed at all.
+};
+
+/// Something that stood in the way of reading a file.
+struct Problem {
+  Location location;   ///< The line is 0 when the problem concerns the whole file.
+  std::string cause;   ///< One line, such as "'zlib.h' was not found".
+  std::string remedy;  ///< The flag or step that mends it. May be empty.
+
+  auto operator<=>(const Problem&) const = default;
+};
+
+/// A translation unit. Headers are listed only when they were parsed on their own.
+struct FileReport {
+  std::string path;  ///< Absolute, with symbolic links resolved.
+  FileStatus status = FileStatus::Ok;
+  std::vector<Problem> problems;
+};
+
+/// All that a run found out. Both lists are sorted.
+struct LintResult {
+  std::vector<KernelReport> kernels;
+  std::vector<FileReport> files;
+};
+
+}  // namespace crl
