@@ -1,0 +1,63 @@
+# Builds alone, without LLVM, or as a part of the linter's build.
+cmake_minimum_required(VERSION 3.25)
+project(cuda-race-checks LANGUAGES CXX)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  include(CTest)
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "GPU architectures to build the checks for")
+endif()
+enable_language(CUDA)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 17)
+
+find_package(CUDAToolkit REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
+
+add_library(litmus-kernels STATIC
+  benign-same-value.cu word-width-safe.cu sub-word-hazard.cu sub-word-hazard-debug.cu
+  needs-atomic.cu missing-sync.cu divergent-barrier.cu)
+set_source_files_properties(sub-word-hazard-debug.cu PROPERTIES COMPILE_OPTIONS -G)
+# CUDA 13 deprecates double4, which existing code is full of.
+target_compile_definitions(litmus-kernels PRIVATE __NV_NO_VECTOR_DEPRECATION_DIAG)
+
+add_library(runtime-checks STATIC
+  harness/detectors.cpp harness/gpu.cpp
+  program/catalogue.cpp program/judge.cpp program/report.cpp program/report_json.cpp)
+target_include_directories(runtime-checks PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(runtime-checks PRIVATE CRL_NVCC_VERSION="${CMAKE_CUDA_COMPILER_VERSION}")
+target_link_libraries(runtime-checks
+  PUBLIC nlohmann_json::nlohmann_json
+  PRIVATE litmus-kernels CUDA::cudart_static)
+
+add_executable(cuda-race-checks program/main.cpp)
+target_link_libraries(cuda-race-checks PRIVATE runtime-checks)
+
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+  add_executable(runtime-checks-tests tests/hardware_test.cpp tests/harness_test.cpp)
+  target_link_libraries(runtime-checks-tests PRIVATE runtime-checks GTest::gtest_main)
+  # A second process on the GPU would change the timing that provokes the anomalies.
+  gtest_discover_tests(runtime-checks-tests TEST_FILTER "Gpu/*"
+    PROPERTIES LABELS gpu RESOURCE_LOCK gpu TIMEOUT 300)
+  gtest_discover_tests(runtime-checks-tests TEST_FILTER "-Gpu/*")
+
+  function(add_refusal_test name message)
+    add_test(NAME ChecksProgram.${name}
+      COMMAND sh -c [["$@"; echo "status $?"]] sh $<TARGET_FILE:cuda-race-checks> ${ARGN})
+    set_tests_properties(ChecksProgram.${name} PROPERTIES
+      ENVIRONMENT CUDA_VISIBLE_DEVICES=-1 PASS_REGULAR_EXPRESSION "${message}.*status 2")
+  endfunction()
+  add_refusal_test(SaysThatThereIsNoGpu "no usable GPU")
+  add_refusal_test(ListsTheRulesForAnUnknownOne "unknown rule 'racy'.* needs-atomic" --rule racy)
+  add_refusal_test(RefusesAStrayArgument "unexpected argument 'kernel.cu'" kernel.cu)
+endif()
