@@ -150,7 +150,7 @@ __global__ void volatileWarpSum(unsigned* sums) {
   part[t] = 1;
   __syncthreads();
   if (Lanes::racer() < 16) {
-    if (t % 2 == 1) __nanosleep(t % 16 * 20);
+    __nanosleep(Lanes::racer() * 20);
     for (unsigned gap = 16; gap > 0; gap /= 2) {
       part[t] = part[t] + part[t + gap];  // expect: missing-sync
     }
@@ -163,7 +163,7 @@ __global__ void syncedWarpSum(unsigned* sums) {
   const unsigned t = threadIdx.x;
   part[t] = 1;
   __syncthreads();
-  if (t % 2 == 1) __nanosleep(t % 16 * 20);
+  __nanosleep(Lanes::racer() * 20);
   for (unsigned gap = 16; gap > 0; gap /= 2) {
     if (Lanes::racer() < gap) part[t] += part[t + gap];
     __syncwarp();
@@ -225,6 +225,7 @@ constexpr unsigned kPatience = 2000;
 constexpr unsigned kHeadStart = 1000;  // Nanoseconds for the reader to fill its cache.
 
 __device__ bool await(unsigned* flag) {
+#pragma unroll 1
   for (unsigned poll = 0; poll < kPatience; ++poll) {
     if (atomicAdd(flag, 0U) == 1) return true;
   }
@@ -232,6 +233,7 @@ __device__ bool await(unsigned* flag) {
 }
 
 __device__ bool tryLock(unsigned* lock) {
+#pragma unroll 1
   for (unsigned attempt = 0; attempt < kPatience; ++attempt) {
     if (atomicCAS(lock, 0U, 1U) == 0) return true;
   }
