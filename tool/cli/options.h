@@ -1,0 +1,47 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "policy/settings.h"
+#include "project/lint_project.h"
+#include "report/report.h"
+
+namespace crl {
+
+struct Output {
+  ReportWriter writer = writeText;
+  std::string path = "-";
+};
+
+struct Options {
+  bool help = false;
+  bool version = false;
+  std::optional<Rule> explain;
+  std::string exportDirectory;
+
+  LintRequest request;  ///< Lacks what `settings` holds.
+  Settings settings;
+  std::optional<std::set<Rule>> onlyRules;
+  std::optional<std::string> projectFile;  ///< Empty for none at all.
+  bool ignoreBaseline = false;
+  std::string newBaseline;
+  bool fix = false;
+
+  Output output;
+  std::vector<Output> extraOutputs;
+  std::optional<bool> colour;
+  bool allStores = false;
+  bool quiet = false;
+};
+
+/// `arguments` are those of `main`.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<char*> arguments);
+
+std::string helpText();
+
+}  // namespace crl

@@ -1,0 +1,101 @@
+#include "cli/outputs.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Process.h>
+#include <unistd.h>
+
+#include "files/printable.h"
+#include "files/text_file.h"
+
+namespace crl {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using llvm::sys::Process;
+
+std::vector<Output> outputsOf(const Options& options) {
+  std::vector<Output> outputs = options.extraOutputs;
+  outputs.push_back(options.output);
+  return outputs;
+}
+
+bool usesColour(const Options& options, int descriptor) {
+  return options.colour.value_or(Process::GetEnv("NO_COLOR").value_or("").empty() &&
+                                 Process::FileDescriptorHasColors(descriptor));
+}
+
+bool isSource(llvm::StringRef path) {
+  const std::array extensions = {".cu", ".cuh", ".h", ".hpp", ".c", ".cc", ".cpp", ".cxx", ".inl"};
+  return llvm::is_contained(extensions, llvm::sys::path::extension(path).lower()) ||
+         llvm::sys::path::filename(path) == "compile_commands.json";
+}
+
+}  // namespace
+
+llvm::Error checkOutputs(const Options& options) {
+  std::vector<std::string> taken = {options.settings.baseline, options.projectFile.value_or("")};
+  llvm::append_range(taken, options.request.paths);
+  std::vector<std::string> targets;
+  if (!options.newBaseline.empty()) {
+    taken.front() = "";
+    targets.push_back(options.newBaseline);
+  }
+  for (const Output& output : outputsOf(options)) targets.push_back(output.path);
+  if (llvm::count(targets, "-") > 1) {
+    return llvm::createStringError("only one report can go to standard output");
+  }
+  llvm::erase(taken, "");
+  std::ranges::transform(taken, taken.begin(), realPath);
+
+  for (const std::string& target : targets) {
+    const auto refuse = [&](llvm::StringRef why) {
+      return llvm::createStringError("cannot write '" + target + "': " + why);
+    };
+    if (fs::is_directory(target)) return refuse("it is a folder");
+    if (target == "-" || (fs::exists(target) && !fs::is_regular_file(target))) continue;
+    const std::string real = realPath(target);
+    if (fs::exists(real) && isSource(real)) return refuse("that would replace a source file");
+    if (llvm::is_contained(taken, real)) return refuse("this run uses it for something else");
+    if (!fs::is_directory(llvm::sys::path::parent_path(real))) {
+      return refuse("its folder does not exist");
+    }
+    taken.push_back(real);
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error writeOutputs(const Options& options, const Outcome& outcome, SourceTexts& sources) {
+  Report report{outcome, sources, realPath("."), options.allStores};
+  const auto render = [&](ReportWriter writer, bool colour) {
+    report.colour = colour;
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    writer(report, out);
+    return text;
+  };
+  llvm::Error errors = llvm::Error::success();
+  const std::vector<Output> outputs = outputsOf(options);
+  for (const Output& output : outputs) {
+    const bool colour = output.path == "-" && usesColour(options, STDOUT_FILENO);
+    errors = llvm::joinErrors(std::move(errors),
+                              replaceFile(output.path, render(output.writer, colour)));
+  }
+
+  const auto shown = llvm::find_if(outputs, [](const Output& o) { return o.path == "-"; });
+  if (shown == outputs.end() && !options.quiet) {
+    llvm::errs() << render(writeText, usesColour(options, STDERR_FILENO));
+  } else if (shown == outputs.end() || shown->writer != writeText) {
+    // A person should see why the status is 2.
+    for (const Gap& gap : outcome.gaps) {
+      if (gap.total) tell("error: " + report.pathOf(gap.location) + ": " + report.describe(gap));
+    }
+  }
+  return errors;
+}
+
+void tell(llvm::StringRef message) {
+  llvm::errs() << "cuda-race-lint: " + printable(message) + "\n";
+}
+
+}  // namespace crl

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/options.h"
+
+namespace crl {
+
+/// Refuses, before any work is done, a report that has no folder to go to or that would replace
+/// one of the run's inputs.
+llvm::Error checkOutputs(const Options& options);
+
+/// Writes every report that was asked for. One that fails does not hold back the others.
+llvm::Error writeOutputs(const Options& options, const Outcome& outcome, SourceTexts& sources);
+
+/// Writes a line about the run itself to standard error.
+void tell(llvm::StringRef message);
+
+}  // namespace crl

@@ -1,0 +1,158 @@
+#include "cli/run.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Process.h>
+
+#include "cli/outputs.h"
+#include "files/text_file.h"
+#include "policy/apply_fixes.h"
+#include "policy/baseline.h"
+#include "policy/project_file.h"
+#include "policy/suppressions.h"
+#include "report/rule_page.h"
+#include "version.h"
+
+namespace crl {
+namespace {
+
+using llvm::Error;
+using llvm::Expected;
+
+Expected<ExitStatus> print(llvm::StringRef text) {
+  if (Error error = replaceFile("-", text)) return error;
+  return ExitStatus::Clean;
+}
+
+/// Completes the options from the project file, and the request from both.
+Error settle(Options& options) {
+  if (!options.projectFile) {
+    if (Error e = assign(options.projectFile, findProjectFile(options.request.paths))) return e;
+  }
+  Settings project;
+  if (const std::string file = options.projectFile.value_or(""); !file.empty()) {
+    if (Error error = assign(project, readProjectFile(file))) return error;
+  }
+  if (options.ignoreBaseline) project.baseline.clear();
+  if (options.onlyRules) {
+    for (const Rule rule : kRules) {
+      if (!options.onlyRules->contains(rule)) {
+        project.levels[rule] = std::nullopt;
+      } else if (!project.levels[rule]) {
+        project.levels.erase(rule);
+      }
+    }
+  }
+  options.settings = overlay(std::move(project), options.settings);
+
+  LintRequest& request = options.request;
+  request.excludes = options.settings.excludes;
+  request.compilerFlags = options.settings.compilerFlags;
+  request.buildDir = options.settings.buildDir;
+  request.analysis = options.settings.analysis;
+  request.showProgress = !options.quiet && llvm::sys::Process::StandardErrIsDisplayed();
+  return Error::success();
+}
+
+/// One run over the user's files: lint, fix, update the baseline, report.
+class Session {
+ public:
+  explicit Session(const Options& options) : options_(options) {}
+
+  Expected<ExitStatus> run() {
+    if (Error error = checkOutputs(options_)) return error;
+    if (Error error = readBaseline()) return error;
+    const llvm::sys::TimePoint<> start = std::chrono::system_clock::now();
+    if (Error error = lint()) return error;
+    if (options_.fix) {
+      if (Error error = fix(start)) return error;
+    }
+    if (writesBaseline()) {
+      if (Error error = writeBaseline()) return error;
+    }
+    if (Error error = writeOutputs(options_, outcome_, sources_)) return error;
+    return status();
+  }
+
+ private:
+  bool writesBaseline() const { return !options_.newBaseline.empty(); }
+
+  /// A file that is to be replaced has to be a baseline too, so that a slip destroys nothing.
+  Error readBaseline() {
+    const std::string& path = writesBaseline() ? options_.newBaseline : options_.settings.baseline;
+    std::uint64_t size = 0;
+    const bool isNew = writesBaseline() && (llvm::sys::fs::file_size(path, size) || size == 0);
+    return path.empty() || isNew ? Error::success() : assign(baseline_, Baseline::read(path));
+  }
+
+  Error lint() {
+    Expected<LintResult> result = lintProject(options_.request);
+    if (!result) return result.takeError();
+    sources_ = {};
+    outcome_ = outcomeOf(std::move(*result));
+    applyRuleLevels(options_.settings.levels, outcome_.findings);
+    if (Error error = applySuppressions(outcome_, sources_)) return error;
+    if (baseline_ && !writesBaseline()) baseline_->hideKnown(outcome_, sources_);
+    return Error::success();
+  }
+
+  Error fix(llvm::sys::TimePoint<> start) {
+    Expected<FixTally> tally = applyFixes(outcome_.findings, start);
+    if (!tally) return tally.takeError();
+    if (tally->fixes == 0) return Error::success();
+    if (!options_.quiet) {
+      tell("fixed " + countOf(tally->fixes, "store") + " in " + countOf(tally->files, "file"));
+    }
+    return lint();
+  }
+
+  Error writeBaseline() {
+    Baseline baseline = Baseline::of(outcome_, options_.newBaseline, sources_);
+    if (baseline_) baseline.keepUnvisited(*baseline_, outcome_);
+    baseline.hideKnown(outcome_, sources_);
+    return baseline.write();
+  }
+
+  ExitStatus status() const {
+    if (std::ranges::any_of(outcome_.gaps, &Gap::total)) return ExitStatus::Trouble;
+    const std::optional<Level> lowest = options_.settings.failOn.value_or(FailOn()).level;
+    const bool fails = llvm::any_of(outcome_.findings, [&](const Finding& finding) {
+      return lowest && finding.level >= *lowest;
+    });
+    return fails ? ExitStatus::Findings : ExitStatus::Clean;
+  }
+
+  const Options& options_;
+  std::optional<Baseline> baseline_;
+  SourceTexts sources_;
+  Outcome outcome_;
+};
+
+Expected<ExitStatus> exportDatabase(const Options& options) {
+  Expected<std::size_t> count = exportCompileCommands(options.request, options.exportDirectory);
+  if (!count) return count.takeError();
+  if (!options.quiet) {
+    tell("wrote " + countOf(*count, "command") + " to " + options.exportDirectory +
+         "/compile_commands.json");
+  }
+  return ExitStatus::Clean;
+}
+
+}  // namespace
+
+Expected<ExitStatus> run(Options options) {
+  if (options.help) return print(helpText());
+  if (options.version) return print("cuda-race-lint " + std::string(kVersion) + "\n");
+  if (options.explain) return print(pageOf(*options.explain));
+
+  const bool exports = !options.exportDirectory.empty();
+  if (options.request.paths.empty()) {
+    if (!exports && options.settings.buildDir.empty()) {
+      return llvm::createStringError("name a file or a folder to lint, such as '.'; see --help");
+    }
+    options.request.paths = {"."};
+  }
+  if (Error error = settle(options)) return error;
+  return exports ? exportDatabase(options) : Session(options).run();
+}
+
+}  // namespace crl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <map>
+#include <string>
+
+#include "policy/identity.h"
+
+namespace crl {
+
+/// Findings, and files and kernels beyond analysis, that a project has accepted for now.
+/// Its paths are relative to its own file.
+class Baseline {
+ public:
+  static llvm::Expected<Baseline> read(const std::string& path);
+
+  /// A baseline for `path` that hides all of `outcome`.
+  static Baseline of(const Outcome& outcome, const std::string& path, SourceTexts& sources);
+
+  /// Takes over what `older` holds for files that still exist and that `outcome` does not cover.
+  void keepUnvisited(const Baseline& older, const Outcome& outcome);
+
+  llvm::Error write() const;
+
+  /// Removes each known finding and gap, as many times as it is known.
+  void hideKnown(Outcome& outcome, SourceTexts& sources) const;
+
+ private:
+  explicit Baseline(const std::string& path);
+
+  std::string path_;
+  std::string root_;
+  std::map<Identity, unsigned> counts_;
+};
+
+}  // namespace crl

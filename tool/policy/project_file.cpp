@@ -1,0 +1,157 @@
+#include "policy/project_file.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/StringSaver.h>
+
+#include "files/text_file.h"
+#include "policy/yaml_reader.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+namespace path = llvm::sys::path;
+
+constexpr std::array<llvm::StringLiteral, 2> kFileNames = {".cuda-race-lint.yaml",
+                                                           ".cuda-race-lint.yml"};
+constexpr std::array<llvm::StringLiteral, 7> kPathFlags = {
+    "-I", "-isystem", "-iquote", "-include", "--include-path", "--system-include", "--pre-include"};
+
+std::string nearestProjectFile(const std::string& start) {
+  for (StringRef folder = start; !folder.empty(); folder = path::parent_path(folder)) {
+    for (const StringRef name : kFileNames) {
+      const std::string candidate = (folder + "/" + name).str();
+      if (llvm::sys::fs::exists(candidate)) return candidate;
+    }
+  }
+  return "";
+}
+
+std::string anchoredPath(StringRef written, StringRef folder) {
+  return path::is_absolute(written) ? written.str() : (folder + "/" + written).str();
+}
+
+/// As in .gitignore, a slash anywhere but at the end ties a glob to the file's folder.
+std::string anchoredGlob(StringRef glob, StringRef folder) {
+  if (!glob.rtrim('/').contains('/')) return glob.str();
+  std::string anchored;
+  for (const char character : folder) {
+    if (StringRef("*?[]{}\\").contains(character)) anchored += '\\';
+    anchored += character;
+  }
+  glob.consume_front("./");
+  return anchored + "/" + glob.ltrim('/').str();
+}
+
+void anchorIncludePaths(std::vector<std::string>& flags, StringRef folder) {
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    for (const StringRef option : kPathFlags) {
+      StringRef value = flags[i];
+      if (!value.consume_front(option)) continue;
+      if (!value.empty()) {
+        const std::string joint = value.consume_front("=") ? "=" : "";
+        flags[i] = option.str() + joint + anchoredPath(value, folder);
+      } else if (++i < flags.size()) {
+        flags[i] = anchoredPath(flags[i], folder);
+      }
+      break;
+    }
+  }
+}
+
+/// An item may hold several flags, quoted as for a shell.
+void readFlags(YamlValue item, std::vector<std::string>& flags) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(item.text(), saver, words);
+  llvm::append_range(flags, words);
+}
+
+void check(YamlValue value, llvm::Error error) {
+  if (error) value.reject(llvm::toString(std::move(error)));
+}
+
+/// Takes `256`, `16,16` and `[16, 16]`.
+void readExtents(YamlValue value, std::optional<Dim3>& extents,
+                 llvm::Expected<Dim3> (*parse)(StringRef)) {
+  std::vector<std::string> parts;
+  value.eachItem([&](YamlValue part) { parts.push_back(part.text()); });
+  check(value, assign(extents, parse(llvm::join(parts, ","))));
+}
+
+void readRuleLevel(YamlValue key, YamlValue value, RuleLevels& levels) {
+  Rule rule{};
+  check(key, assign(rule, parseRule(key.text())));
+  const std::string level = value.text();
+  levels[rule] = levelNamed(level);
+  if (!levels[rule] && level != "off") {
+    value.reject("expected off, note, warning or error, not '" + level + "'");
+  }
+}
+
+void readSettings(YamlValue root, StringRef folder, Settings& settings) {
+  const auto block = [](StatedShape& shape) {
+    return [&shape](YamlValue v) { readExtents(v, shape.block, parseBlockDim); };
+  };
+  const auto grid = [](StatedShape& shape) {
+    return [&shape](YamlValue v) { readExtents(v, shape.grid, parseGridDim); };
+  };
+  const auto exclude = [&](YamlValue glob) {
+    settings.excludes.push_back(anchoredGlob(glob.text(), folder));
+  };
+  const auto flag = [&](YamlValue item) { readFlags(item, settings.compilerFlags); };
+  const auto rule = [&](YamlValue key, YamlValue v) { readRuleLevel(key, v, settings.levels); };
+  const auto kernel = [&](YamlValue name, YamlValue v) {
+    StatedShape& shape = settings.analysis.kernelShapes[name.text()];
+    v.readFields({{"block-dim", block(shape)}, {"grid-dim", grid(shape)}});
+  };
+  root.readFields({
+      {"version", [](YamlValue v) { v.requireVersionOne(); }},
+      {"exclude", [&](YamlValue v) { v.eachItem(exclude); }},
+      {"flags", [&](YamlValue v) { v.eachItem(flag); }},
+      {"build-dir", [&](YamlValue v) { settings.buildDir = anchoredPath(v.text(), folder); }},
+      {"baseline", [&](YamlValue v) { settings.baseline = anchoredPath(v.text(), folder); }},
+      {"fail-on", [&](YamlValue v) { check(v, assign(settings.failOn, parseFailOn(v.text()))); }},
+      {"rules", [&](YamlValue v) { v.eachEntry(rule); }},
+      {"block-dim", block(settings.analysis.shape)},
+      {"grid-dim", grid(settings.analysis.shape)},
+      {"kernels", [&](YamlValue v) { v.eachEntry(kernel); }},
+  });
+  anchorIncludePaths(settings.compilerFlags, folder);
+}
+
+}  // namespace
+
+llvm::Expected<std::string> findProjectFile(const std::vector<std::string>& paths) {
+  std::string found;
+  for (const std::string& start : paths) {
+    std::string nearest = nearestProjectFile(realPath(start));
+    if (nearest.empty()) continue;
+    nearest = relativePath(nearest, realPath("."));
+    if (!found.empty() && nearest != found) {
+      return llvm::createStringError("the paths are under two project files, '" + found +
+                                     "' and '" + nearest +
+                                     "'; lint them apart, or choose with --config");
+    }
+    found = nearest;
+  }
+  return found;
+}
+
+llvm::Expected<Settings> readProjectFile(const std::string& file) {
+  const std::string folder =
+      realPath(path::has_parent_path(file) ? path::parent_path(file).str() : ".");
+  Settings settings;
+  if (auto error =
+          readYamlFile(file, [&](YamlValue root) { readSettings(root, folder, settings); })) {
+    return error;
+  }
+  return settings;
+}
+
+}  // namespace crl

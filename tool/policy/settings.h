@@ -1,0 +1,48 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/analysis_options.h"
+#include "policy/rule_levels.h"
+
+namespace crl {
+
+/// The lowest level that fails a run.
+struct FailOn {
+  std::optional<Level> level = Level::Warning;  ///< None for "never".
+};
+
+/// What both the project file and the command line can set.
+struct Settings {
+  std::vector<std::string> excludes;
+  std::vector<std::string> compilerFlags;
+  std::string buildDir;
+  std::string baseline;
+  std::optional<FailOn> failOn;
+  RuleLevels levels;
+  AnalysisOptions analysis;
+};
+
+/// Lays the command line's settings over the project file's. Lists add up.
+Settings overlay(Settings project, const Settings& commandLine);
+
+// Each parser's error says what it expected.
+llvm::Expected<Dim3> parseBlockDim(llvm::StringRef text);
+llvm::Expected<Dim3> parseGridDim(llvm::StringRef text);
+llvm::Expected<FailOn> parseFailOn(llvm::StringRef text);
+llvm::Expected<Rule> parseRule(llvm::StringRef text);
+
+/// Stores what a parser returned, or passes its error on.
+template <typename Destination, typename Value>
+llvm::Error assign(Destination& destination, llvm::Expected<Value> parsed) {
+  if (!parsed) return parsed.takeError();
+  destination = std::move(*parsed);
+  return llvm::Error::success();
+}
+
+}  // namespace crl

@@ -1,0 +1,115 @@
+#include "policy/suppressions.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/GlobPattern.h>
+
+#include "files/text_file.h"
+#include "policy/rule_levels.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+
+// In two halves, or clang-tidy would take this file's own text for suppressions.
+constexpr llvm::StringLiteral kKeyword =
+    "NO"
+    "LINT";
+
+struct Directive {
+  std::size_t offset = 0;
+  StringRef kind;                   ///< The letters after the keyword.
+  std::optional<StringRef> checks;  ///< What stands in parentheses.
+};
+
+std::vector<Directive> directivesIn(StringRef text) {
+  std::vector<Directive> directives;
+  for (std::size_t at = text.find(kKeyword); at != StringRef::npos;) {
+    StringRef rest = text.substr(at + kKeyword.size());
+    Directive& directive =
+        directives.emplace_back(Directive{at, rest.take_while(llvm::isAlpha), {}});
+    rest = rest.drop_front(directive.kind.size());
+    if (rest.starts_with("(")) {
+      const StringRef list = rest.slice(1, rest.find_first_of(")\n"));
+      if (rest.substr(1 + list.size()).starts_with(")")) {
+        directive.checks = list;
+        rest = rest.drop_front(list.size() + 2);
+      }
+    }
+    at = text.find(kKeyword, text.size() - rest.size());
+  }
+  return directives;
+}
+
+bool sameChecks(const Directive& a, const Directive& b) {
+  if (!a.checks || !b.checks) return a.checks == b.checks;
+  return llvm::equal(llvm::split(*a.checks, ','), llvm::split(*b.checks, ','),
+                     [](StringRef x, StringRef y) { return x.trim() == y.trim(); });
+}
+
+/// Only `*` is special in a list of checks, and no name holds the other characters of a glob.
+bool names(StringRef checks, StringRef checkName) {
+  return llvm::any_of(llvm::split(checks, ','), [&](StringRef glob) {
+    return glob.find_first_of("?[]{}\\") == StringRef::npos &&
+           llvm::cantFail(llvm::GlobPattern::create(glob.trim())).match(checkName);
+  });
+}
+
+}  // namespace
+
+Suppressions::Suppressions(const SourceText& source) {
+  std::vector<Directive> open;
+  for (const Directive& directive : directivesIn(source.bytes())) {
+    const StringRef checks = directive.checks.value_or("*");
+    if (directive.kind.empty() || directive.kind == "NEXTLINE") {
+      const unsigned line = source.lineAt(directive.offset) + (directive.kind.empty() ? 0 : 1);
+      spans_.push_back({source.offsetOf(line, 1), source.offsetOf(line + 1, 1), checks});
+    } else if (directive.kind == "BEGIN") {
+      open.push_back(directive);
+    } else if (directive.kind == "END") {
+      if (!open.empty() && sameChecks(open.back(), directive)) {
+        spans_.push_back({open.back().offset, directive.offset, checks});
+        open.pop_back();
+      } else if (!unmatched_) {
+        unmatched_ = directive.offset;
+      }
+    }
+  }
+  if (!unmatched_ && !open.empty()) unmatched_ = open.front().offset;
+}
+
+bool Suppressions::hides(StringRef checkName, std::size_t offset) const {
+  return llvm::any_of(spans_, [&](const Span& span) {
+    return span.begin <= offset && offset < span.end && names(span.checks, checkName);
+  });
+}
+
+llvm::Error applySuppressions(Outcome& outcome, SourceTexts& sources) {
+  std::map<std::string, Suppressions> files;
+  const auto hidden = [&](StringRef checkName, const Location& at) {
+    const SourceText& source = sources[at.file];
+    return files.try_emplace(at.file, source)
+        .first->second.hides(checkName, source.offsetOf(at.line, at.column));
+  };
+  outcome.hiddenByComments += std::erase_if(outcome.findings, [&](const Finding& finding) {
+    return hidden(checkNameOf(finding.rule), finding.location);
+  });
+  outcome.hiddenByComments += std::erase_if(outcome.gaps, [&](const Gap& gap) {
+    return !gap.kernel.empty() && hidden(kNotAnalysedCheck, gap.location);
+  });
+
+  for (const auto& [path, suppressions] : files) {
+    const std::optional<std::size_t> offset = suppressions.unmatched();
+    if (!offset) continue;
+    const SourceText& source = sources[path];
+    const unsigned line = source.lineAt(*offset);
+    return llvm::createStringError(relativePath(path, realPath(".")) + ":" + llvm::Twine(line) +
+                                   ":" + llvm::Twine(*offset - source.offsetOf(line, 1) + 1) +
+                                   ": unmatched '" +
+                                   source.bytes().substr(*offset).take_while(llvm::isAlpha) +
+                                   "'; both ends of a block must list the same checks");
+  }
+  return llvm::Error::success();
+}
+
+}  // namespace crl

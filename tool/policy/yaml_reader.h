@@ -1,0 +1,49 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Error.h>
+
+#include <initializer_list>
+#include <string>
+
+namespace llvm::yaml {
+class Node;
+class Stream;
+}  // namespace llvm::yaml
+
+namespace crl {
+
+/// A value in a YAML or JSON file. It can be read once. A value of the wrong kind is recorded as
+/// the file's error, with its position, and reads as empty.
+class YamlValue {
+ public:
+  YamlValue(llvm::yaml::Stream& stream, llvm::yaml::Node* node) : stream_(&stream), node_(node) {}
+
+  std::string text() const;
+  unsigned number() const;
+  /// Visits the items of a list. A lone value counts as a list of one.
+  void eachItem(llvm::function_ref<void(YamlValue)> visit) const;
+  /// Visits a mapping. A key that stands twice is an error.
+  void eachEntry(llvm::function_ref<void(YamlValue key, YamlValue value)> visit) const;
+
+  struct Field {
+    llvm::StringRef key;
+    llvm::function_ref<void(YamlValue)> read;
+  };
+  /// Reads a mapping in which any other key is an error.
+  void readFields(std::initializer_list<Field> fields) const;
+
+  /// Reads the version of a file's format, and refuses any but 1.
+  void requireVersionOne() const;
+
+  void reject(const llvm::Twine& message) const;
+
+ private:
+  llvm::yaml::Stream* stream_;
+  llvm::yaml::Node* node_;
+};
+
+/// Returns the first error in the file, as "file:line:column: message".
+llvm::Error readYamlFile(const std::string& path, llvm::function_ref<void(YamlValue)> read);
+
+}  // namespace crl

@@ -1,0 +1,59 @@
+#include "report/report.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+#include "files/printable.h"
+#include "files/text_file.h"
+
+namespace crl {
+namespace {
+
+std::string spell(const Dim3& id) {
+  const std::string x = std::to_string(id[0]);
+  if (id[1] == 0 && id[2] == 0) return x;
+  return "(" + x + "," + std::to_string(id[1]) + (id[2] == 0 ? "" : "," + std::to_string(id[2])) +
+         ")";
+}
+
+}  // namespace
+
+std::string Report::pathOf(const Location& location) const {
+  return relativePath(location.file, root);
+}
+
+unsigned Report::editorColumn(const std::string& file, unsigned line, unsigned column) const {
+  llvm::SmallVector<llvm::UTF16, 128> units;
+  llvm::convertUTF8ToUTF16String(validUtf8(sources[file].line(line).take_front(column - 1)), units);
+  return units.size() + 1;
+}
+
+std::string Report::describe(const Gap& gap) const {
+  if (gap.causes.empty()) return gap.message;
+  const Note& cause = gap.causes.front();
+  const std::string place =
+      cause.location.line == 0
+          ? ""
+          : pathOf(cause.location) + ":" + std::to_string(cause.location.line) + ": ";
+  return gap.message + ": " + place + cause.message;
+}
+
+llvm::Expected<ReportWriter> parseFormat(llvm::StringRef name) {
+  if (name == "text") return writeText;
+  if (name == "json") return writeJson;
+  if (name == "sarif") return writeSarif;
+  if (name == "gitlab") return writeGitLab;
+  if (name == "github") return writeGitHub;
+  return llvm::createStringError("expected text, json, sarif, gitlab or github, not '" + name +
+                                 "'");
+}
+
+std::string describe(const WitnessThread& thread) {
+  return "thread " + spell(thread.thread) + " of block " + spell(thread.block) + " " +
+         thread.action;
+}
+
+std::string countOf(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace crl

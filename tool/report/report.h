@@ -1,0 +1,44 @@
+#pragma once
+
+#include <llvm/Support/Error.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <string>
+
+#include "files/source_text.h"
+#include "policy/outcome.h"
+
+namespace crl {
+
+/// What every output format is written from.
+struct Report {
+  const Outcome& outcome;
+  SourceTexts& sources;
+  std::string root;  ///< Paths are shown relative to this folder.
+  bool allStores = false;
+  bool colour = false;
+
+  std::string pathOf(const Location& location) const;
+  /// The column in UTF-16 units, as editors count it.
+  unsigned editorColumn(const std::string& file, unsigned line, unsigned column) const;
+  /// A gap's message, followed by its first cause.
+  std::string describe(const Gap& gap) const;
+};
+
+using ReportWriter = void (*)(const Report&, llvm::raw_ostream&);
+
+void writeText(const Report& report, llvm::raw_ostream& out);
+void writeJson(const Report& report, llvm::raw_ostream& out);
+void writeSarif(const Report& report, llvm::raw_ostream& out);
+void writeGitLab(const Report& report, llvm::raw_ostream& out);
+void writeGitHub(const Report& report, llvm::raw_ostream& out);
+
+llvm::Expected<ReportWriter> parseFormat(llvm::StringRef name);
+
+/// "thread 3 of block (0,1) writes 'a[0]'"
+std::string describe(const WitnessThread& thread);
+
+/// "1 file", "2 files"
+std::string countOf(std::size_t count, const std::string& noun);
+
+}  // namespace crl

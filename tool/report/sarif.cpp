@@ -1,0 +1,207 @@
+#include <llvm/ADT/StringExtras.h>
+
+#include "policy/identity.h"
+#include "policy/rule_levels.h"
+#include "report/json_writer.h"
+#include "report/report.h"
+#include "report/rule_page.h"
+#include "version.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef kSchema =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+constexpr StringRef kRootId = "SRCROOT";
+
+std::string uriOf(StringRef path) {
+  std::string uri;
+  for (const char byte : path) {
+    const bool plain = llvm::isAlnum(byte) || StringRef("/-._~").contains(byte);
+    uri += plain ? std::string(1, byte) : "%" + llvm::toHex(StringRef(&byte, 1));
+  }
+  return uri;
+}
+
+/// In a SARIF message `{0}` is a placeholder and `[a](1)` a link. Code must read as neither.
+std::string literal(StringRef text) {
+  std::string result;
+  for (const char byte : printable(text)) {
+    if (byte == '(' && result.ends_with(']')) result += ' ';
+    result.append(byte == '{' || byte == '}' ? 2 : 1, byte);
+  }
+  return result;
+}
+
+class SarifReport {
+ public:
+  SarifReport(const Report& report, llvm::raw_ostream& out) : report_(report), json_(out) {}
+
+  void write() {
+    json_.object([&] {
+      json_.attribute("$schema", kSchema);
+      json_.attribute("version", "2.1.0");
+      json_.oneObject("runs", [&] { writeRun(); });
+    });
+  }
+
+ private:
+  void writeRun() {
+    json_.attributeObject("tool", [&] { json_.attributeObject("driver", [&] { writeDriver(); }); });
+    json_.oneObject("invocations", [&] { writeInvocation(); });
+    json_.attributeObject("originalUriBaseIds", [&] {
+      json_.attributeObject(kRootId, [&] {
+        json_.attribute("uri", "file://" + uriOf(StringRef(report_.root).rtrim('/')) + "/");
+      });
+    });
+    json_.attribute("columnKind", "utf16CodeUnits");
+    json_.objects("results", report_.outcome.findings, [&](const Finding& f) { writeResult(f); });
+  }
+
+  void writeMessage(StringRef key, StringRef text) {
+    json_.attributeObject(key, [&] { json_.text("text", text); });
+  }
+
+  void writeDriver() {
+    json_.attribute("name", "cuda-race-lint");
+    json_.attribute("fullName", "cuda-race-lint " + std::string(kVersion));
+    json_.text("version", kVersion);
+    json_.text("semanticVersion", kVersion);
+    json_.objects("rules", kRules, [&](Rule rule) {
+      std::string name(nameOf(rule));
+      json_.text("id", name);
+      std::ranges::replace(name, '-', '_');
+      json_.text("name", llvm::convertToCamelFromSnakeCase(name, /*capitalizeFirst=*/true));
+      writeMessage("shortDescription", summaryOf(rule));
+      writeMessage("fullDescription", summaryOf(rule));
+      json_.attributeObject("help", [&] {
+        json_.text("text", pageOf(rule));
+        json_.text("markdown", pageOf(rule));
+      });
+      json_.attributeObject("defaultConfiguration",
+                            [&] { json_.text("level", nameOf(defaultLevelOf(rule))); });
+      json_.attributeObject("properties", [&] {
+        json_.attribute("tags", llvm::json::Array{"correctness", "concurrency", "cuda"});
+      });
+    });
+    json_.oneObject("notifications", [&] {
+      json_.text("id", kNotAnalysed);
+      writeMessage("shortDescription", "A file or a kernel was not analysed, or only in part.");
+    });
+  }
+
+  void writeInvocation() {
+    const std::vector<Gap>& gaps = report_.outcome.gaps;
+    json_.attribute("executionSuccessful", std::ranges::none_of(gaps, &Gap::total));
+    json_.objects("toolExecutionNotifications", gaps, [&](const Gap& gap) {
+      json_.attributeObject("descriptor", [&] { json_.text("id", kNotAnalysed); });
+      json_.attribute("level", gap.total ? "error" : "warning");
+      writeMessage("message", literal(report_.describe(gap)));
+      json_.oneObject("locations", [&] { writePlace(gap.location); });
+    });
+  }
+
+  void writeArtifact(const Location& at) {
+    json_.attributeObject("artifactLocation", [&] {
+      const std::string path = report_.pathOf(at);
+      const bool outside = path.starts_with("../");
+      json_.attribute("uri", outside ? "file://" + uriOf(at.file) : uriOf(path));
+      if (!outside) json_.attribute("uriBaseId", kRootId);
+    });
+  }
+
+  void writeRegion(StringRef key, const Location& at) {
+    json_.attributeObject(key, [&] {
+      json_.attribute("startLine", at.line);
+      json_.attribute("startColumn", report_.editorColumn(at.file, at.line, at.column));
+      if (at.endLine == 0) return;
+      json_.attribute("endLine", at.endLine);
+      json_.attribute("endColumn", report_.editorColumn(at.file, at.endLine, at.endColumn));
+    });
+  }
+
+  void writePlace(const Location& at) {
+    json_.attributeObject("physicalLocation", [&] {
+      writeArtifact(at);
+      if (at.line != 0) writeRegion("region", at);
+    });
+  }
+
+  void writeNote(const Note& note) {
+    writePlace(note.location);
+    writeMessage("message", literal(note.message));
+  }
+
+  /// Both threads share one flow, since some viewers show only the first.
+  void writeWitness(const Finding& finding) {
+    std::vector<Note> steps;
+    for (const Location& call : finding.via) steps.push_back({call, "the call that leads there"});
+    steps.push_back({finding.location, describe(finding.witness.first)});
+    steps.push_back({finding.other.value_or(finding.location), describe(finding.witness.second)});
+    json_.oneObject("threadFlows", [&] {
+      json_.objects("locations", steps, [&](const Note& step) {
+        json_.attributeObject("location", [&] { writeNote(step); });
+      });
+    });
+  }
+
+  void writeFix(const Fix& fix) {
+    writeMessage("description", literal(fix.description));
+    json_.oneObject("artifactChanges", [&] {
+      writeArtifact(fix.edits.front().range);
+      json_.objects("replacements", fix.edits, [&](const Edit& edit) {
+        writeRegion("deletedRegion", edit.range);
+        writeMessage("insertedContent", edit.replacement);
+      });
+    });
+  }
+
+  void writeResult(const Finding& finding) {
+    json_.text("ruleId", nameOf(finding.rule));
+    json_.attribute("ruleIndex", llvm::find(kRules, finding.rule) - kRules.begin());
+    json_.text("level", nameOf(finding.level));
+
+    std::vector<Note> related = notesOf(finding);
+    std::string message = literal(finding.message) + ".";
+    if (finding.other) {
+      related.insert(related.begin(), {*finding.other, describe(finding.witness.second)});
+      message += " See [the other access](1).";
+    }
+    writeMessage("message", message);
+    json_.oneObject("locations", [&] {
+      writePlace(finding.location);
+      json_.oneObject("logicalLocations", [&] {
+        json_.text("fullyQualifiedName", finding.kernel);
+        json_.attribute("kind", "function");
+      });
+    });
+    int id = 0;
+    json_.objects("relatedLocations", related, [&](const Note& note) {
+      json_.attribute("id", ++id);
+      writeNote(note);
+    });
+    json_.oneObject("codeFlows", [&] { writeWitness(finding); });
+    if (finding.fix) json_.oneObject("fixes", [&] { writeFix(*finding.fix); });
+    json_.attributeObject("partialFingerprints", [&] {
+      json_.text("cudaRaceLint/v1",
+                 fingerprints_.next(identityOf(finding, report_.root, report_.sources)));
+    });
+    json_.attributeObject("properties",
+                          [&] { json_.text("certainty", nameOf(finding.certainty)); });
+  }
+
+  const Report& report_;
+  JsonWriter json_;
+  Fingerprints fingerprints_;
+};
+
+}  // namespace
+
+void writeSarif(const Report& report, llvm::raw_ostream& out) {
+  SarifReport(report, out).write();
+  out << '\n';
+}
+
+}  // namespace crl
