@@ -3,8 +3,13 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
-add_compile_options(-Wall -Wextra)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 20)
+  add_compile_options(--warning-suppression-mappings=${PROJECT_SOURCE_DIR}/cmake/warning-suppressions.txt)
+endif()
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
+
+include(${PROJECT_SOURCE_DIR}/cmake/precompiled_headers.cmake)
 
 # One library per folder. It is linked only to the folders that it may include.
 function(add_folder name folder)
@@ -12,7 +17,31 @@ function(add_folder name folder)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/tool ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
+  use_precompiled_headers(${name} ${ARGN})
 endfunction()
 
 add_folder(model model LLVM)
-add_folder(engine engine model clang-cpp)
+add_folder(frontend frontend model clang-cpp)
+add_folder(engine engine frontend model clang-cpp)
+
+add_folder(files files model)
+add_folder(policy policy files)
+add_folder(report report policy)
+include(${PROJECT_SOURCE_DIR}/cmake/generated_sources.cmake)
+target_include_directories(report PUBLIC ${GENERATED_DIR})
+
+add_library(cuda-race-tidy MODULE tidy/module.cpp)
+target_link_libraries(cuda-race-tidy PRIVATE engine frontend policy)
+target_link_options(cuda-race-tidy PRIVATE LINKER:--exclude-libs,ALL)
+use_precompiled_headers(cuda-race-tidy clang-cpp)
+
+if(TARGET project)
+  file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+  add_executable(cuda-race-lint ${cli_sources})
+  target_link_libraries(cuda-race-lint PRIVATE project report)
+  use_precompiled_headers(cuda-race-lint)
+endif()
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,105 @@
+#include <gtest/gtest.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <map>
+
+#include "expectations/marks.h"
+#include "support/sandbox.h"
+
+namespace crl::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+const fs::path kSourceDir = CRL_SOURCE_DIR;
+
+/// Sources that are linted in one run.
+class Expectations : public testing::Test {
+ protected:
+  /// Headers come along, and the .cu files that `wanted` accepts are checked.
+  void addFolder(const std::string& folder, bool (*wanted)(const std::string&)) {
+    for (fs::recursive_directory_iterator entry(kSourceDir / folder), end; entry != end; ++entry) {
+      if (fs::exists(entry->path() / "CMakeCache.txt")) entry.disable_recursion_pending();
+      if (!entry->is_regular_file()) continue;
+      const std::string name = entry->path().lexically_relative(kSourceDir);
+      const std::string source = readFile(entry->path());
+      sandbox_.write(name, withoutMarks(source));
+      if (name.ends_with(".cu") && wanted(source)) sources_[name] = source;
+    }
+  }
+
+  /// Each block is padded so that it keeps the line numbers of its page.
+  void addCodeBlocks(const fs::path& page) {
+    const std::string text = readFile(page);
+    const llvm::StringRef fence = "\n```cuda\n";
+    for (std::size_t at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
+      at += fence.size();
+      const std::size_t linesAbove = llvm::StringRef(text).take_front(at).count('\n');
+      const std::string source =
+          std::string(linesAbove, '\n') + text.substr(at, text.find("```", at) - at);
+      const std::string name =
+          page.lexically_relative(kSourceDir).string() + "." + std::to_string(linesAbove) + ".cu";
+      sandbox_.write(name, withoutMarks(source));
+      sources_[name] = source;
+    }
+  }
+
+  void check() {
+    ASSERT_FALSE(sources_.empty());
+    Words arguments = {"--format=json"};
+    for (const auto& entry : sources_) arguments.push_back(entry.first);
+    const nlohmann::json report = sandbox_.lint(arguments).json();
+    ASSERT_TRUE(report.is_object());
+    std::string faults;
+    for (const auto& [name, source] : sources_) {
+      for (const std::string& fault : faultsOf(report, name, source)) {
+        faults.append(name).append(":").append(fault).append("\n");
+      }
+    }
+    EXPECT_TRUE(faults.empty()) << faults;
+  }
+
+ private:
+  Sandbox sandbox_;
+  std::map<std::string, std::string> sources_;
+};
+
+Words testInputFolders() {
+  Words folders;
+  for (const auto& entry : fs::directory_iterator(kSourceDir / "test-inputs")) {
+    if (entry.path().extension() != ".md") folders.push_back(entry.path().filename());
+  }
+  std::ranges::sort(folders);
+  return folders;
+}
+
+class TestInputs : public Expectations, public testing::WithParamInterface<std::string> {};
+
+TEST_P(TestInputs, MeetTheirMarks) {
+  addFolder("test-inputs/" + GetParam(), [](const std::string&) { return true; });
+  check();
+}
+
+INSTANTIATE_TEST_SUITE_P(Expectations, TestInputs, testing::ValuesIn(testInputFolders()),
+                         [](const auto& folder) {
+                           std::string name = folder.param;
+                           std::ranges::replace(name, '-', '_');
+                           return name;
+                         });
+
+TEST_F(Expectations, ExamplesInTheDocsHold) {
+  for (const char* folder : {"", "docs", "rules"}) {
+    for (const auto& entry : fs::directory_iterator(kSourceDir / folder)) {
+      if (entry.path().extension() == ".md") addCodeBlocks(entry.path());
+    }
+  }
+  check();
+}
+
+TEST_F(Expectations, LitmusKernelsHold) {
+  addFolder("runtime-checks", hasMarks);
+  check();
+}
+
+}  // namespace
+}  // namespace crl::test
