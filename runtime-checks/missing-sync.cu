@@ -133,6 +133,11 @@ __global__ void flagLoopWithTwoBarriers(unsigned* rounds) {
 
 // A warp sums a one from each lane.
 
+// Lanes that sleep this long are left behind, where an ordinary branch would reconverge.
+__device__ void delayOddLanes() {
+  if (threadIdx.x % 2 == 1) __nanosleep(1000);
+}
+
 __global__ void plainWarpSum(unsigned* sums) {
   __shared__ unsigned part[kThreads];
   const unsigned t = threadIdx.x;
@@ -149,8 +154,8 @@ __global__ void volatileWarpSum(unsigned* sums) {
   const unsigned t = threadIdx.x;
   part[t] = 1;
   __syncthreads();
+  delayOddLanes();
   if (Lanes::racer() < 16) {
-    __nanosleep(Lanes::racer() * 20);
     for (unsigned gap = 16; gap > 0; gap /= 2) {
       part[t] = part[t] + part[t + gap];  // expect: missing-sync
     }
@@ -163,7 +168,7 @@ __global__ void syncedWarpSum(unsigned* sums) {
   const unsigned t = threadIdx.x;
   part[t] = 1;
   __syncthreads();
-  __nanosleep(Lanes::racer() * 20);
+  delayOddLanes();
   for (unsigned gap = 16; gap > 0; gap /= 2) {
     if (Lanes::racer() < gap) part[t] += part[t + gap];
     __syncwarp();

@@ -135,13 +135,15 @@ struct LastTicketResets {
 
 constexpr unsigned kNodes = 12;
 constexpr unsigned kFanOut = 4;
+// No shortest path has more edges, so this many passes would do if no update were lost.
+constexpr unsigned kLongestPath = 8;
 // A node settles within one pass for each edge into it, once its predecessors have.
 constexpr unsigned kMostPasses = kNodes * kFanOut;
 
 struct Distances {
   int to[kNodes];
 };
-constexpr Distances kShortest{{0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 15, 23}};
+constexpr Distances kShortest{{0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 16, 23}};
 
 struct Progress {
   bool changed[kMostPasses * kTrialsPerLaunch];
@@ -165,19 +167,26 @@ __global__ void relax(Distances* graphs, bool* changed, unsigned pass) {
   }
 }
 
-template <typename Racers>
-void relaxToFixedPoint(Distances* graphs, Progress* progress) {
+template <typename Racers, unsigned kPasses>
+void relaxRepeatedly(Distances* graphs, Progress* progress) {
   startUnreached<<<dim3(1, kRows), kThreads>>>(graphs);
-  for (unsigned pass = 0; pass < kMostPasses; ++pass) {
+  for (unsigned pass = 0; pass < kPasses; ++pass) {
     relax<Racers><<<dim3(kRacers, kRows), kThreads>>>(graphs, progress->changed, pass);
   }
+}
+
+template <unsigned kPasses>
+std::vector<Experiment> relaxations() {
+  const Oracle shortest = equals(kShortest);
+  return {experiment(Place::GlobalLanes, shortest, relaxRepeatedly<Lanes, kPasses>),
+          experiment(Place::GlobalWarps, shortest, relaxRepeatedly<Warps, kPasses>),
+          experiment(Place::GlobalBlocks, shortest, relaxRepeatedly<Blocks, kPasses>)};
 }
 
 }  // namespace
 
 std::vector<Check> needsAtomicChecks() {
   const Oracle counted = equals(kRacers);
-  const Oracle shortest = equals(kShortest);
   const char* const plainAdd = "plain +=";
   const char* const plainMin = "check-then-store minimum";
   const char* const plainClaim = "test guards another effect";
@@ -197,12 +206,10 @@ std::vector<Check> needsAtomicChecks() {
       {"atomicMin", Claim::Safe, plainMin, everywhere<AtomicMin>(equals(kLeast))},
       {"plain read before atomicMin", Claim::Safe, plainMin,
        everywhere<CheckThenAtomicMin>(equals(kLeast))},
-      {"relaxation run to a fixed point",
-       Claim::Safe,
-       plainMin,
-       {experiment(Place::GlobalLanes, shortest, relaxToFixedPoint<Lanes>),
-        experiment(Place::GlobalWarps, shortest, relaxToFixedPoint<Warps>),
-        experiment(Place::GlobalBlocks, shortest, relaxToFixedPoint<Blocks>)}},
+      {"relaxation, one pass per path edge", Claim::Harmful, "relaxation to a fixed point",
+       relaxations<kLongestPath>()},
+      {"relaxation to a fixed point", Claim::Safe, "relaxation, one pass per path edge",
+       relaxations<kMostPasses>()},
       {plainClaim, Claim::Harmful, "claim by atomicCAS", everywhere<PlainClaim>(equals(1U))},
       {"claim by atomicCAS", Claim::Safe, plainClaim, everywhere<AtomicClaim>(equals(1U))},
       {"slots taken by atomicAdd", Claim::Safe, plainAdd,

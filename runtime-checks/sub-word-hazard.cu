@@ -92,7 +92,18 @@ struct IntPair {
   }
 };
 
+// Which lane wins a store depends on its width, so this one blends even within a warp.
 struct MixedWidths {
+  struct Slot {
+    double distance;
+    unsigned node;
+  };
+  static __device__ void race(Slot& slot, Racer racer) {
+    slot = Slot{doubleMark(racer), mark<unsigned>(racer)};  // expect: sub-word-hazard
+  }
+};
+
+struct AlignedStruct {
   struct alignas(16) Slot {
     double distance;
     unsigned from, to;
@@ -255,7 +266,9 @@ std::vector<Check> subWordHazardChecks() {
        everywhere<Int4ReadInPart>(whole<int2>())},
       {"float3", Claim::Harmful, elected, findBlends<Float3>()},
       {"double4", Claim::Harmful, elected, findBlends<Double4>()},
-      {torn, Claim::Harmful, elected, findBlends<MixedWidths>()},
+      {"struct aligned to 16 bytes", Claim::Harmful, elected, findBlends<AlignedStruct>()},
+      {torn, Claim::Harmful, elected,
+       everywhere<MixedWidths>(whole<char[sizeof(double) + sizeof(unsigned)]>())},
       {elected, Claim::Safe, torn, everywhere<ElectedWriter>(whole<float3>())},
       {"struct of two ints", Claim::Harmful, packed, findBlends<IntPair>()},
       {"8-byte memcpy", Claim::Harmful, packed, findBlends<CopiedBytes>()},
