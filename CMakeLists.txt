@@ -14,3 +14,12 @@ endif()
 
 include(CTest)
 add_subdirectory(tool)
+
+option(CRL_RUNTIME_CHECKS "Build the GPU checks too, where there is an nvcc" ON)
+if(CRL_RUNTIME_CHECKS)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    add_subdirectory(runtime-checks)
+  endif()
+endif()

@@ -10,10 +10,20 @@ if(PROJECT_IS_TOP_LEVEL)
   include(CTest)
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "GPU architectures to build the checks for")
-endif()
+set(chosen_architectures ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
 enable_language(CUDA)
+if(NOT chosen_architectures)
+  # One build for each generation that nvcc knows, from Volta, where PTX's memory model starts.
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code
+    OUTPUT_VARIABLE known COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" architectures "${known}")
+  list(FILTER architectures INCLUDE REGEX "^(75|([7-9]|[1-9][0-9])0)$")
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    # This keeps the linter's build short. Later GPUs compile sm_80's PTX when the program starts.
+    list(FILTER architectures INCLUDE REGEX "^(7.|80)$")
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "GPU architectures" FORCE)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CUDA_STANDARD 17)
 
