@@ -130,39 +130,40 @@ struct LastTicketResets {
   }
 };
 
-// Bellman-Ford with plain stores, one graph a trial and one edge a racer. Nodes 0 to 7 each lead to
-// the next four, at a cost of the step squared, so most nodes have several competing paths.
+// Bellman-Ford with plain stores, one graph a trial and one edge a racer. There are three layers of
+// four nodes, and the first holds the sources. Four edges, costing 1 to 4, compete for each other
+// node.
 
-constexpr unsigned kNodes = 12;
-constexpr unsigned kFanOut = 4;
-// No shortest path has more edges, so this many passes would do if no update were lost.
-constexpr unsigned kLongestPath = 8;
-// A node settles within one pass for each edge into it, once its predecessors have.
-constexpr unsigned kMostPasses = kNodes * kFanOut;
+constexpr unsigned kWidth = 4;
+constexpr unsigned kNodes = 3 * kWidth;
+// This many passes would do if no update were lost.
+constexpr unsigned kLongestPath = 2;
+// Once its predecessors have settled, a node takes at most one pass for each edge into it.
+constexpr unsigned kMostPasses = kLongestPath * kWidth;
 
 struct Distances {
-  int to[kNodes];
+  unsigned to[kNodes];
 };
-constexpr Distances kShortest{{0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 16, 23}};
+constexpr Distances kShortest{{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2}};
 
 struct Progress {
   bool changed[kMostPasses * kTrialsPerLaunch];
 };
 
 __global__ void startUnreached(Distances* graphs) {
-  for (unsigned node = 1; node < kNodes; ++node) graphs[Blocks::trial()].to[node] = 1000;
+  for (unsigned node = kWidth; node < kNodes; ++node) graphs[Blocks::trial()].to[node] = 1000;
 }
 
 template <typename Racers>
 __global__ void relax(Distances* graphs, bool* changed, unsigned pass) {
   const unsigned trial = Racers::trial();
   if (pass > 0 && !changed[(pass - 1) * kTrialsPerLaunch + trial]) return;
-  int* distance = graphs[trial].to;
-  const unsigned from = Racers::racer() / kFanOut;
-  const unsigned step = Racers::racer() % kFanOut + 1;
-  const int through = distance[from] + static_cast<int>(step * step);
-  if (through < distance[from + step]) {
-    distance[from + step] = through;                  // expect: needs-atomic
+  unsigned* distance = graphs[trial].to;
+  const unsigned from = Racers::racer() / kWidth;
+  const unsigned to = (from / kWidth + 1) * kWidth + Racers::racer() % kWidth;
+  const unsigned through = distance[from] + 1 + (from + to) % kWidth;
+  if (through < distance[to]) {
+    distance[to] = through;                           // expect: needs-atomic
     changed[pass * kTrialsPerLaunch + trial] = true;  // expect: benign-same-value
   }
 }
@@ -206,9 +207,9 @@ std::vector<Check> needsAtomicChecks() {
       {"atomicMin", Claim::Safe, plainMin, everywhere<AtomicMin>(equals(kLeast))},
       {"plain read before atomicMin", Claim::Safe, plainMin,
        everywhere<CheckThenAtomicMin>(equals(kLeast))},
-      {"relaxation, one pass per path edge", Claim::Harmful, "relaxation to a fixed point",
+      {"relaxation, no extra passes", Claim::Harmful, "relaxation to a fixed point",
        relaxations<kLongestPath>()},
-      {"relaxation to a fixed point", Claim::Safe, "relaxation, one pass per path edge",
+      {"relaxation to a fixed point", Claim::Safe, "relaxation, no extra passes",
        relaxations<kMostPasses>()},
       {plainClaim, Claim::Harmful, "claim by atomicCAS", everywhere<PlainClaim>(equals(1U))},
       {"claim by atomicCAS", Claim::Safe, plainClaim, everywhere<AtomicClaim>(equals(1U))},
