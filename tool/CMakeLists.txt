@@ -40,7 +40,12 @@ if(TARGET project)
   add_executable(cuda-race-lint ${cli_sources})
   target_link_libraries(cuda-race-lint PRIVATE project report)
   use_precompiled_headers(cuda-race-lint)
+  include(${PROJECT_SOURCE_DIR}/cmake/packaging.cmake)
 endif()
+
+# Links only in a build with -fsanitize=fuzzer-no-link.
+add_executable(policy_fuzzer EXCLUDE_FROM_ALL fuzz/policy_fuzzer.cpp)
+target_link_libraries(policy_fuzzer PRIVATE report -fsanitize=fuzzer)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

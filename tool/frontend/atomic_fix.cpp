@@ -132,7 +132,7 @@ bool isReadNearby(const Stmt& store, const PlainUpdate& update, const StatementS
       return callee != nullptr && StringRef(callee->getNameAsString()).contains("sync");
     });
   };
-  const auto readsBeforeBarrier = [&](auto first, auto last) {
+  const auto readsBeforeBarrier = [&](const auto& first, const auto& last) {
     return std::any_of(first, std::find_if(first, last, synchronises), reads);
   };
   if (reads(update.operand)) return true;

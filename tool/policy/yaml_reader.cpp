@@ -22,6 +22,10 @@ std::string YamlValue::text() const {
   if (const auto* scalar = llvm::dyn_cast_or_null<yaml::ScalarNode>(node_)) {
     return scalar->getValue(storage).str();
   }
+  if (const auto* alias = llvm::dyn_cast_or_null<yaml::AliasNode>(node_)) {
+    const llvm::SMLoc star = llvm::SMLoc::getFromPointer(alias->getName().data() - 1);
+    stream_->printError({star, star}, "a value that starts with '*' needs quotes");
+  }
   reject("expected a single value");
   return "";
 }

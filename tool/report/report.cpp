@@ -9,7 +9,7 @@ namespace crl {
 namespace {
 
 std::string spell(const Dim3& id) {
-  const std::string x = std::to_string(id[0]);
+  std::string x = std::to_string(id[0]);
   if (id[1] == 0 && id[2] == 0) return x;
   return "(" + x + "," + std::to_string(id[1]) + (id[2] == 0 ? "" : "," + std::to_string(id[2])) +
          ")";

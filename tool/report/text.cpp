@@ -43,7 +43,7 @@ class TextWriter {
   }
 
   std::string place(const Location& at) const {
-    const std::string path = printable(report_.pathOf(at));
+    std::string path = printable(report_.pathOf(at));
     if (at.line == 0) return path;
     return path + ":" + std::to_string(at.line) + ":" + std::to_string(at.column);
   }

@@ -1,0 +1,141 @@
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "support/samples.h"
+#include "support/sandbox.h"
+
+namespace crl::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::SizeIs;
+using Lines = std::set<std::string>;
+
+const std::string kClangTidy = CRL_LLVM_TOOLS "/clang-tidy";
+const fs::path kHere = CRL_SOURCE_DIR "/tool/tests/end_to_end";
+
+/// Runs the real clang-tidy on a database that the linter exports.
+class Plugin : public testing::Test, protected Sandbox {
+ protected:
+  void exportDatabase() {
+    const RunResult result = lint({"--export-compile-commands=tidy", "."});
+    ASSERT_EQ(result.status, 0) << result.err;
+  }
+
+  RunResult tidy(const Words& arguments, const std::string& options = "") {
+    write(".clang-tidy", "Checks: '-*,cuda-race-*'\nCheckOptions: {" + options + "}\n");
+    Words command = {kClangTidy, "--load", CRL_PLUGIN, "-p", "tidy", "--quiet"};
+    llvm::append_range(command, arguments);
+    return run(command);
+  }
+
+  Lines warningsIn(const RunResult& result) {
+    Lines lines;
+    for (llvm::StringRef line : llvm::split(result.out, '\n')) {
+      line.consume_front(path().string() + "/");
+      if (line.contains(": warning: ") || line.contains(": error: ")) lines.insert(line.str());
+    }
+    return lines;
+  }
+
+  /// The command line's findings, as clang-tidy would print them.
+  Lines findings() {
+    Lines lines;
+    const json report = lint({"--format=json", "."}).json();
+    for (const json& f : report.at("findings")) {
+      lines.insert(f.at("file").get<std::string>() + ":" + f.at("line").dump() + ":" +
+                   f.at("column").dump() + ": warning: " + f.at("message").get<std::string>() +
+                   " [cuda-race-" + f.at("rule").get<std::string>() + "]");
+    }
+    return lines;
+  }
+};
+
+TEST_F(Plugin, ListsACheckForEachRule) {
+  const std::string checks = tidy({"--list-checks"}).out;
+  for (const auto& page : fs::directory_iterator(CRL_SOURCE_DIR "/rules")) {
+    if (page.path().extension() != ".md") continue;
+    EXPECT_THAT(checks, HasSubstr("cuda-race-" + page.path().stem().string() + "\n"));
+  }
+  EXPECT_EQ(tidy({"--verify-config"}, "IncludeNotes: true").status, 0);
+}
+
+TEST_F(Plugin, FindsWhatTheCommandLineFinds) {
+  Words files;
+  for (const char* folder : {"classic", "idioms", "reports", "rules"}) {
+    for (const auto& entry :
+         fs::directory_iterator(fs::path(CRL_SOURCE_DIR "/test-inputs") / folder)) {
+      if (entry.path().string().ends_with(".fixed.cu")) continue;
+      write(files.emplace_back(entry.path().filename()), readFile(entry.path()));
+    }
+  }
+  exportDatabase();
+  const Lines expected = findings();
+  EXPECT_GE(expected.size(), files.size());
+  EXPECT_EQ(warningsIn(tidy(files, "IncludeNotes: true")), expected);
+}
+
+TEST_F(Plugin, AgreesOnSuppressionComments) {
+  const std::string source = readFile(kHere / "suppressed.cu");
+  write("a.cu", source);
+  exportDatabase();
+  EXPECT_THAT(findings(), SizeIs(llvm::StringRef(source).count("reported\n")));
+  EXPECT_EQ(warningsIn(tidy({"a.cu"})), findings());
+
+  write("a.cu", source.substr(0, source.rfind("  // NO")) + "}\n");
+  const RunResult unmatched = lint({"a.cu"});
+  EXPECT_EQ(unmatched.status, 2);
+  EXPECT_THAT(unmatched.err, HasSubstr("a.cu:12:6: unmatched"));
+  EXPECT_THAT(tidy({"a.cu"}).out, HasSubstr("a.cu:12:6: error: unmatched"));
+}
+
+TEST_F(Plugin, TakesOptions) {
+  write("note.cu", kSameValue);
+  write("tally.cu", kRacesBetweenBlocks);
+  exportDatabase();
+  EXPECT_THAT(warningsIn(tidy({"note.cu"})), IsEmpty());
+  EXPECT_THAT(warningsIn(tidy({"note.cu"}, "cuda-race-benign-same-value.IncludeNotes: true")),
+              SizeIs(1));
+  EXPECT_THAT(warningsIn(tidy({"tally.cu"}, "GridDim: 1")), IsEmpty());
+  EXPECT_EQ(tidy({"tally.cu"}, "GridDim: 2").status, 0);
+  EXPECT_EQ(tidy({"tally.cu", "--warnings-as-errors=*"}, "GridDim: 2").status, 1);
+  EXPECT_THAT(tidy({"tally.cu"}, "GridDim: many").out, HasSubstr("GridDim: expected X[,Y[,Z]]"));
+  write(".cuda-race-lint.yaml", "kernels: {tally: {grid-dim: 1}}");
+  EXPECT_THAT(warningsIn(tidy({"tally.cu"})), IsEmpty());
+}
+
+TEST_F(Plugin, AppliesAndExportsFixes) {
+  write("a.cu", readFile(kHere / "fixes/certain.cu"));
+  exportDatabase();
+  tidy({"--fix", "--export-fixes=fixes.yaml", "a.cu"});
+  EXPECT_EQ(read("a.cu"), readFile(kHere / "fixes/certain.fixed.cu"));
+  EXPECT_THAT(read("fixes.yaml"), HasSubstr("atomicAdd(&launches, 1)"));
+}
+
+TEST_F(Plugin, RunsOverACMakeProjectForNvcc) {
+  if (run({"nvcc", "--version"}).status != 0) GTEST_SKIP() << "nvcc is not on PATH";
+  write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(example CUDA)
+add_library(example src/a.cu)
+target_include_directories(example PRIVATE "my include")
+target_compile_definitions(example PRIVATE ENABLED)
+target_compile_options(example PRIVATE --extended-lambda -lineinfo -Xcompiler=-fPIC)
+)");
+  write("my include/count.cuh", "#ifdef ENABLED\n" + kLostUpdate + "#endif\n");
+  write("src/a.cu", "#include <count.cuh>\nint larger(int a, int b) { return max(a, b); }\n");
+  const RunResult cmake = run({"cmake", "-B", "build", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+                               "-DCMAKE_CUDA_ARCHITECTURES=80;90"});
+  ASSERT_EQ(cmake.status, 0) << cmake.err;
+  ASSERT_EQ(lint({"-p", "build", "--export-compile-commands", "tidy"}).status, 0);
+  const RunResult result =
+      run({CRL_LLVM_TOOLS "/run-clang-tidy", "-clang-tidy-binary", kClangTidy, "-load", CRL_PLUGIN,
+           "-p", "tidy", "-checks=-*,cuda-race-*", "-quiet"});
+  EXPECT_THAT(findings(), SizeIs(1));
+  EXPECT_EQ(warningsIn(result), findings()) << result.err;
+}
+
+}  // namespace
+}  // namespace crl::test

@@ -1,0 +1,94 @@
+#include "policy/project_file.h"
+
+#include <gmock/gmock.h>
+
+#include "support/sandbox.h"
+
+namespace crl::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class ProjectFile : public testing::Test {
+ protected:
+  llvm::Expected<Settings> read(const std::string& text) {
+    sandbox_.write("p.yaml", text);
+    return readProjectFile(sandbox_.path("p.yaml"));
+  }
+
+  std::string errorIn(const std::string& text) { return llvm::toString(read(text).takeError()); }
+
+  Sandbox sandbox_;
+};
+
+TEST_F(ProjectFile, SetsEverythingRelativeToItsFolder) {
+  llvm::Expected<Settings> settings = read(R"(version: 1
+exclude: [third_party/, /gen/*.cu]
+flags: [-Iinclude, -isystem /opt/x, "-DNAME='a b'", -include, pre.h]
+build-dir: out
+baseline: known.json
+fail-on: never
+rules:
+  benign-same-value: off
+  word-width-safe: error
+block-dim: 128
+kernels:
+  ns::blur: {block-dim: [16, 16], grid-dim: "4,2"}
+)");
+  ASSERT_TRUE(static_cast<bool>(settings)) << llvm::toString(settings.takeError());
+  const std::string root = sandbox_.path();
+  EXPECT_THAT(settings->excludes, ElementsAre("third_party/", root + "/gen/*.cu"));
+  EXPECT_THAT(settings->compilerFlags, ElementsAre("-I" + root + "/include", "-isystem", "/opt/x",
+                                                   "-DNAME=a b", "-include", root + "/pre.h"));
+  EXPECT_EQ(settings->buildDir, root + "/out");
+  EXPECT_EQ(settings->baseline, root + "/known.json");
+  EXPECT_EQ(settings->failOn.value().level, std::nullopt);
+  EXPECT_EQ(settings->levels, (RuleLevels{{Rule::BenignSameValue, std::nullopt},
+                                          {Rule::WordWidthSafe, Level::Error}}));
+  EXPECT_EQ(settings->analysis.shape.block, (Dim3{128, 1, 1}));
+  EXPECT_EQ(settings->analysis.kernelShapes.at("ns::blur").block, (Dim3{16, 16, 1}));
+  EXPECT_EQ(settings->analysis.kernelShapes.at("ns::blur").grid, (Dim3{4, 2, 1}));
+}
+
+TEST_F(ProjectFile, ReadsAlikeHoweverItWasSaved) {
+  for (const char* text : {"exclude:\n  - old\n",
+                           "\xEF\xBB\xBF"
+                           "exclude:\r\n  - old\r\n",
+                           "exclude: old", "# caf\xE9\nexclude: [old]  # \xE6\x97\xA7\n",
+                           "---\nexclude: ['old']\n...\n", "{\"exclude\": [\"old\"]}"}) {
+    llvm::Expected<Settings> settings = read(text);
+    ASSERT_TRUE(static_cast<bool>(settings)) << llvm::toString(settings.takeError());
+    EXPECT_THAT(settings->excludes, ElementsAre("old")) << text;
+  }
+  EXPECT_EQ(errorIn(""), "");
+  EXPECT_EQ(errorIn("# nothing yet\nrules:\n"), "");
+}
+
+TEST_F(ProjectFile, ErrorsGiveThePositionAndTheCause) {
+  EXPECT_THAT(errorIn("version: 1\nexlude: [a]"), HasSubstr("p.yaml:2:1: unknown key 'exlude'"));
+  EXPECT_THAT(errorIn("kernels:\n  k:\n    block: 4"), HasSubstr(":3:5: unknown key 'block'"));
+  EXPECT_THAT(errorIn("rules:\n  need-atomic: off"), HasSubstr(":2:3: unknown rule 'need-atomic'"));
+  EXPECT_THAT(errorIn("rules:\n  needs-atomic: no"), HasSubstr(":2:17: expected off, note"));
+  EXPECT_THAT(errorIn("block-dim: [64, 64]"), HasSubstr("at most 1024 threads"));
+  EXPECT_THAT(errorIn("flags: a\nflags: b"), HasSubstr(":2:1: the key 'flags' stands twice"));
+  EXPECT_THAT(errorIn("version: 2"), HasSubstr("not version 2"));
+  EXPECT_THAT(errorIn("exclude: [a"), HasSubstr("p.yaml:1:"));
+  EXPECT_THAT(errorIn("exclude:\n  - *.cuh\n"),
+              HasSubstr("p.yaml:2:5: a value that starts with '*'"));
+  EXPECT_THAT(errorIn("- a"), HasSubstr("expected 'key: value'"));
+  EXPECT_THAT(errorIn(std::string("\xFF\xFEv\0", 4)), HasSubstr("UTF-16"));
+}
+
+TEST_F(ProjectFile, TheNearestOneGovernsAndTwoAreAnError) {
+  sandbox_.write(".cuda-race-lint.yaml", "");
+  sandbox_.write("inner/.cuda-race-lint.yml", "");
+  EXPECT_THAT(llvm::cantFail(findProjectFile({sandbox_.path("inner/deep/a.cu")})),
+              HasSubstr("inner/.cuda-race-lint.yml"));
+  EXPECT_THAT(
+      llvm::toString(findProjectFile({sandbox_.path(), sandbox_.path("inner")}).takeError()),
+      HasSubstr("two project files"));
+}
+
+}  // namespace
+}  // namespace crl::test
