@@ -58,7 +58,7 @@ __global__ void skipThenExit(Exchange* slots) {
 }
 
 __global__ void returnEarly(Exchange* slots) {
-  if (Warps::racer() >= kHalf) return;
+  if (threadIdx.x >= kThreads / 2 + 10) return;  // Part of one warp, and all of the later ones.
   Exchange& slot = slots[Warps::trial()];
   if (Warps::racer() == kHalf - 1) slot.value = kMessage;
   __syncthreads();
@@ -88,7 +88,7 @@ std::vector<Experiment> exchanged(void (*launch)(Exchange*)) {
 std::vector<Check> divergentBarrierChecks() {
   const char* const skipped = "warps skip one of two barriers";
   const char* const uniform = "blocks skip one of two barriers";
-  const char* const returned = "warps return before a barrier";
+  const char* const returned = "threads return before a barrier";
   return {
       {skipped, Claim::Harmful, uniform, exchanged(launchSkipThenMeet)},
       {"barrier in an uneven loop", Claim::Harmful, uniform, exchanged(launchUnevenLoop)},
