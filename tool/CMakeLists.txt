@@ -25,6 +25,14 @@ add_folder(frontend frontend model clang-cpp)
 add_folder(engine engine frontend model clang-cpp)
 
 add_folder(files files model)
+add_folder(project project engine files clang-cpp ${CMAKE_DL_LIBS})
+set_property(SOURCE project/toolchain.cpp PROPERTY COMPILE_DEFINITIONS
+             CRL_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
+# The program finds its compatibility headers in ../share, in the build tree as when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cuda-race-lint)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/project/include
+     ${PROJECT_BINARY_DIR}/share/cuda-race-lint/include SYMBOLIC)
+install(DIRECTORY project/include DESTINATION share/cuda-race-lint)
 add_folder(policy policy files)
 add_folder(report report policy)
 include(${PROJECT_SOURCE_DIR}/cmake/generated_sources.cmake)

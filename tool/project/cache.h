@@ -1,0 +1,66 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "project/dependency.h"
+
+namespace crl {
+
+/// Bytes that a worker made, with the files that it made them from.
+class Product {
+ public:
+  static std::string pack(llvm::StringRef data, const std::vector<Dependency>& dependencies);
+  /// Nothing if the bytes are cut short or damaged.
+  static std::optional<Product> unpack(std::unique_ptr<llvm::MemoryBuffer> packed);
+
+  llvm::StringRef packed() const { return buffer->getBuffer(); }
+  llvm::StringRef data() const { return content; }
+  const std::vector<Dependency>& dependencies() const { return inputs; }
+  /// Changes with the content of any input.
+  std::uint64_t inputDigest() const;
+
+ private:
+  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  llvm::StringRef content;
+  std::vector<Dependency> inputs;
+};
+
+/// Products on disk, shared between runs, also those at the same time. A folder that cannot be
+/// read or written costs time and nothing else.
+class Cache {
+ public:
+  static constexpr std::uint64_t kDefaultCapacity = std::uint64_t{1} << 30;
+
+  /// An empty `directory` turns the cache off. `producer` tells builds of the tool apart.
+  Cache(std::string directory, std::string producer, std::uint64_t capacity = kDefaultCapacity);
+
+  /// Below the user's cache folder.
+  static std::string defaultDirectory();
+  /// Changes with the executable and with the Clang library that it has loaded.
+  static std::string thisBuild();
+
+  bool isOn() const { return !directory.empty(); }
+  /// `recipe` holds all that a product depends on apart from files.
+  std::optional<Product> load(llvm::StringRef recipe);
+  void store(llvm::StringRef recipe, const Product& product);
+  /// Evicts the entries that were used least recently, down to the capacity.
+  void prune() const;
+
+ private:
+  std::string pathOf(llvm::StringRef recipe) const;
+
+  std::string directory;
+  std::string producer;
+  std::uint64_t capacity;
+  std::uint64_t bytesStored = 0;
+  DependencyChecker checker;
+};
+
+}  // namespace crl

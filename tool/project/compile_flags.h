@@ -1,0 +1,39 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <compare>
+#include <string>
+#include <vector>
+
+namespace crl {
+
+/// What a command line says about how to parse a file. Paths are absolute.
+struct CompileFlags {
+  std::vector<std::string> quoteDirs;
+  std::vector<std::string> includeDirs;
+  std::vector<std::string> thirdPartyDirs;  ///< From -isystem.
+  std::vector<std::string> forcedIncludes;
+  std::vector<std::string> macros;         ///< Each is -DNAME, -DNAME=VALUE or -UNAME.
+  std::vector<std::string> language;       ///< Other flags that change the language, for Clang.
+  std::vector<std::string> architectures;  ///< Such as "80" or "90a".
+  std::string standard;
+  bool saysCuda = false;  ///< By -x.
+
+  auto operator<=>(const CompileFlags&) const = default;
+};
+
+/// nvcc splits values at commas; other compilers do not.
+enum class FlagStyle : bool { Clang, Nvcc };
+
+/// Adds to `flags` what `words` say, in nvcc's or Clang's spelling, and ignores all that does not
+/// bear on parsing. Response files are read, relative to `directory`; nothing is run.
+llvm::Error parseFlags(llvm::ArrayRef<std::string> words, llvm::StringRef directory,
+                       FlagStyle style, CompileFlags& flags);
+
+/// Splits a command as a POSIX shell would, without expanding anything.
+std::vector<std::string> splitCommand(llvm::StringRef command);
+
+}  // namespace crl

@@ -1,0 +1,70 @@
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/Path.h>
+
+#include "files/text_file.h"
+#include "project/lint_project.h"
+#include "project/paths.h"
+#include "project/plan.h"
+#include "project/prelude.h"
+#include "project/shard.h"
+
+namespace crl {
+namespace {
+
+llvm::Error createFile(const std::string& path, llvm::StringRef text) {
+  const llvm::StringRef directory = llvm::sys::path::parent_path(path);
+  const std::error_code error = llvm::sys::fs::create_directories(directory);
+  return error ? llvm::createFileError(directory, error) : replaceFile(path, text);
+}
+
+/// An earlier export is known by the header that each of its commands includes.
+llvm::Error refuseToOverwriteBuild(const std::string& path) {
+  if (!llvm::sys::fs::exists(path)) return llvm::Error::success();
+  llvm::Expected<std::string> text = readTextFile(path);
+  if (!text) return text.takeError();
+  if (llvm::StringRef(*text).contains(kDialectHeader) || llvm::StringRef(*text).trim() == "[]") {
+    return llvm::Error::success();
+  }
+  return llvm::createStringError("'" + displayPath(path) +
+                                 "' belongs to a build; export into another directory");
+}
+
+}  // namespace
+
+llvm::Expected<std::size_t> exportCompileCommands(const LintRequest& request,
+                                                  const std::string& directory) {
+  llvm::Expected<Toolkit> toolkit = findToolkit(request.cudaPath);
+  if (!toolkit) return toolkit.takeError();
+  Toolchain toolchain(*toolkit);
+  llvm::Expected<Plan> plan = makePlan(request, toolchain);
+  if (!plan) return plan.takeError();
+  keepShard(*plan, request.shard);
+  const std::string path = absolutePath("compile_commands.json", realPath(directory));
+  if (llvm::Error error = refuseToOverwriteBuild(path)) return error;
+
+  // clang-tidy stops at a missing header, so each that a stand-in replaces gets an empty file.
+  const std::string placeholders = absolutePath("missing-headers", realPath(directory));
+  llvm::json::Array commands;
+  std::ranges::stable_sort(plan->units, {}, &Unit::path);
+  for (Unit& unit : plan->units) {
+    if (!unit.replacedHeaders.empty()) unit.flags.includeDirs.push_back(placeholders);
+    for (const std::string& name : unit.replacedHeaders) {
+      const std::string placeholder = realPath(placeholders + "/" + name);
+      if (!isWithin(placeholder, placeholders)) continue;
+      if (llvm::Error error = createFile(placeholder, "")) return error;
+    }
+    commands.push_back(
+        llvm::json::Object{{"directory", llvm::sys::path::parent_path(unit.path).str()},
+                           {"file", unit.path},
+                           {"arguments", Toolchain::commandFor(unit)}});
+  }
+  const std::size_t count = commands.size();
+  const std::string text = llvm::formatv("{0:2}\n", llvm::json::Value(std::move(commands)));
+  if (llvm::Error error = createFile(path, text)) return error;
+  return count;
+}
+
+}  // namespace crl

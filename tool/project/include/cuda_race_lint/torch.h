@@ -1,0 +1,137 @@
+// A stand-in for PyTorch's C++ headers, for trees that are linted without them. It has enough
+// types for host code to instantiate its kernels and reach its launches.
+#pragma once
+#pragma clang system_header
+
+#include <cublas_v2.h>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
+#include <algorithm>
+#include <array>
+#include <iostream>
+#include <limits>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "torch_macros.h"
+#include "torch_scalars.h"
+#include "torch_tensor.h"
+
+namespace c10::cuda {
+struct CUDAStream {
+  operator cudaStream_t() const;
+  cudaStream_t stream() const;
+  void synchronize() const;
+  DeviceIndex device_index() const;
+};
+struct CUDAGuard {
+  template <class... T>
+  CUDAGuard(T&&...);
+  void set_device(Argument);
+  void set_index(Argument);
+};
+using OptionalCUDAGuard = CUDAGuard;
+using CUDAStreamGuard = CUDAGuard;
+CUDAStream getCurrentCUDAStream(Argument = {});
+CUDAStream getDefaultCUDAStream(Argument = {});
+CUDAStream getStreamFromPool(Argument = {}, Argument = {});
+DeviceIndex current_device();
+DeviceIndex device_count();
+}  // namespace c10::cuda
+
+namespace c10::cuda::compat {
+using ::abs, ::ceil, ::copysign, ::exp, ::floor, ::log, ::max, ::min, ::pow, ::rsqrt, ::sqrt,
+    ::tanh;
+}
+
+namespace at {
+using DeviceGuard = c10::cuda::CUDAGuard;
+using OptionalDeviceGuard = c10::cuda::CUDAGuard;
+using NoGradGuard = c10::cuda::CUDAGuard;
+template <class T>
+constexpr T ceil_div(T a, T b) {
+  return (a + b - 1) / b;
+}
+template <class T>
+constexpr T round_up(T a, T b) {
+  return ceil_div(a, b) * b;
+}
+namespace native {}
+}  // namespace at
+
+namespace at::cuda {
+using namespace c10::cuda;
+cudaDeviceProp* getCurrentDeviceProperties();
+cudaDeviceProp* getDeviceProperties(Argument);
+cublasHandle_t getCurrentCUDABlasHandle();
+constexpr int warp_size() { return 32; }
+template <class T>
+constexpr T ATenCeilDiv(T a, T b) {
+  return ceil_div(a, b);
+}
+}  // namespace at::cuda
+
+namespace torch {
+using namespace at;
+constexpr auto kUInt8 = kByte, kInt8 = kChar, kInt16 = kShort, kInt32 = kInt, kInt64 = kLong,
+               kFloat16 = kHalf, kFloat32 = kFloat, kFloat64 = kDouble, kU8 = kByte, kI8 = kChar,
+               kI16 = kShort, kI32 = kInt, kI64 = kLong, kF16 = kHalf, kF32 = kFloat,
+               kF64 = kDouble;
+using Dtype = ScalarType;
+
+/// Takes the definitions of a module or of a library of operators.
+struct Library {
+  template <class... T>
+  Library& def(T&&...);
+  template <class... T>
+  Library& impl(T&&...);
+  Argument& doc();
+  Argument& attr(Argument);
+};
+}  // namespace torch
+
+namespace pybind11 {
+using arg = c10::Argument;
+using module = torch::Library;
+using module_ = torch::Library;
+}  // namespace pybind11
+namespace py = pybind11;
+
+// ATen's atomics, for the types that CUDA's own lack.
+template <class T,
+          std::enable_if_t<c10::kIsReduced<T> || std::is_same_v<T, long> ||
+                               std::is_same_v<T, short> || std::is_same_v<T, signed char> ||
+                               std::is_same_v<T, unsigned char> || std::is_same_v<T, bool>,
+                           int> = 0>
+__device__ T atomicAdd(T*, __cuda_race_lint::Value<T>);
+template <class T>
+__device__ auto gpuAtomicAdd(T* to, __cuda_race_lint::Value<T> value) {
+  return atomicAdd(to, value);
+}
+template <class T>
+__device__ auto gpuAtomicAddNoReturn(T* to, __cuda_race_lint::Value<T> value) {
+  atomicAdd(to, value);
+}
+template <class T>
+constexpr T THCCeilDiv(T a, T b) {
+  return at::ceil_div(a, b);
+}
+
+#define CUDA_RACE_LINT_SHUFFLE(NAME, name)                                              \
+  template <class T>                                                                    \
+  __device__ auto NAME(T value, int lane, int width = 32, unsigned mask = 0xffffffff) { \
+    return T(name(mask, at::opmath_type<T>(value), lane, width));                       \
+  }
+CUDA_RACE_LINT_SHUFFLE(WARP_SHFL, __shfl_sync)
+CUDA_RACE_LINT_SHUFFLE(WARP_SHFL_UP, __shfl_up_sync)
+CUDA_RACE_LINT_SHUFFLE(WARP_SHFL_DOWN, __shfl_down_sync)
+CUDA_RACE_LINT_SHUFFLE(WARP_SHFL_XOR, __shfl_xor_sync)
+#undef CUDA_RACE_LINT_SHUFFLE

@@ -1,0 +1,159 @@
+// PyTorch's element types, with their real sizes. What device code calls is constexpr, so that the
+// analysis inlines it. Conversions keep the width and the flow of data, but not the value.
+#pragma once
+#pragma clang system_header
+
+namespace c10 {
+
+template <class T>
+constexpr bool kIsReduced = false;
+
+#define CUDA_RACE_LINT_FLOAT(Name, Bits, ...)                                  \
+  struct Name {                                                                \
+    Bits x;                                                                    \
+    struct from_bits_t {};                                                     \
+    static constexpr from_bits_t from_bits() { return {}; }                    \
+    Name() = default;                                                          \
+    constexpr Name(Bits bits, from_bits_t) : x(bits) {}                        \
+    constexpr Name(float value)                                                \
+        : x(__builtin_bit_cast(unsigned, value) >> (32 - 8 * sizeof(Bits))) {} \
+    constexpr operator float() const { return x; }                             \
+    __VA_ARGS__                                                                \
+  };                                                                           \
+  template <>                                                                  \
+  constexpr bool kIsReduced<Name> = true;
+CUDA_RACE_LINT_FLOAT(
+    Half, unsigned short,
+    constexpr Half(const __half& value) : Half(__half2float(value)) {} constexpr operator __half()
+        const { return __float2half(x); })
+CUDA_RACE_LINT_FLOAT(
+    BFloat16, unsigned short,
+    constexpr BFloat16(const __nv_bfloat16& value) : BFloat16(
+        __bfloat162float(value)) {} constexpr explicit
+    operator __nv_bfloat16() const { return __float2bfloat16(x); })
+CUDA_RACE_LINT_FLOAT(Float8_e4m3fn, unsigned char)
+CUDA_RACE_LINT_FLOAT(Float8_e4m3fnuz, unsigned char)
+CUDA_RACE_LINT_FLOAT(Float8_e5m2, unsigned char)
+#undef CUDA_RACE_LINT_FLOAT
+
+/// The type of `a + b`, where one of them is a reduced float.
+template <class A, class B>
+using Mixed = std::enable_if_t<
+    (kIsReduced<A> && (kIsReduced<B> || std::is_arithmetic_v<B>)) ||
+        (kIsReduced<B> && std::is_arithmetic_v<A>),
+    std::conditional_t<std::is_floating_point_v<B> || std::is_integral_v<A>, B, A>>;
+
+#define CUDA_RACE_LINT_ARITHMETIC(op)              \
+  template <class A, class B>                      \
+  constexpr Mixed<A, B> operator op(A a, B b) {    \
+    return float(a) op float(b);                   \
+  }                                                \
+  template <class A, class B, class = Mixed<A, B>> \
+  constexpr A& operator op## = (A & a, B b) {      \
+    return a = float(a) op float(b);               \
+  }
+CUDA_RACE_LINT_ARITHMETIC(+)
+CUDA_RACE_LINT_ARITHMETIC(-)
+CUDA_RACE_LINT_ARITHMETIC(*)
+CUDA_RACE_LINT_ARITHMETIC(/)
+#undef CUDA_RACE_LINT_ARITHMETIC
+#define CUDA_RACE_LINT_COMPARISON(op)              \
+  template <class A, class B, class = Mixed<A, B>> \
+  constexpr bool operator op(A a, B b) {           \
+    return float(a) op float(b);                   \
+  }
+CUDA_RACE_LINT_COMPARISON(==)
+CUDA_RACE_LINT_COMPARISON(!=)
+CUDA_RACE_LINT_COMPARISON(<)
+CUDA_RACE_LINT_COMPARISON(<=)
+CUDA_RACE_LINT_COMPARISON(>)
+CUDA_RACE_LINT_COMPARISON(>=)
+#undef CUDA_RACE_LINT_COMPARISON
+template <class A>
+constexpr Mixed<A, A> operator-(A a) {
+  return -float(a);
+}
+
+template <class T>
+struct alignas(2 * sizeof(T)) complex {
+  using value_type = T;
+  T real_ = 0, imag_ = 0;
+  constexpr complex() = default;
+  constexpr complex(T re, T im = 0) : real_(re), imag_(im) {}
+  template <class U>
+  constexpr complex(const complex<U>& other) : real_(other.real_), imag_(other.imag_) {}
+  constexpr T real() const { return real_; }
+  constexpr T imag() const { return imag_; }
+  constexpr complex operator-() const { return {-real_, -imag_}; }
+  constexpr complex& operator+=(complex b) { return *this = *this + b; }
+  constexpr complex& operator-=(complex b) { return *this = *this - b; }
+  constexpr complex& operator*=(complex b) { return *this = *this * b; }
+  constexpr complex& operator/=(complex b) { return *this = *this / b; }
+  friend constexpr complex operator+(complex a, complex b) {
+    return {a.real_ + b.real_, a.imag_ + b.imag_};
+  }
+  friend constexpr complex operator-(complex a, complex b) { return a + -b; }
+  friend constexpr complex operator*(complex a, complex b) {
+    return {a.real_ * b.real_ - a.imag_ * b.imag_, a.real_ * b.imag_ + a.imag_ * b.real_};
+  }
+  friend constexpr complex operator/(complex a, complex b) {
+    const T norm = b.real_ * b.real_ + b.imag_ * b.imag_;
+    return a * complex(b.real_ / norm, -b.imag_ / norm);
+  }
+  friend constexpr bool operator==(complex a, complex b) {
+    return a.real_ == b.real_ && a.imag_ == b.imag_;
+  }
+};
+
+#define CUDA_RACE_LINT_SCALARS(X)                                                                  \
+  X(Byte, uint8_t)                                                                                 \
+  X(Char, int8_t) X(Short, int16_t) X(Int, int) X(Long, int64_t) X(Half, c10::Half)                \
+      X(Float, float) X(Double, double) X(ComplexFloat, c10::complex<float>)                       \
+          X(ComplexDouble, c10::complex<double>) X(Bool, bool) X(BFloat16, c10::BFloat16)          \
+              X(Float8_e5m2, c10::Float8_e5m2) X(Float8_e4m3fn, c10::Float8_e4m3fn)                \
+                  X(Float8_e4m3fnuz, c10::Float8_e4m3fnuz) X(UInt16, uint16_t) X(UInt32, uint32_t) \
+                      X(UInt64, uint64_t)
+
+#define CUDA_RACE_LINT_NAME(Name, Type) Name,
+enum class ScalarType : int8_t { CUDA_RACE_LINT_SCALARS(CUDA_RACE_LINT_NAME) Undefined };
+#undef CUDA_RACE_LINT_NAME
+
+template <class T>
+struct CppTypeToScalarType;
+namespace impl {
+template <ScalarType>
+struct ScalarTypeToCPPType;
+template <ScalarType Type>
+using ScalarTypeToCPPTypeT = typename ScalarTypeToCPPType<Type>::type;
+}  // namespace impl
+
+#define CUDA_RACE_LINT_TRAITS(Name, Type)          \
+  constexpr ScalarType k##Name = ScalarType::Name; \
+  template <>                                      \
+  struct CppTypeToScalarType<Type> {               \
+    static constexpr ScalarType value = k##Name;   \
+  };                                               \
+  template <>                                      \
+  struct impl::ScalarTypeToCPPType<k##Name> {      \
+    using type = Type;                             \
+  };
+CUDA_RACE_LINT_SCALARS(CUDA_RACE_LINT_TRAITS)
+#undef CUDA_RACE_LINT_TRAITS
+#undef CUDA_RACE_LINT_SCALARS
+
+}  // namespace c10
+
+namespace at {
+using namespace c10;
+template <class T>
+using opmath_type = std::conditional_t<kIsReduced<T>, float, T>;
+template <class T, bool OnDevice>
+using acc_type = std::conditional_t<std::is_integral_v<T>, int64_t, opmath_type<T>>;
+}  // namespace at
+
+namespace std {
+template <class T>
+constexpr c10::complex<T> conj(c10::complex<T> z) {
+  return {z.real_, -z.imag_};
+}
+}  // namespace std

@@ -1,0 +1,171 @@
+#include "project/include_resolver.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <deque>
+
+#include "files/text_file.h"
+#include "project/paths.h"
+#include "project/prelude.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+
+struct StandIn {
+  StringRef prefix;  ///< Of the headers that it makes up for.
+  StringRef header;
+};
+
+constexpr StringRef kTorch = "cuda_race_lint/torch.h";
+constexpr StandIn kStandIns[] = {
+    {"torch/", kTorch}, {"ATen/", kTorch},     {"c10/", kTorch},
+    {"THC/", kTorch},   {"pybind11/", kTorch}, {"glm/", "cuda_race_lint/glm.h"},
+};
+
+constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", "bit", "compare"};
+
+/// Empty for a file that cannot be read; parsing it will say why.
+std::string textOrNothing(const std::string& path) {
+  return llvm::expectedToOptional(readTextFile(path)).value_or("");
+}
+
+}  // namespace
+
+/// The search through the includes of one unit.
+class IncludeResolver::Walk {
+ public:
+  Walk(IncludeResolver& resolver, const Frontend& frontend, SourceTree& tree, Unit& unit)
+      : resolver(resolver), frontend(frontend), tree(tree), unit(unit) {}
+
+  void run() {
+    for (const std::string& header : unit.flags.forcedIncludes) follow({header}, unit.path);
+    reach(unit.path);
+    bool configures = false;
+    for (; !waiting.empty(); waiting.pop_front()) {
+      const SourceFacts& facts = resolver.factsOf(waiting.front());
+      for (const Include& include : facts.includes) follow(include, waiting.front());
+      configures |= llvm::any_of(facts.macros, configuresLibraries);
+      needsCxx20 |= facts.usesConcepts;
+      if (facts.declaresTextureReference) addStandIn("cuda_race_lint/texture_references.h");
+    }
+    // Such macros must be seen before the headers that they are meant for.
+    if (configures || bringsOwnLibrary) unit.preludeLayer = std::min(unit.preludeLayer, 1U);
+    unit.flags.forcedIncludes.insert(unit.flags.forcedIncludes.begin(), standIns.begin(),
+                                     standIns.end());
+  }
+
+  bool wantsCxx20() const { return needsCxx20; }
+
+ private:
+  void reach(const std::string& path) {
+    if (unit.reach.insert(path).second) waiting.push_back(path);
+  }
+
+  std::string search(llvm::ArrayRef<std::string> directories, const std::string& name) {
+    for (const std::string& directory : directories) {
+      const std::string& found = resolver.probe(directory + "/" + name);
+      if (!found.empty()) return found;
+    }
+    return "";
+  }
+
+  std::string findUserFile(const Include& include, StringRef includer) {
+    if (llvm::sys::path::is_absolute(include.name)) return resolver.probe(include.name);
+    std::string found;
+    if (!include.angled) {
+      found = search(llvm::sys::path::parent_path(includer).str(), include.name);
+      if (found.empty()) found = search(unit.flags.quoteDirs, include.name);
+    }
+    if (found.empty()) found = search(unit.flags.includeDirs, include.name);
+    return found.empty() ? search(unit.flags.thirdPartyDirs, include.name) : found;
+  }
+
+  void follow(const Include& include, StringRef includer) {
+    if (const std::string found = findUserFile(include, includer); !found.empty()) {
+      bringsOwnLibrary |= preludeLayerOf(include.name) > 1 && isSystemHeader(include);
+      return reach(found);
+    }
+    if (isSystemHeader(include)) {
+      unit.preludeLayer = std::max(unit.preludeLayer, preludeLayerOf(include.name));
+      needsCxx20 |= llvm::is_contained(kCxx20Headers, include.name);
+      return;
+    }
+    const std::string directory = tree.directoryWith(include.name, includer);
+    if (const std::string found = directory.empty() ? "" : search(directory, include.name);
+        !found.empty()) {
+      // A directory for quoted includes cannot hide a system header by accident.
+      (include.angled ? unit.flags.includeDirs : unit.flags.quoteDirs).push_back(directory);
+      return reach(found);
+    }
+    for (const StandIn& standIn : kStandIns) {
+      if (!StringRef(include.name).starts_with(standIn.prefix)) continue;
+      unit.replacedHeaders.insert(include.name);
+      addStandIn(standIn.header);
+    }
+  }
+
+  bool isSystemHeader(const Include& include) {
+    return !search(frontend.systemDirs, include.name).empty();
+  }
+
+  void addStandIn(StringRef header) {
+    if (!standIns.insert(header.str()).second) return;
+    const std::string path = search(frontend.systemDirs, header.str());
+    for (const Include& include : resolver.factsOf(path).includes) {
+      unit.preludeLayer = std::max(unit.preludeLayer, preludeLayerOf(include.name));
+    }
+  }
+
+  IncludeResolver& resolver;
+  const Frontend& frontend;
+  SourceTree& tree;
+  Unit& unit;
+  std::deque<std::string> waiting;
+  std::set<std::string> standIns;
+  bool bringsOwnLibrary = false;
+  bool needsCxx20 = false;
+};
+
+llvm::Expected<Unit> IncludeResolver::makeUnit(const std::string& path, CompileFlags flags,
+                                               SourceTree& tree) {
+  Unit unit;
+  unit.path = path;
+  unit.flags = flags;
+  unit.dialect = toolchain.extractDialect(unit.flags);
+  llvm::Expected<const Frontend&> frontend = toolchain.frontendFor(unit.dialect);
+  if (!frontend) return frontend.takeError();
+  Walk walk(*this, *frontend, tree, unit);
+  walk.run();
+  if (!walk.wantsCxx20() || !flags.standard.empty()) return unit;
+  flags.standard = "c++20";
+  return makeUnit(path, std::move(flags), tree);
+}
+
+bool IncludeResolver::definesKernels(const std::string& path) {
+  Verdict& verdict = verdicts[path];
+  if (!verdict.hasKernels && verdict.wordsTried < kernelWords.size()) {
+    verdict = {usesAnyOf(textOrNothing(path), kernelWords), kernelWords.size()};
+  }
+  return verdict.hasKernels;
+}
+
+const SourceFacts& IncludeResolver::factsOf(const std::string& path) {
+  const auto [entry, isNew] = facts.try_emplace(path);
+  if (isNew) {
+    entry->second = scanSource(textOrNothing(path));
+    kernelWords.insert(entry->second.kernelMacros.begin(), entry->second.kernelMacros.end());
+  }
+  return entry->second;
+}
+
+const std::string& IncludeResolver::probe(const std::string& path) {
+  const auto [entry, isNew] = probed.try_emplace(path);
+  if (isNew && llvm::sys::fs::is_regular_file(path)) entry->second = realPath(path);
+  return entry->second;
+}
+
+}  // namespace crl

@@ -1,0 +1,133 @@
+#include "project/lint_project.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
+#include "project/paths.h"
+#include "project/plan.h"
+#include "project/scheduler.h"
+#include "project/shard.h"
+
+namespace crl {
+namespace {
+
+/// Gathers the outcomes of the units into the result, in a way that does not depend on their order.
+class Collector {
+ public:
+  explicit Collector(const Plan& plan) : plan(plan) {}
+
+  void add(const Unit& unit, UnitOutcome outcome) {
+    read.insert(outcome.filesRead.begin(), outcome.filesRead.end());
+    FileReport& file = fileReport(unit.path);
+    file.status = std::max(file.status, outcome.file.status);
+    llvm::append_range(file.problems, outcome.file.problems);
+    for (KernelReport& kernel : outcome.kernels) {
+      if (isWanted(kernel.location.file, unit) || trimToRequested(kernel)) {
+        kernels.push_back(std::move(kernel));
+      }
+    }
+    for (UnseenKernel& kernel : outcome.unseen) {
+      if (!isWanted(kernel.location.file, unit)) continue;
+      unseen.try_emplace({kernel.location, kernel.isInactive}, unit.path, std::move(kernel));
+    }
+  }
+
+  bool hasRead(const std::string& path) const {
+    return read.contains(path) || files.contains(path);
+  }
+
+  LintResult finish() {
+    LintResult result;
+    result.kernels = mergeKernelReports(std::move(kernels));
+    std::multimap<std::string, const KernelReport*> byFile;
+    for (const KernelReport& report : result.kernels) byFile.emplace(report.location.file, &report);
+    std::vector<KernelReport> lost;
+    for (const auto& [unitPath, kernel] : llvm::make_second_range(unseen)) {
+      const auto isIt = [&](const auto& entry) { return covers(*entry.second, kernel); };
+      if (llvm::any_of(llvm::make_range(byFile.equal_range(kernel.location.file)), isIt)) continue;
+      if (kernel.isInactive) {
+        fileReport(unitPath).problems.push_back(
+            {kernel.location, "the kernel '" + kernel.name + "' is not compiled: " + kernel.cause,
+             kernel.remedy});
+      } else {
+        lost.push_back(skippedReport(kernel));
+      }
+    }
+    if (!lost.empty()) {
+      llvm::append_range(lost, result.kernels);
+      result.kernels = mergeKernelReports(std::move(lost));
+    }
+    for (FileReport& file : llvm::make_second_range(files)) {
+      std::set<Problem> listed;
+      std::erase_if(file.problems, [&](const Problem& p) { return !listed.insert(p).second; });
+      result.files.push_back(std::move(file));
+    }
+    return result;
+  }
+
+ private:
+  FileReport& fileReport(const std::string& path) {
+    FileReport& file = files[path];
+    file.path = path;
+    return file;
+  }
+
+  /// A file of the user's brings along the headers that it includes, unless they are someone
+  /// else's.
+  bool isWanted(const std::string& file, const Unit& unit) const {
+    const auto holdsIt = [&](const std::string& directory) { return isWithin(file, directory); };
+    return plan.requested.contains(file) ||
+           (plan.requested.contains(unit.path) && !plan.exclusions.matchesGlob(file) &&
+            !plan.exclusions.isIgnored(file) && llvm::none_of(unit.flags.thirdPartyDirs, holdsIt));
+  }
+
+  /// Of another kernel, keeps what it does in the user's files. False if that is nothing.
+  bool trimToRequested(KernelReport& kernel) const {
+    const auto isOutside = [&](const auto& item) {
+      return !plan.requested.contains(item.location.file);
+    };
+    std::erase_if(kernel.stores, isOutside);
+    std::erase_if(kernel.findings, isOutside);
+    return !kernel.stores.empty() || !kernel.findings.empty();
+  }
+
+  static KernelReport skippedReport(const UnseenKernel& kernel) {
+    KernelReport report;
+    report.name = kernel.name;
+    report.location = kernel.location;
+    report.status = KernelStatus::Skipped;
+    report.reason = kernel.cause + (kernel.remedy.empty() ? "" : "; " + kernel.remedy);
+    return report;
+  }
+
+  const Plan& plan;
+  std::set<std::string> read;
+  std::map<std::string, FileReport> files;
+  std::vector<KernelReport> kernels;
+  /// With the first unit that missed each.
+  std::map<std::pair<Location, bool>, std::pair<std::string, UnseenKernel>> unseen;
+};
+
+}  // namespace
+
+llvm::Expected<LintResult> lintProject(const LintRequest& request) {
+  llvm::Expected<Toolkit> toolkit = findToolkit(request.cudaPath);
+  if (!toolkit) return toolkit.takeError();
+  Toolchain toolchain(*toolkit);
+  llvm::Expected<Plan> plan = makePlan(request, toolchain);
+  if (!plan) return plan.takeError();
+  keepShard(*plan, request.shard);
+
+  Scheduler scheduler(request, toolchain);
+  Collector collector(*plan);
+  for (std::vector<Unit> units = std::move(plan->units); !units.empty();
+       units = takeOutermost(plan->reserves)) {
+    std::vector<UnitOutcome> outcomes = scheduler.lint(units);
+    for (auto [unit, outcome] : llvm::zip(units, outcomes)) collector.add(unit, std::move(outcome));
+    std::erase_if(plan->reserves, [&](const Unit& unit) { return collector.hasRead(unit.path); });
+  }
+  return collector.finish();
+}
+
+}  // namespace crl

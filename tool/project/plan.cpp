@@ -1,0 +1,257 @@
+#include "project/plan.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <cstdint>
+#include <map>
+
+#include "files/text_file.h"
+#include "project/database.h"
+#include "project/include_resolver.h"
+#include "project/paths.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+namespace fs = llvm::sys::fs;
+
+enum class FileKind : std::uint8_t { CudaSource, CudaHeader, OtherSource, OtherHeader, Foreign };
+
+FileKind kindOf(StringRef path) {
+  const std::string extension = llvm::sys::path::extension(path).lower();
+  const auto isOneOf = [&](std::initializer_list<StringRef> extensions) {
+    return llvm::is_contained(extensions, extension);
+  };
+  if (extension == ".cu") return FileKind::CudaSource;
+  if (extension == ".cuh") return FileKind::CudaHeader;
+  if (isOneOf({".cpp", ".cc", ".cxx", ".c"})) return FileKind::OtherSource;
+  if (isOneOf({".h", ".hpp", ".hh", ".hxx", ".inl", ".inc"})) return FileKind::OtherHeader;
+  return FileKind::Foreign;
+}
+
+/// Where one of the user's paths belongs.
+struct Project {
+  SourceTree* tree = nullptr;
+  const Database* database = nullptr;
+};
+
+class Planner {
+ public:
+  Planner(const LintRequest& request, Toolchain& toolchain)
+      : request(request), resolver(toolchain), plan{{}, {}, {}, {}, Exclusions(request.excludes)} {}
+
+  llvm::Expected<Plan> run() {
+    for (const std::string& path : request.paths) {
+      if (llvm::Error error = addPath(path)) return error;
+    }
+    if (llvm::Error error = chooseUnits()) return error;
+    for (const Unit& unit : llvm::concat<Unit>(plan.units, plan.reserves)) {
+      for (const std::string& file : unit.reach) {
+        if (resolver.definesKernels(file)) plan.kernelFiles.insert(file);
+      }
+    }
+    return std::move(plan);
+  }
+
+ private:
+  llvm::Error addPath(const std::string& given) {
+    fs::file_status status;
+    if (const std::error_code error = fs::status(given, status)) {
+      return llvm::createStringError("'" + given + "' cannot be read: " + error.message());
+    }
+    if (fs::is_other(status))
+      return llvm::createStringError("'" + given + "' is not a regular file");
+    const std::string path = realPath(given);
+    const bool isDirectory = fs::is_directory(status);
+    llvm::Expected<Project> project =
+        projectAround(isDirectory ? path : llvm::sys::path::parent_path(path).str());
+    if (!project) return project.takeError();
+    return isDirectory ? addDirectory(given, *project) : addFile(given, *project);
+  }
+
+  llvm::Error addDirectory(const std::string& given, Project project) {
+    llvm::Expected<std::vector<std::string>> files = listFiles(realPath(given), plan.exclusions);
+    if (!files) return files.takeError();
+    bool hasCuda = false;
+    for (const std::string& file : *files) {
+      plan.requested.insert(file);
+      if (isCuda(file, project)) {
+        candidates.emplace(file, project);
+        hasCuda = true;
+      }
+    }
+    if (hasCuda || !request.excludes.empty()) return llvm::Error::success();
+    return llvm::createStringError("'" + given + "' holds no CUDA file");
+  }
+
+  llvm::Error addFile(const std::string& given, Project project) {
+    const std::string path = realPath(given);
+    if (plan.exclusions.matchesGlob(absolutePath(given))) return llvm::Error::success();
+    if (!isCuda(path, project) && kindOf(given) > FileKind::CudaHeader) {
+      if (llvm::Error error = readTextFile(given).takeError()) return error;
+      llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
+      if (!units) return units.takeError();
+      if (kindOf(path) == FileKind::Foreign || !reachesKernels(units->front())) {
+        return llvm::createStringError("'" + given +
+                                       "' is not a CUDA file: it is no .cu or .cuh, and no C++ "
+                                       "file with a kernel");
+      }
+    }
+    plan.requested.insert(path);
+    candidates.emplace(path, project);
+    return llvm::Error::success();
+  }
+
+  llvm::Expected<Project> projectAround(const std::string& directory) {
+    if (const auto known = projects.find(directory); known != projects.end()) return known->second;
+    const std::string root = SourceTree::rootAround(directory);
+    const std::string location =
+        request.buildDir.empty() ? Database::find(directory, root) : request.buildDir;
+    const auto [database, isNew] = databases.try_emplace(location);
+    if (isNew && !location.empty()) {
+      if (llvm::Error error = Database::load(location).moveInto(database->second)) return error;
+    }
+    return projects[directory] = {&trees.try_emplace(root, root).first->second, &database->second};
+  }
+
+  bool isCuda(const std::string& path, Project project) {
+    const FileKind kind = kindOf(path);
+    return kind <= FileKind::CudaHeader || project.database->lists(path) ||
+           (kind != FileKind::Foreign && resolver.definesKernels(path));
+  }
+
+  static bool isSource(const std::string& path, Project project) {
+    return kindOf(path) == FileKind::CudaSource || kindOf(path) == FileKind::OtherSource ||
+           project.database->lists(path);
+  }
+
+  bool reachesKernels(const Unit& unit) {
+    return llvm::any_of(unit.reach,
+                        [&](const std::string& file) { return resolver.definesKernels(file); });
+  }
+
+  llvm::Expected<std::vector<Unit>> unitsOf(const std::string& path, Project project) {
+    llvm::Expected<std::vector<CompileFlags>> variants = project.database->flagsFor(path);
+    if (!variants) return variants.takeError();
+    std::vector<Unit> units;
+    for (CompileFlags& flags : *variants) {
+      if (llvm::Error error = addUserFlags(flags)) return error;
+      llvm::Expected<Unit> unit = resolver.makeUnit(path, std::move(flags), *project.tree);
+      if (!unit) return unit.takeError();
+      units.push_back(std::move(*unit));
+    }
+    return units;
+  }
+
+  llvm::Error addUserFlags(CompileFlags& flags) const {
+    std::vector<std::string> listed = std::exchange(flags.architectures, {});
+    llvm::Error error = parseFlags(request.compilerFlags, "", FlagStyle::Clang, flags);
+    if (flags.architectures.empty()) flags.architectures = std::move(listed);
+    return error;
+  }
+
+  /// Sources come first, then the includers of what they leave over, and last the rest on its own.
+  llvm::Error chooseUnits() {
+    std::vector<Unit> sources;
+    std::vector<Unit> headers;
+    for (const auto& [path, project] : candidates) {
+      llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
+      if (!units) return units.takeError();
+      std::vector<Unit>& group = isSource(path, project) ? sources : headers;
+      llvm::append_range(project.database->lists(path) ? plan.units : group, *units);
+    }
+    addUnreached(sources);
+    if (llvm::Error error = addIncluders(headers)) return error;
+    addUnreached(headers);
+    return llvm::Error::success();
+  }
+
+  std::set<std::string> reached() const {
+    std::set<std::string> files;
+    for (const Unit& unit : plan.units) files.insert(unit.reach.begin(), unit.reach.end());
+    return files;
+  }
+
+  void addUnreached(std::vector<Unit>& units) {
+    const std::set<std::string> included = reached();
+    std::vector<Unit> unreached;
+    std::vector<Unit> fragments;
+    for (Unit& unit : units) {
+      (included.contains(unit.path) ? fragments : unreached).push_back(std::move(unit));
+    }
+    llvm::append_range(plan.units, takeOutermost(unreached));
+    for (Unit& unit : llvm::concat<Unit>(fragments, unreached)) {
+      if (resolver.definesKernels(unit.path)) plan.reserves.push_back(std::move(unit));
+    }
+  }
+
+  /// Looks beyond the user's paths for the sources that include their headers.
+  llvm::Error addIncluders(const std::vector<Unit>& headers) {
+    const std::set<std::string> included = reached();
+    std::set<std::string> orphans;
+    std::map<std::string, Project> sources;
+    std::set<const SourceTree*> searched;
+    for (const Unit& header : headers) {
+      if (included.contains(header.path)) continue;
+      orphans.insert(header.path);
+      const Project project = candidates.at(header.path);
+      if (!searched.insert(project.tree).second) continue;
+      plan.exclusions.addIgnoredBelow(project.tree->root());
+      for (const std::string& file : project.tree->files()) {
+        if ((kindOf(file) == FileKind::CudaSource || project.database->lists(file)) &&
+            !plan.exclusions.matchesGlob(file) && !plan.exclusions.isIgnored(file)) {
+          sources.emplace(realPath(file), project);
+        }
+      }
+    }
+    std::vector<Unit> includers;
+    for (const auto& [path, project] : sources) {
+      if (candidates.contains(path)) continue;
+      llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
+      if (!units) return units.takeError();
+      for (Unit& unit : *units) {
+        const auto isOrphan = [&](const std::string& file) { return orphans.contains(file); };
+        if (llvm::any_of(unit.reach, isOrphan)) includers.push_back(std::move(unit));
+      }
+    }
+    llvm::append_range(plan.units, takeOutermost(includers));
+    return llvm::Error::success();
+  }
+
+  const LintRequest& request;
+  IncludeResolver resolver;
+  Plan plan;
+  std::map<std::string, Project> candidates;
+  std::map<std::string, Project> projects;    ///< By directory.
+  std::map<std::string, SourceTree> trees;    ///< By root.
+  std::map<std::string, Database> databases;  ///< By location.
+};
+
+}  // namespace
+
+llvm::Expected<Plan> makePlan(const LintRequest& request, Toolchain& toolchain) {
+  return Planner(request, toolchain).run();
+}
+
+std::vector<Unit> takeOutermost(std::vector<Unit>& candidates) {
+  // A file reaches all that its includes reach, so in this order includers come first.
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [](const Unit& unit) { return unit.reach.size(); });
+  std::set<std::string> included;
+  std::vector<Unit> outermost;
+  std::vector<Unit> rest;
+  for (Unit& unit : candidates) {
+    const bool isIncluded = included.contains(unit.path);
+    for (const std::string& file : unit.reach) {
+      if (file != unit.path) included.insert(file);
+    }
+    (isIncluded ? rest : outermost).push_back(std::move(unit));
+  }
+  candidates = std::move(rest);
+  return outermost;
+}
+
+}  // namespace crl

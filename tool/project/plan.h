@@ -1,0 +1,32 @@
+#pragma once
+
+#include <llvm/Support/Error.h>
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "project/lint_project.h"
+#include "project/source_tree.h"
+#include "project/toolchain.h"
+#include "project/unit.h"
+
+namespace crl {
+
+/// Which files a run parses, and whose kernels it reports.
+struct Plan {
+  std::vector<Unit> units;
+  /// Headers and fragments that seem to be included. One that no unit turns out to read, because
+  /// of an `#if`, is parsed on its own afterwards.
+  std::vector<Unit> reserves;
+  std::set<std::string> requested;    ///< The files among the user's paths.
+  std::set<std::string> kernelFiles;  ///< Those in the reach of a unit that define kernels.
+  Exclusions exclusions;
+};
+
+llvm::Expected<Plan> makePlan(const LintRequest& request, Toolchain& toolchain);
+
+/// Those of `candidates` that no other one reaches. Of files that include each other, the first.
+std::vector<Unit> takeOutermost(std::vector<Unit>& candidates);
+
+}  // namespace crl

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "project/plan.h"
+
+namespace crl {
+
+/// Cuts a plan down to one shard. Units that can see the same kernel stay together, because its
+/// verdict rests on the launches in all of them.
+void keepShard(Plan& plan, Shard shard);
+
+}  // namespace crl

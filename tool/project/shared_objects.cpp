@@ -1,0 +1,56 @@
+#include "project/shared_objects.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Decl.h>
+
+namespace crl {
+namespace {
+
+constexpr llvm::StringRef kDisguise = "cuda-race-lint.shared";
+
+auto variablesOf(clang::DeclContext& scope) {
+  return llvm::map_range(
+      llvm::make_filter_range(scope.noload_decls(), llvm::IsaPred<clang::VarDecl>),
+      llvm::CastTo<clang::VarDecl>);
+}
+
+}  // namespace
+
+void SharedObjects::noteRejection(clang::Decl& scope) {
+  for (clang::VarDecl* variable : variablesOf(*llvm::cast<clang::DeclContext>(&scope))) {
+    if (variable->hasAttr<clang::CUDASharedAttr>()) rejected = variable;
+  }
+}
+
+void SharedObjects::revive() { std::exchange(rejected, nullptr)->setInvalidDecl(false); }
+
+void SharedObjects::disguiseTemplates() {
+  for (; patternsDone < patterns.size(); ++patternsDone) {
+    clang::FunctionDecl& pattern = *patterns[patternsDone];
+    clang::ASTContext& context = pattern.getASTContext();
+    for (clang::VarDecl* variable : variablesOf(pattern)) {
+      if (!variable->hasAttr<clang::CUDASharedAttr>() || variable->hasExternalStorage() ||
+          variable->getType()->getBaseElementTypeUnsafe()->isScalarType()) {
+        continue;
+      }
+      variable->dropAttr<clang::CUDASharedAttr>();
+      variable->addAttr(clang::CUDADeviceAttr::CreateImplicit(context));
+      variable->addAttr(clang::AnnotateAttr::CreateImplicit(context, kDisguise, nullptr, 0));
+    }
+  }
+}
+
+void SharedObjects::unmask(clang::FunctionDecl& instantiation) {
+  for (clang::VarDecl* variable : variablesOf(instantiation)) {
+    const auto isDisguise = [](const auto* mark) { return mark->getAnnotation() == kDisguise; };
+    if (llvm::none_of(variable->specific_attrs<clang::AnnotateAttr>(), isDisguise)) continue;
+    variable->dropAttrs<clang::CUDADeviceAttr, clang::AnnotateAttr>();
+    variable->addAttr(clang::CUDASharedAttr::CreateImplicit(variable->getASTContext()));
+  }
+}
+
+void SharedObjects::unmaskTemplates() {
+  for (clang::FunctionDecl* pattern : patterns) unmask(*pattern);
+}
+
+}  // namespace crl
