@@ -43,13 +43,11 @@ target_link_libraries(cuda-race-tidy PRIVATE engine frontend policy)
 target_link_options(cuda-race-tidy PRIVATE LINKER:--exclude-libs,ALL)
 use_precompiled_headers(cuda-race-tidy clang-cpp)
 
-if(TARGET project)
-  file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-  add_executable(cuda-race-lint ${cli_sources})
-  target_link_libraries(cuda-race-lint PRIVATE project report)
-  use_precompiled_headers(cuda-race-lint)
-  include(${PROJECT_SOURCE_DIR}/cmake/packaging.cmake)
-endif()
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(cuda-race-lint ${cli_sources})
+target_link_libraries(cuda-race-lint PRIVATE project report)
+use_precompiled_headers(cuda-race-lint)
+include(${PROJECT_SOURCE_DIR}/cmake/packaging.cmake)
 
 # Links only in a build with -fsanitize=fuzzer-no-link.
 add_executable(policy_fuzzer EXCLUDE_FROM_ALL fuzz/policy_fuzzer.cpp)

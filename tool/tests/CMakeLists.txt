@@ -34,9 +34,7 @@ foreach(folder IN LISTS folders)
   set_target_properties(${folder}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main
                                                 $<TARGET_NAME_IF_EXISTS:${folder}>)
-  if(TARGET cuda-race-lint)
-    add_dependencies(${folder}_tests cuda-race-lint)
-  endif()
+  add_dependencies(${folder}_tests cuda-race-lint cuda-race-tidy)
   reuse_precompiled_headers(${folder}_tests test_pch)
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES LABELS ${folder} TIMEOUT 600)
