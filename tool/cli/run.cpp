@@ -1,6 +1,8 @@
 #include "cli/run.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 
 #include "cli/outputs.h"
@@ -63,6 +65,7 @@ class Session {
     if (Error error = readBaseline()) return error;
     const llvm::sys::TimePoint<> start = std::chrono::system_clock::now();
     if (Error error = lint()) return error;
+    warnOfUnknownKernels();
     if (options_.fix) {
       if (Error error = fix(start)) return error;
     }
@@ -93,6 +96,21 @@ class Session {
     if (Error error = applySuppressions(outcome_, sources_)) return error;
     if (baseline_ && !writesBaseline()) baseline_->hideKnown(outcome_, sources_);
     return Error::success();
+  }
+
+  /// Only a run over the whole project can tell that a kernel's name is misspelt.
+  void warnOfUnknownKernels() const {
+    const std::string file = options_.projectFile.value_or("");
+    const std::string folder = llvm::sys::path::parent_path(realPath(file)).str();
+    const auto isFolder = [&](const std::string& path) { return realPath(path) == folder; };
+    if (options_.request.shard.count > 1 || llvm::none_of(options_.request.paths, isFolder)) return;
+    for (const std::string& name :
+         llvm::make_first_range(options_.settings.analysis.kernelShapes)) {
+      const auto named = [&](const KernelReport& kernel) { return kernel.name == name; };
+      if (llvm::none_of(outcome_.result.kernels, named)) {
+        tell(llvm::join_items("", "warning: ", file, ": no kernel is named '", name, "'"));
+      }
+    }
   }
 
   Error fix(llvm::sys::TimePoint<> start) {

@@ -107,6 +107,10 @@ llvm::Error readYamlFile(const std::string& path, llvm::function_ref<void(YamlVa
     if (!firstError.empty()) break;
   }
   if (firstError.empty()) return llvm::Error::success();
+  // The parser takes such a line for the rest of the value above it.
+  if (!text.starts_with('{') && llvm::StringRef(text).contains("\n\t")) {
+    firstError += " (YAML is indented with spaces, not tabs)";
+  }
   return llvm::createStringError(path + ":" + firstError);
 }
 

@@ -88,7 +88,9 @@ class SarifReport {
     });
     json_.oneObject("notifications", [&] {
       json_.text("id", kNotAnalysed);
-      writeMessage("shortDescription", "A file or a kernel was not analysed, or only in part.");
+      for (const StringRef key : {"shortDescription", "fullDescription", "help"}) {
+        writeMessage(key, "A file or a kernel was not analysed, or only in part.");
+      }
     });
   }
 

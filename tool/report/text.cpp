@@ -70,16 +70,22 @@ class TextWriter {
 
   void writeFinding(const Finding& finding) {
     writeMessage(finding.location, finding.level, finding.message, nameOf(finding.rule));
-    StringRef replacement;
-    if (finding.fix && !finding.fix->edits.empty()) {
-      replacement = finding.fix->edits.back().replacement;
-    }
-    writeSnippet(finding.location, replacement);
+    // A fix stands under the store if it replaces just that, and otherwise in a note of its own.
+    const Edit* edit = finding.fix ? &finding.fix->edits.back() : nullptr;
+    const bool inPlace = edit != nullptr && edit->range.file == finding.location.file &&
+                         edit->range.line == finding.location.line &&
+                         edit->range.column == finding.location.column &&
+                         edit->range.endColumn >= finding.location.endColumn;
+    writeSnippet(finding.location, inPlace ? edit->replacement : "");
     std::vector<Location> shown = {finding.location};
     for (const Note& note : notesOf(finding)) {
       writeMessage(note.location, Level::Note, note.message);
       if (!llvm::is_contained(shown, note.location)) writeSnippet(note.location);
       shown.push_back(note.location);
+    }
+    if (edit != nullptr && !inPlace) {
+      writeMessage(edit->range, Level::Note, "--fix would " + finding.fix->description);
+      writeSnippet(edit->range, edit->replacement);
     }
   }
 

@@ -129,6 +129,9 @@ TEST_F(CommandLine, TheProjectFileAppliesFromAnyFolder) {
   EXPECT_EQ(found[0].at("file"), "p/src/pick.cu");
   EXPECT_EQ(lint({"--no-config", "--grid-dim=2", "p/src/tally.cu"}).status, 1);
   EXPECT_EQ(lint({"--no-config", "--grid-dim=1", "p/src/tally.cu"}).status, 0);
+  EXPECT_EQ(lint({"p"}).err, "");
+  write("p/.cuda-race-lint.yaml", "kernels: {taly: {grid-dim: 1}}");
+  EXPECT_THAT(lint({"p"}).err, HasSubstr("no kernel is named 'taly'"));
 }
 
 TEST_F(CommandLine, ShardsTogetherEqualTheWholeRun) {

@@ -76,6 +76,7 @@ TEST_F(ProjectFile, ErrorsGiveThePositionAndTheCause) {
   EXPECT_THAT(errorIn("exclude: [a"), HasSubstr("p.yaml:1:"));
   EXPECT_THAT(errorIn("exclude:\n  - *.cuh\n"),
               HasSubstr("p.yaml:2:5: a value that starts with '*'"));
+  EXPECT_THAT(errorIn("rules:\n\tneeds-atomic: off\n\tmissing-sync: off"), HasSubstr("not tabs"));
   EXPECT_THAT(errorIn("- a"), HasSubstr("expected 'key: value'"));
   EXPECT_THAT(errorIn(std::string("\xFF\xFEv\0", 4)), HasSubstr("UTF-16"));
 }
