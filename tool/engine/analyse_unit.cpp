@@ -1,24 +1,83 @@
 #include "engine/analyse_unit.h"
 
-#include <clang/AST/ASTContext.h>
-#include <clang/ASTMatchers/ASTMatchFinder.h>
+#include <llvm/ADT/StringSet.h>
+
+#include "analysis/analyse_kernel.h"
+#include "engine/kernel_reports.h"
+#include "frontend/source_location.h"
+#include "model/limits.h"
 
 namespace crl {
+namespace {
 
-std::vector<KernelReport> analyseUnit(clang::ASTContext& context, const AnalysisOptions&) {
-  using namespace clang::ast_matchers;
-  std::vector<KernelReport> reports;
-  const auto matcher = functionDecl(hasAttr(clang::attr::CUDAGlobal), isDefinition(),
-                                    unless(isExpansionInSystemHeader()));
-  for (const BoundNodes& nodes : match(matcher.bind("kernel"), context)) {
-    const auto* kernel = nodes.getNodeAs<clang::FunctionDecl>("kernel");
-    const auto at = context.getSourceManager().getPresumedLoc(kernel->getLocation());
-    KernelReport& report = reports.emplace_back();
-    report.name = kernel->getNameAsString();
-    report.location = {at.getFilename(), at.getLine(), at.getColumn(), at.getLine(), at.getColumn()};
-    report.status = KernelStatus::Skipped;
-    report.reason = "the analysis is not built yet";
+class UnitAnalysis {
+ public:
+  UnitAnalysis(clang::ASTContext& context, const AnalysisOptions& options, const UnitIndex& index)
+      : context_(context), options_(options), host_(context, index) {}
+
+  std::vector<KernelReport> analyse(const Kernel& kernel) {
+    KernelReport blank{.name = kernel.written->getNameAsString(),
+                       .location = locationOf(kernel.written->getLocation(), context_)};
+    reports_.clear();
+    const bool isLaunched = llvm::any_of(kernel.instances, [&](const auto* i) { return !host_.of(*i).empty(); });
+    blank.evidence = isLaunched ? KernelReport::Evidence::Launched : KernelReport::Evidence::Assumed;
+    if (kernel.instances.empty()) blank.evidence = KernelReport::Evidence::TemplateOnly;
+    if (kernel.instances.empty() && kernel.written->hasBody()) analyseLaunch(blank, *kernel.written, nullptr);
+    for (const clang::FunctionDecl* instance : kernel.instances) {
+      signatures_.clear();
+      if (!isLaunched) analyseLaunch(blank, *instance, nullptr);
+      for (const Launch& launch : host_.of(*instance)) analyseLaunch(blank, *instance, &launch);
+    }
+    if (reports_.empty()) {
+      blank.status = KernelStatus::Skipped;
+      blank.reason = "its body does not compile";
+      reports_.push_back(std::move(blank));
+    }
+    return mergeKernelReports(std::move(reports_));
   }
+
+ private:
+  StatedShape shapeOf(const std::string& kernel) const {
+    const auto own = options_.kernelShapes.find(kernel);
+    if (own == options_.kernelShapes.end()) return options_.shape;
+    return {own->second.block ? own->second.block : options_.shape.block,
+            own->second.grid ? own->second.grid : options_.shape.grid};
+  }
+
+  void analyseLaunch(KernelReport report, const clang::FunctionDecl& instance, const Launch* launch) {
+    KernelLowering lowering(context_, instance, host_, launch, shapeOf(report.name));
+    if (launch != nullptr && !signatures_.insert(lowering.signature()).second) return;
+    if (reports_.size() >= limits::kLaunchesPerKernel) {
+      reports_.back().status = KernelStatus::Partial;
+      reports_.back().reason = "it has too many instantiations and launches to follow them all";
+      return;
+    }
+    const auto t0 = clock(); // DEBUG
+    KernelModel& model = lowering.lower();
+    const auto t1 = clock(); // DEBUG
+    addVerdicts(report, analyseKernel(model, solver_), model, lowering, context_);
+    if (getenv("CRL_TRACE")) llvm::errs() << "KERNEL " << report.name << " lower " << t1 - t0 << " analyse " << clock() - t1 << " accesses " << model.accesses.size() << "\n"; // DEBUG
+    if (getenv("CRL_TRACE") && getenv("CRL_TRACE")[0] == '2') { for (auto& a : model.accesses) llvm::errs() << "ACCESS " << model.sites[a.site].location.line << (a.writes ? " W " : " R ") << model.objects[a.object].name << " w" << a.width << " @ " << toString(a.offset) << " if " << toString(a.guard) << (a.value.empty() ? "" : " = " + toString(a.value[0].term)) << "\n"; for (auto& s : model.syncs) llvm::errs() << "SYNC " << int(s.kind) << " " << toString(s.guard) << "\n"; for (Term f : model.facts) llvm::errs() << "FACT " << toString(f) << "\n"; } // DEBUG
+    reports_.push_back(std::move(report));
+  }
+
+  clang::ASTContext& context_;
+  const AnalysisOptions& options_;
+  HostLaunches host_;
+  LinearSolver solver_;
+  llvm::StringSet<> signatures_;
+  std::vector<KernelReport> reports_;
+};
+
+}  // namespace
+
+std::vector<KernelReport> analyseUnit(clang::ASTContext& context, const AnalysisOptions& options) {
+  const UnitIndex index(context);
+  const std::vector<Kernel> kernels = index.kernels();
+  if (kernels.empty()) return {};
+  UnitAnalysis analysis(context, options, index);
+  std::vector<KernelReport> reports;
+  for (const Kernel& kernel : kernels) llvm::append_range(reports, analysis.analyse(kernel));
   return mergeKernelReports(std::move(reports));
 }
 

@@ -1,0 +1,173 @@
+#include "analysis/analyse_kernel.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "analysis/access_groups.h"
+#include "analysis/divergence.h"
+#include "analysis/hazards.h"
+#include "analysis/rewrite_model.h"
+#include "analysis/sensible_launch.h"
+#include "analysis/witness.h"
+#include "model/limits.h"
+
+namespace crl {
+namespace {
+
+/// An alarm comes before any note, whatever their classes.
+auto severityOf(const Conflict& conflict) {
+  const Level level = levelOf(conflict);
+  return std::tuple(level != Level::Note, classOf(conflict.hazard), level);
+}
+
+/// Pairs the stores of a kernel with its other accesses, and keeps each site's worst conflict.
+class StoreClassifier {
+ public:
+  StoreClassifier(const KernelModel& model, const std::vector<Dependence>& dependences, Solver& solver)
+      : model_(model), solver_(solver), hazards_(model, dependences, solver),
+        inOneBlock_(model, solver, true), inTwoBlocks_(model, solver, false) {}
+
+  KernelVerdict run() {
+    for (const Access& access : model_.accesses) {
+      if (!access.writes) continue;
+      StoreVerdict& verdict = sites_[access.site].verdict;
+      verdict.site = access.site;
+      if (access.isAtomic()) verdict.storeClass = std::max(verdict.storeClass, StoreClass::Atomic);
+      if (model_.unreliable) leaveUndecided(access, model_.gap);
+    }
+    KernelVerdict result{.assumptions = model_.assumptions};
+    if (!model_.unreliable) {
+      for (const std::vector<AccessGroup>& groups : groupAccesses(model_)) pairUp(groups);
+      result.divergentBarriers = divergentBarriers(inOneBlock_.pair, inTwoBlocks_.pair, solver_);
+    }
+    for (auto& [site, state] : sites_) {
+      conclude(state);
+      result.assumptions.insert(state.verdict.assumptions.begin(), state.verdict.assumptions.end());
+      result.stores.push_back(std::move(state.verdict));
+    }
+    return result;
+  }
+
+ private:
+  struct SiteState {
+    StoreVerdict verdict;
+    Meeting meeting;  ///< Of the worst conflict.
+    std::set<std::pair<int, bool>> certainRivals;  ///< Site, and whether it writes.
+  };
+
+  void pairUp(const std::vector<AccessGroup>& groups) {
+    for (const AccessGroup& stores : groups) {
+      if (!stores.hull.writes) continue;
+      for (const AccessGroup& others : groups) {
+        if (others.hull.writes && &others < &stores) continue;
+        examine(stores, others, inOneBlock_);
+        if (model_.objects[stores.hull.object].space == Space::Global) examine(stores, others, inTwoBlocks_);
+      }
+    }
+  }
+
+  void examine(const AccessGroup& stores, const AccessGroup& others, Meetings& meetings) {
+    const bool inOneBlock = meetings.pair.inOneBlock;
+    if (stores.hull.isAtomic() && hazards_.areCompatible(*stores.members[0], *others.members[0], inOneBlock) &&
+        others.members.size() == 1) {
+      return;
+    }
+    Assumptions used;
+    if (++pairs_ <= limits::kPairsPerKernel && meetings.areApart(stores.whole(), others.whole(), used)) {
+      for (const Access* member : llvm::concat<const Access* const>(stores.members, others.members)) {
+        if (member->writes && !used.empty()) sites_[member->site].verdict.assumptions.insert(used.begin(), used.end());
+      }
+      return;
+    }
+    for (const Access* store : stores.members) {
+      for (const Access* other : others.members) {
+        if (pairs_ > limits::kPairsPerKernel) break;
+        judge(*store, *other, meetings);
+        if (other->writes && &stores != &others) judge(*other, *store, meetings);
+      }
+    }
+    if (pairs_ <= limits::kPairsPerKernel) return;
+    for (const Access* member : llvm::concat<const Access* const>(stores.members, others.members)) {
+      if (member->writes) leaveUndecided(*member, "the kernel has too many pairs of accesses");
+    }
+  }
+
+  void judge(const Access& store, const Access& other, Meetings& meetings) {
+    SiteState& state = sites_[store.site];
+    if (state.certainRivals.contains({other.site, other.writes}) ||
+        hazards_.areCompatible(store, other, meetings.pair.inOneBlock)) {
+      return;
+    }
+    ++pairs_;
+    StoreVerdict& verdict = state.verdict;
+    Judgement judgement = hazards_.judge(store, other, meetings, verdict.assumptions);
+    const Meeting& meeting = judgement.meeting;
+    if (meeting.outcome == Outcome::Impossible) return;
+    if (meeting.outcome == Outcome::Unknown) {
+      if (!judgement.isHarmless) return leaveUndecided(store, meeting.reason);
+      verdict.storeClass = std::max(verdict.storeClass, StoreClass::BenignSameValue);
+      return;
+    }
+    Conflict conflict{.hazard = judgement.hazard, .store = &store, .other = &other, .certainty = meeting.certainty,
+                      .keptApartByData = judgement.keptApartByData, .acrossIterations = meeting.acrossIterations,
+                      .hasChangedFlag = hazards_.dependenceOf(store).raisesFlag, .missingHalf = meeting.missingHalf};
+    if (store.isAsync && conflict.hazard == Hazard::StaleOrEarlyRead && store.position < other.position) {
+      conflict.missingHalf = MissingHalf::Wait;
+    }
+    if (!judgement.isHarmless && meeting.certainty == Certainty::Certain) {
+      state.certainRivals.insert({other.site, other.writes});
+    }
+    if (!verdict.conflict || severityOf(*verdict.conflict) < severityOf(conflict)) {
+      verdict.conflict = std::move(conflict);
+      state.meeting = std::move(judgement.meeting);
+    }
+  }
+
+  void leaveUndecided(const Access& store, const std::string& reason) {
+    StoreVerdict& verdict = sites_[store.site].verdict;
+    if (verdict.storeClass != StoreClass::Undecided) verdict.reason = reason;
+    verdict.storeClass = StoreClass::Undecided;
+  }
+
+  void conclude(SiteState& state) {
+    StoreVerdict& verdict = state.verdict;
+    if (!verdict.conflict) return;
+    const StoreClass convicted = classOf(verdict.conflict->hazard);
+    const Meeting& meeting = state.meeting;
+    if (convicted < verdict.storeClass) {
+      verdict.conflict.reset();
+    } else if (addWitness(*verdict.conflict, meeting.witness, *meeting.pair, *meeting.ofSecond, solver_)) {
+      verdict.storeClass = convicted;
+    } else {
+      verdict.storeClass = StoreClass::Undecided;
+      verdict.reason = "no witness of its conflict was found";
+      verdict.conflict.reset();
+    }
+  }
+
+  const KernelModel& model_;
+  Solver& solver_;
+  Hazards hazards_;
+  Meetings inOneBlock_;
+  Meetings inTwoBlocks_;
+  llvm::MapVector<int, SiteState> sites_;
+  std::size_t pairs_ = 0;
+};
+
+}  // namespace
+
+KernelVerdict analyseKernel(KernelModel& model, LinearSolver& linear) {
+  Solver solver(linear);
+  const std::vector<Dependence> dependences = dependencesOf(model);
+  resolveForwardedLoads(model);
+  assumeSensibleLaunch(model, solver);
+  promotePolledFlags(model);
+  const auto isAssumedDistinct = [&](const Access& a) { return model.objects[a.object].assumedDistinct; };
+  if (llvm::any_of(model.accesses, isAssumedDistinct) &&
+      llvm::count_if(model.objects, [](const Object& o) { return o.assumedDistinct; }) > 1) {
+    model.assumptions.insert(Assumption::NoAlias);
+  }
+  return StoreClassifier(model, dependences, solver).run();
+}
+
+}  // namespace crl

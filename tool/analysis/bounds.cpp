@@ -1,0 +1,43 @@
+#include "analysis/bounds.h"
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+
+namespace crl {
+
+Bounds::Bounds(Term known) {
+  for (const Term literal : conjunctsOf(known)) {
+    if (literal.is(Op::AtMostZero) || literal.is(Op::IsZero)) inequalities_.push_back(literal[0]);
+    if (literal.is(Op::IsZero)) inequalities_.push_back(-literal[0]);
+  }
+}
+
+bool Bounds::atMostZero(Term term, int steps) const {
+  if (term->range.high <= 0) return true;
+  if (steps == 0 || term.is(Op::Constant)) return false;
+  // The monomial that can add the most is cancelled against a multiple of a known inequality.
+  const Polynomial parts(term);
+  const auto weight = [](const Monomial& m) {
+    const std::int64_t high = (m.term->range * Interval{m.coefficient, m.coefficient}).high;
+    return std::tuple(high > 0, m.term.has(kVarying), high, m.factors().size());
+  };
+  const Monomial& worst = *llvm::max_element(parts.monomials(), [&](auto& a, auto& b) { return weight(a) < weight(b); });
+  const Term target = worst.term * worst.coefficient;
+  const auto cancels = [&](Term inequality) {
+    const Polynomial known(inequality);
+    return llvm::any_of(known.monomials(), [&](const Monomial& m) {
+      if ((m.coefficient > 0) != (worst.coefficient > 0) || m.term.has(kVarying) != worst.term.has(kVarying) ||
+          !llvm::is_contained(worst.factors(), m.factors()[0])) {
+        return false;
+      }
+      const auto [multiple, rest] = splitBy(target, m.term * m.coefficient);
+      return rest.equals(0) && multiple->range.low >= 0 && atMostZero(term - inequality * multiple, steps - 1);
+    });
+  };
+  if (llvm::any_of(inequalities_, cancels)) return true;
+  return llvm::any_of(worst.factors(), [&](Term factor) {
+    return factor.is(Op::Mod) && !factor[1].is(Op::Constant) && cancels(factor - factor[1] + 1);
+  });
+}
+
+}  // namespace crl

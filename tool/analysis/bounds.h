@@ -1,0 +1,26 @@
+#pragma once
+
+#include "model/logic.h"
+
+namespace crl {
+
+/// Quick proofs of inequalities, from the ranges of terms and a few known inequalities.
+class Bounds {
+ public:
+  /// Takes the inequalities among the conjuncts of `known`.
+  explicit Bounds(Term known);
+
+  /// True only if `term` <= 0 follows.
+  bool atMostZero(Term term) const { return atMostZero(term, kMostSteps); }
+
+  /// Each is at most zero.
+  llvm::ArrayRef<Term> inequalities() const { return inequalities_; }
+
+ private:
+  static constexpr int kMostSteps = 4;
+  bool atMostZero(Term term, int steps) const;
+
+  Terms inequalities_;
+};
+
+}  // namespace crl

@@ -1,0 +1,124 @@
+#include "analysis/data_assumptions.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+/// The arguments of an `AtomicResult`.
+enum Argument : std::uint8_t { kOffset, kOperand, kComparand, kThreadIds, kBlockIds = 6, kCounters = 9 };
+
+const Access* originOf(const KernelModel& model, Term result) {
+  const auto found = llvm::find_if(model.accesses, [&](const Access& access) {
+    return access.isAtomic() && access.result->symbol == result->symbol;
+  });
+  return found != model.accesses.end() ? &*found : nullptr;
+}
+
+Term sameArguments(Term a, Term b, std::size_t begin, std::size_t end) {
+  Terms equal;
+  for (std::size_t i = begin; i < end; ++i) equal.push_back(eq(a[i], b[i]));
+  return allOf(a.pool(), equal);
+}
+
+/// The condition that two results come from one counter with no reset between them. Null if
+/// something else may undo what they did.
+Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first, const Access& second) {
+  const auto direction = [](const Access& add) {
+    const Term amount = add.result[kOperand];
+    return amount->presumedLow >= 0 ? 1 : -static_cast<int>(amount->range.high <= 0);
+  };
+  std::size_t resetLevels = 0;
+  for (const Access& other : model.accesses) {
+    if (!other.writes || other.object != first.object) continue;
+    const Interval gap = other.offset->range + (-first.offset)->range;
+    if (gap.low >= first.width || gap.high <= -other.width) continue;
+    if (other.atomic == first.atomic) {
+      const bool agrees = first.atomic == AtomicOp::Add
+                              ? direction(other) == direction(first) && direction(first) != 0
+                              : other.result[kComparand] == first.result[kComparand];
+      if (!agrees) return {};
+    } else if (other.isAtomic() || (other.position < first.position) != (other.position < second.position)) {
+      if (!other.guard.has(kAtomicResult) || first.atomic != AtomicOp::Add) return {};
+    } else if (other.position > first.position && other.loops.empty() && first.atomic != AtomicOp::Add) {
+      return {};
+    } else {
+      const auto levels = llvm::mismatch(other.loops, first.loops).first - other.loops.begin();
+      resetLevels = std::max<std::size_t>(resetLevels, levels);
+    }
+  }
+  Term same = eq(a[kOffset], b[kOffset]) &&
+              sameArguments(a, b, kCounters, std::min({kCounters + resetLevels, a->operands.size(), b->operands.size()}));
+  if (model.objects[first.object].space == Space::Shared) same = same && sameArguments(a, b, kBlockIds, kCounters);
+  return same;
+}
+
+Term keptApart(Term a, Term b, AtomicOp operation) {
+  if (operation == AtomicOp::Add) {
+    const bool rises = a[kOperand]->presumedLow >= 0;
+    const auto precedes = [&](Term x, Term y) { return rises ? le(x + x[kOperand], y) : le(y, x + x[kOperand]); };
+    return precedes(a, b) || precedes(b, a);
+  }
+  const auto wins = [&](Term x) {
+    return operation == AtomicOp::Exchange ? ne(x, x[kOperand]) : eq(x, x[kComparand]);
+  };
+  return !(wins(a) && wins(b) && eq(a[kComparand], b[kComparand]));
+}
+
+}  // namespace
+
+Term uniqueTickets(const KernelModel& model, Term query) {
+  Terms facts;
+  const Terms results = collect(query, Role::AtomicResult);
+  for (const auto [index, a] : llvm::enumerate(results)) {
+    for (const Term b : llvm::ArrayRef(results).take_front(index)) {
+      const Access* first = originOf(model, a);
+      const Access* second = originOf(model, b);
+      if (first == nullptr || second == nullptr || first->object != second->object ||
+          first->atomic != second->atomic || !first->selectors.empty() || !first->writes ||
+          first->atomic == AtomicOp::Other) {
+        continue;
+      }
+      const Term counter = sameCounter(model, a, b, *first, *second);
+      if (!counter.exists()) continue;
+      const Term isOne = first == second ? sameArguments(a, b, kThreadIds, a->operands.size()) : query.pool().boolean(false);
+      facts.push_back(implies(counter && !isOne, keptApart(a, b, first->atomic)));
+    }
+  }
+  return allOf(query.pool(), facts);
+}
+
+Term sortedOffsets(Term query) {
+  llvm::SmallVector<const Symbol*, 2> sorted;
+  const auto isFixed = [](Term t) { return t.is(Role::Memory) && !t.has(kWritten) && t->operands.size() == 1; };
+  walk(query, [&](Term part) {
+    if (!part.is(Op::AtMostZero)) return part.isCondition() && part.has(kData);
+    const Polynomial parts(part[0]);
+    for (const Monomial& low : parts.monomials()) {
+      for (const Monomial& high : parts.monomials()) {
+        if (isFixed(low.term) && low.term->symbol == high.term->symbol && low.coefficient > 0 &&
+            high.coefficient == -low.coefficient && (high.term[0] - low.term[0]).equals(low.term->symbol->width) &&
+            Polynomial(low.term[0]).content() <= low.term->symbol->width) {
+          sorted.push_back(low.term->symbol);
+        }
+      }
+    }
+    return false;
+  });
+  Terms facts;
+  const Terms loads = sorted.empty() ? Terms() : collect(query, kData, [&](Term t) {
+    return isFixed(t) && llvm::is_contained(sorted, t->symbol);
+  });
+  for (const Term a : loads) {
+    for (const Term b : loads) {
+      if (a != b && a->symbol == b->symbol) facts.push_back(implies(le(a[0], b[0]), le(a, b)));
+    }
+  }
+  return allOf(query.pool(), facts);
+}
+
+}  // namespace crl

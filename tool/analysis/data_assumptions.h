@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/kernel_model.h"
+
+// What is assumed of the contents of memory. Each function returns a condition on the loads and
+// atomic results in `query`.
+
+namespace crl {
+
+/// Tickets drawn from one counter do not overlap, and a slot is won by one thread.
+Term uniqueTickets(const KernelModel& model, Term query);
+
+/// An array whose neighbouring elements bound an index is sorted.
+Term sortedOffsets(Term query);
+
+}  // namespace crl

@@ -1,0 +1,104 @@
+#include "analysis/dependence.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+bool readsBytesOf(Term load, const Access& store) {
+  const auto gap = (load[0] - store.offset).constant();
+  return gap && *gap < store.width && -*gap < load->symbol->width;
+}
+
+bool usesAsData(const Access& access, Term load) {
+  return contains(access.offset, load) ||
+         llvm::any_of(access.value, [&](const Cell& cell) { return contains(cell.term, load); });
+}
+
+bool storesCommonValue(const Access& access) {
+  return !access.isAtomic() && llvm::none_of(access.value, [](const Cell& cell) {
+    return cell.term.has(kThread | kBlock | kWritten);
+  });
+}
+
+/// What depends on one load.
+struct Uses {
+  bool guardsBarrier = false;
+  bool isData = false;
+  bool guardsAtomicOnIt = false;
+  bool guardsCommonStoreToIt = false;
+  bool guardsCommonStoreElsewhere = false;
+  bool guardsOtherEffect = false;
+  bool isCompared = false;
+};
+
+Uses usesOf(const KernelModel& model, Term load) {
+  Uses uses;
+  uses.guardsBarrier = llvm::any_of(model.syncs, [&](const Sync& sync) {
+    return sync.kind == SyncKind::Barrier && !sync.mayDiverge && contains(sync.guard, load);
+  });
+  for (const Access& access : model.accesses) {
+    if (!access.writes) continue;
+    const bool isOnIt = access.object == load->symbol->index && readsBytesOf(load, access);
+    if (isOnIt && access.atomic == AtomicOp::CompareExchange && contains(access.result[2], load)) {
+      uses.isCompared = true;
+      continue;
+    }
+    uses.isData |= usesAsData(access, load);
+    if (!contains(access.guard, load)) continue;
+    if (isOnIt && access.isAtomic()) {
+      uses.guardsAtomicOnIt = true;
+    } else if (storesCommonValue(access) || (isOnIt && access.valueLoads.empty())) {
+      (isOnIt ? uses.guardsCommonStoreToIt : uses.guardsCommonStoreElsewhere) = true;
+    } else {
+      uses.guardsOtherEffect = true;
+    }
+  }
+  return uses;
+}
+
+}  // namespace
+
+std::vector<Dependence> dependencesOf(const KernelModel& model) {
+  llvm::DenseMap<Term, Uses> tested;
+  const auto uses = [&](Term load) {
+    const auto [entry, isNew] = tested.try_emplace(load);
+    if (isNew) entry->second = usesOf(model, load);
+    return entry->second;
+  };
+  std::vector<Dependence> dependences(model.accesses.size());
+  for (auto [store, dependence] : llvm::zip(model.accesses, dependences)) {
+    const auto isOwn = [&store = store](Term load) { return readsBytesOf(load, store); };
+    dependence.keepsBits = llvm::any_of(store.keptLoads, [&store = store](Term load) {
+      return load[0] == store.offset && load->symbol->width == store.width;
+    });
+    dependence.valueFromOld = llvm::any_of(store.valueLoads, isOwn);
+    for (const Term load : llvm::make_filter_range(store.guardLoads, isOwn)) {
+      const Uses found = uses(load);
+      if (found.guardsBarrier) continue;
+      dependence.guardedByOld = true;
+      dependence.isClaim |= found.guardsOtherEffect || found.guardsAtomicOnIt;
+      dependence.raisesFlag |= found.guardsCommonStoreElsewhere;
+    }
+    if (store.atomic == AtomicOp::CompareExchange) {
+      for (const Term load : collect(store.result[2], kData, [](Term t) { return t.is(Role::Memory) || t.is(Role::Forwarded); })) {
+        uses(load);
+      }
+    }
+  }
+  for (auto [read, dependence] : llvm::zip(model.accesses, dependences)) {
+    const auto found = read.writes || read.isAtomic() ? tested.end() : tested.find(read.result);
+    if (found == tested.end()) continue;
+    const Uses& use = found->second;
+    const bool onlyGuards = !use.isData && !use.guardsBarrier;
+    dependence.seedsCompareExchange = use.isCompared;
+    dependence.guardsOnlyAtomic = onlyGuards && use.guardsAtomicOnIt;
+    dependence.guardsOnlySameValue = onlyGuards && use.guardsCommonStoreToIt && !use.guardsOtherEffect && !use.guardsAtomicOnIt;
+  }
+  return dependences;
+}
+
+}  // namespace crl

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "model/kernel_model.h"
+
+namespace crl {
+
+/// How an access relates to the reads of its own bytes, or to what its result is used for.
+struct Dependence {
+  // Of a store.
+  bool keepsBits = false;      ///< It writes back bits that it read.
+  bool valueFromOld = false;   ///< Its value depends on the bytes that it overwrites.
+  bool guardedByOld = false;   ///< So does its guard, which encloses no barrier.
+  bool isClaim = false;        ///< That test guards more than stores of a common value.
+  bool raisesFlag = false;     ///< That test also guards a store of a constant elsewhere.
+
+  // Of a plain read.
+  bool seedsCompareExchange = false;
+  bool guardsOnlyAtomic = false;  ///< It decides whether to try an atomic on the same bytes.
+  bool guardsOnlySameValue = false;
+};
+
+/// By access. Loads must not have been resolved yet.
+std::vector<Dependence> dependencesOf(const KernelModel& model);
+
+}  // namespace crl

@@ -1,0 +1,75 @@
+#include "analysis/divergence.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "analysis/evidence.h"
+#include "analysis/witness.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+/// The thread returns instead of getting to this instance of the barrier.
+Term hasLeft(const KernelModel& model, const Sync& barrier) {
+  Terms exits;
+  for (const Sync& exit : model.syncs) {
+    if (exit.kind != SyncKind::Exit || exit.loops.size() > barrier.loops.size() ||
+        !std::equal(exit.loops.begin(), exit.loops.end(), barrier.loops.begin())) {
+      continue;
+    }
+    if (exit.position < barrier.position || (exit.guard && barrier.guard).isFalse()) exits.push_back(exit.guard);
+    for (const int loop : exit.loops) {
+      const Term counter = model.loops[loop].counter;
+      exits.push_back(ge(counter, 1) && Substitution(counter, counter - 1)(exit.guard));
+    }
+  }
+  return anyOf(*model.pool, exits);
+}
+
+/// The thread misses this instance of the barrier, and has missed none of the loop before.
+Term skips(const KernelModel& model, const Sync& barrier) {
+  Term skipped = !barrier.guard && !hasLeft(model, barrier);
+  for (const int loop : barrier.loops) {
+    const bool canLeave = llvm::any_of(model.syncs, [&](const Sync& sync) {
+      return sync.kind == SyncKind::Exit && llvm::is_contained(sync.loops, loop);
+    });
+    const Term counter = model.loops[loop].counter;
+    if (canLeave) skipped = skipped && (eq(counter, 0) || Substitution(counter, counter - 1)(barrier.guard));
+  }
+  return skipped;
+}
+
+Term isExpected(ThreadPair& pair, const Sync& barrier) {
+  if (barrier.scope != Scope::Warp) return pair.model.pool->boolean(true);
+  const Term together = pair.inOneGroup(barrier.count);
+  if (!barrier.condition.exists()) return together;
+  const Term lane = mod(pair.second()(pair.model.linearThread()), kWarpSize);
+  return together && truth(mod(div(barrier.condition, pow2(lane)), 2));
+}
+
+}  // namespace
+
+std::vector<Conflict> divergentBarriers(ThreadPair& inOneBlock, ThreadPair& inTwoBlocks, Solver& solver) {
+  const KernelModel& model = inOneBlock.model;
+  std::vector<Conflict> conflicts;
+  for (const Sync& barrier : model.syncs) {
+    if (barrier.kind != SyncKind::Barrier || barrier.mayDiverge) continue;
+    for (ThreadPair* pair : {&inOneBlock, &inTwoBlocks}) {
+      const bool isKnown = llvm::any_of(conflicts, [&](const Conflict& c) { return c.barrier->site == barrier.site; });
+      if (isKnown || (!pair->inOneBlock && barrier.scope < Scope::Device) ||
+          !barrier.guard.has(pair->inOneBlock ? kThread : kThread | kBlock)) {
+        continue;
+      }
+      Substitution& ofSecond = pair->second(barrier.loops);
+      const Term diverges = allOf(*model.pool, {barrier.guard, ofSecond(skips(model, barrier)),
+                                                isExpected(*pair, barrier), pair->differ, pair->inLaunch});
+      const Evidence evidence = weigh(solver, {diverges, allOf(*model.pool, model.facts)});
+      if (evidence.outcome != Outcome::Possible) continue;
+      Conflict conflict{.hazard = Hazard::DivergentBarrier, .barrier = &barrier, .certainty = evidence.certainty};
+      if (addWitness(conflict, evidence.witness, *pair, ofSecond, solver)) conflicts.push_back(std::move(conflict));
+    }
+  }
+  return conflicts;
+}
+
+}  // namespace crl

@@ -1,0 +1,59 @@
+#include "analysis/evidence.h"
+
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+constexpr int kMostChoices = 3;
+
+/// A condition that implies `condition`, and has none of `traits`.
+Term without(Term condition, unsigned traits, int choices = kMostChoices) {
+  TermPool& pool = condition.pool();
+  if (!condition.has(traits)) return condition;
+  if (condition.is(Op::And) || condition.is(Op::Or)) {
+    Terms parts;
+    for (const Term part : condition->operands) {
+      parts.push_back(without(part, traits, choices));
+      if (condition.is(Op::And) && parts.back().isFalse()) break;
+    }
+    return rebuild(pool, condition, parts);
+  }
+  Term test;
+  walk(condition, [&](Term part) {
+    if (!test.exists() && part.is(Op::Ite) && part.has(traits) && !part[0].has(traits | kBound)) test = part[0];
+    return !test.exists() && part.has(traits);
+  });
+  if (!test.exists() || choices == 0) return pool.boolean(false);
+  const auto side = [&](bool value) {
+    return without(Substitution(test, pool.boolean(value))(condition), traits, choices - 1);
+  };
+  return (test && side(true)) || (!test && side(false));
+}
+
+}  // namespace
+
+std::string approximationIn(Term term) {
+  const Terms causes = collect(term, kApproximate, [](Term part) {
+    return part.is(Op::Apply) && llvm::none_of(part->operands, [](Term t) { return t.has(kApproximate); });
+  });
+  if (causes.empty()) return "its index arithmetic is beyond the solver's budget";
+  const Symbol& cause = *causes[0]->symbol;
+  const bool isDescribed = cause.name.find(' ') != std::string::npos && !cause.name.starts_with("asm");
+  return "it depends on " + (isDescribed ? cause.name : "arithmetic that is not on integers");
+}
+
+Evidence weigh(Solver& solver, const Query& query, Term unless) {
+  const Term extra = unless.exists() ? unless : query.core.pool().boolean(true);
+  if (solver.solve({query.core, query.rest && extra}) == Outcome::Impossible) return {};
+  for (const Certainty certainty : {Certainty::Certain, Certainty::InputDependent}) {
+    const unsigned traits = certainty == Certainty::Certain ? kApproximate | kData : kApproximate;
+    const Term core = without(query.core, traits);
+    if (core.isFalse()) continue;
+    const Query exact{core, without(query.rest, traits) && extra};
+    if (solver.solve(exact) == Outcome::Possible) return {Outcome::Possible, certainty, exact, {}};
+  }
+  return {Outcome::Unknown, Certainty::InputDependent, {}, approximationIn(query.core && query.rest)};
+}
+
+}  // namespace crl

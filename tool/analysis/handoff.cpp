@@ -1,0 +1,177 @@
+#include "analysis/handoff.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+bool dependsOn(Term condition, const Access& read) {
+  const Symbol* symbol = read.result.is(Op::Apply) ? read.result->symbol : nullptr;
+  return symbol != nullptr && !collect(condition, kWritten, [&](Term t) { return t->symbol == symbol; }).empty();
+}
+
+/// The end of the loop that does nothing but wait on `read`.
+const Sync* spinOn(const KernelModel& model, const Access& read) {
+  const auto spin = llvm::find_if(model.syncs, [&](const Sync& sync) {
+    return sync.kind == SyncKind::Spin && sync.position > read.position && dependsOn(sync.condition, read);
+  });
+  return spin != model.syncs.end() ? &*spin : nullptr;
+}
+
+/// Whether every thread that gets to `known` also does `event`, hand-offs themselves aside.
+bool alsoDoes(const Event& event, const Event& known) {
+  return llvm::all_of(conjunctsOf(beyond(event.guard, known.guard)), [](Term literal) {
+    return literal.has(kAtomicResult) || !literal.has(kVarying);
+  });
+}
+
+bool isReadModifyWrite(const Access& access) {
+  return access.atomic == AtomicOp::CompareExchange || access.atomic == AtomicOp::Exchange;
+}
+
+}  // namespace
+
+void promotePolledFlags(KernelModel& model) {
+  std::set<int> flags;
+  for (const Access& read : model.accesses) {
+    if (!read.reads || (!read.isVolatile && !read.isAtomic())) continue;
+    const auto sharesLoop = [&](const Sync& sync) {
+      return sync.kind == SyncKind::Barrier && !read.loops.empty() && llvm::is_contained(sync.loops, read.loops.back());
+    };
+    const auto fencesIt = [&](const Sync& sync) { return sync.kind == SyncKind::Fence && dependsOn(sync.guard, read); };
+    if ((spinOn(model, read) != nullptr && llvm::none_of(model.syncs, sharesLoop)) || llvm::any_of(model.syncs, fencesIt)) {
+      flags.insert(read.object);
+    }
+  }
+  for (Access& access : model.accesses) {
+    if (!access.isVolatile || access.isAtomic() || !flags.contains(access.object)) continue;
+    if (access.writes && (!access.valueLoads.empty() || access.shape != Shape::Scalar)) continue;
+    access.atomic = access.writes ? AtomicOp::Store : AtomicOp::Load;
+    access.scope = Scope::System;
+    if (access.writes) access.result = access.offset;
+  }
+}
+
+bool isByTicketHolder(const Access& store, const Access& counter) {
+  return counter.atomic == AtomicOp::Add && llvm::any_of(conjunctsOf(store.guard), [&](Term literal) {
+    return literal.is(Op::IsZero) && dependsOn(literal, counter) && !literal[0].is(Role::AtomicResult);
+  });
+}
+
+Handoffs::Handoffs(ThreadPair& pair, std::function<bool(const Access&)> hasOneWriter)
+    : pair_(pair), model_(pair.model), hasOneWriter_(std::move(hasOneWriter)),
+      scope_(pair.inOneBlock ? Scope::Block : Scope::Device) {
+  perhaps_ = truth(model_.pool->variable({Role::Unknown, "a hand-off between threads that could not be followed", {0, 1}}));
+  for (const Access& access : model_.accesses) {
+    if (!access.isAtomic()) continue;
+    const Sync* spin = access.reads ? spinOn(model_, access) : nullptr;
+    if (access.reads) acquires_.push_back({&access, spin != nullptr ? static_cast<const Event*>(spin) : &access});
+    if (access.writes && spin == nullptr) releases_.push_back(&access);
+  }
+}
+
+bool Handoffs::hasBarrierBetween(const Event& from, const Event& to) const {
+  return llvm::any_of(model_.syncs, [&](const Sync& sync) {
+    // Within one block, a leader's hand-off says nothing of the threads that it speaks for.
+    return sync.kind == SyncKind::Barrier && (!pair_.inOneBlock || sync.scope == Scope::Warp) &&
+           sync.position > from.position && sync.position < to.position;
+  });
+}
+
+/// Whether `from` happens before `to` by program order, or by a barrier. `conditional` is the one
+/// of the two that only some threads may do.
+bool Handoffs::reaches(const Event& from, const Event& to, const Event& conditional) const {
+  return from.position < to.position &&
+         (alsoDoes(conditional, &conditional == &from ? to : from) || hasBarrierBetween(from, to));
+}
+
+bool Handoffs::isFenced(const Event& from, const Event& to) const {
+  return llvm::any_of(model_.syncs, [&](const Sync& fence) {
+    return fence.kind == SyncKind::Fence && fence.scope >= scope_ && fence.position > from.position &&
+           fence.position < to.position &&
+           ((alsoDoes(fence, from) && (alsoDoes(fence, to) || alsoDoes(to, fence) || hasBarrierBetween(fence, to))) ||
+            (alsoDoes(fence, to) && hasBarrierBetween(from, fence)));
+  });
+}
+
+bool Handoffs::takes(const Acquire& acquire, const Access& access) const {
+  const Access& read = *acquire.read;
+  if (read.position >= access.position || (read.object == access.object && read.offset == access.offset)) return false;
+  if (dependsOn(access.guard, read)) {
+    const bool isLeaders = !alsoDoes(read, access) && acquire.end == &read;
+    if (isLeaders && pair_.inOneBlock) return false;
+    return read.atomic != AtomicOp::Add || read.result[1].equals(0) || isByTicketHolder(access, read);
+  }
+  return acquire.end != &read && reaches(*acquire.end, access, *acquire.end);
+}
+
+/// A release of `flag` after position `from`, and before `to` if that is given.
+const Access* Handoffs::releaseBetween(const Access& flag, int from, const Access* to) const {
+  const auto found = llvm::find_if(releases_, [&](const Access* release) {
+    return release->object == flag.object && release->position > from &&
+           !eq(release->offset, flag.offset).isFalse() &&
+           (to == nullptr || (release->position < to->position && !(release->guard && to->guard).isFalse()));
+  });
+  return found != releases_.end() ? *found : nullptr;
+}
+
+/// The wait on `object` that `access` follows with no release in between.
+const Handoffs::Acquire* Handoffs::heldAt(const Access& access, int object) const {
+  const auto found = llvm::find_if(acquires_, [&](const Acquire& acquire) {
+    return acquire.read->object == object && takes(acquire, access) &&
+           releaseBetween(*acquire.read, acquire.end->position, &access) == nullptr;
+  });
+  return found != acquires_.end() ? &*found : nullptr;
+}
+
+void Handoffs::consider(Side giver, Side taker, Result& result) {
+  for (const Acquire& acquire : acquires_) {
+    const Access& read = *acquire.read;
+    if (!takes(acquire, taker.access)) continue;
+    for (const Access* release : releases_) {
+      if (release->object != read.object || !reaches(giver.access, *release, *release) ||
+          (release->guard && giver.access.guard).isFalse()) {
+        continue;
+      }
+      const Acquire* held = heldAt(giver.access, read.object);
+      const bool isLock = isReadModifyWrite(read) && llvm::any_of(acquires_, [&](const Acquire& own) {
+        return own.read->object == read.object && isReadModifyWrite(*own.read) && (takes(own, *release) ||
+               (own.end != own.read && reaches(*own.end, *release, *own.end)));
+      });
+      // A lock orders only what both threads do while they hold it.
+      if (isLock && (held == nullptr || heldAt(taker.access, read.object) == nullptr)) continue;
+      const bool counts = release->atomic == AtomicOp::Add || release->atomic == AtomicOp::Other;
+      if (held == nullptr && !counts && !hasOneWriter_(*release)) continue;
+      const Term sameFlag = eq(giver(release->offset), taker(read.offset));
+      if (sameFlag.isFalse()) continue;
+      const bool isReleased = release->scope >= scope_ && (release->releases || isFenced(giver.access, *release));
+      const bool isAcquired = read.scope >= scope_ && (read.acquires || isFenced(*acquire.end, taker.access) ||
+                                                        (acquire.end != &read && isFenced(read, taker.access) && dependsOn(taker.access.guard, read)));
+      if (!isReleased || !isAcquired) {
+        const MissingHalf one = isReleased ? MissingHalf::Acquire : MissingHalf::Release;
+        if (result.missing == MissingHalf::None) result.missing = isReleased || isAcquired ? one : MissingHalf::Both;
+        if (isLock) result.lockIsBroken = true;
+        continue;
+      }
+      // A flag that is used again in each iteration would need its values followed.
+      const bool repeats = !isLock && held == nullptr && !release->loops.empty() &&
+                           llvm::is_contained(taker.access.loops, release->loops.front()) &&
+                           llvm::is_contained(giver.access.loops, release->loops.front());
+      result.ordered = result.ordered || perhaps_ || (repeats ? model_.pool->boolean(false) : sameFlag);
+    }
+  }
+}
+
+Handoffs::Result Handoffs::between(const Access& first, const Access& second, Substitution& ofSecond) {
+  Result result{model_.pool->boolean(false)};
+  if (acquires_.empty()) return result;
+  consider({first, nullptr}, {second, &ofSecond}, result);
+  consider({second, &ofSecond}, {first, nullptr}, result);
+  // Either thread may take a lock first.
+  if (result.lockIsBroken) result.ordered = model_.pool->boolean(false);
+  return result;
+}
+
+}  // namespace crl

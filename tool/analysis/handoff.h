@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+
+#include "analysis/thread_pair.h"
+#include "model/conflict.h"
+
+namespace crl {
+
+/// Makes the volatile accesses of a flag that is polled count as relaxed atomics.
+void promotePolledFlags(KernelModel& model);
+
+/// Ordering by release and acquire: flags, locks, turns and last-block tickets.
+class Handoffs {
+ public:
+  struct Result {
+    Term ordered;  ///< The condition under which one access is handed to the other's thread.
+    MissingHalf missing = MissingHalf::None;
+    bool lockIsBroken = false;
+  };
+
+  /// `hasOneWriter` says whether only one thread can make a store to any one address.
+  Handoffs(ThreadPair& pair, std::function<bool(const Access&)> hasOneWriter);
+
+  Result between(const Access& first, const Access& second, Substitution& ofSecond);
+
+ private:
+  /// A read of a flag whose result decides whether, or when, its thread goes on.
+  struct Acquire {
+    const Access* read;
+    const Event* end;  ///< The end of the loop that polls it, or else the read.
+  };
+  struct Side {
+    const Access& access;
+    Substitution* renaming;
+    Term operator()(Term term) const { return renaming != nullptr ? (*renaming)(term) : term; }
+  };
+
+  void consider(Side giver, Side taker, Result& result);
+  bool reaches(const Event& from, const Event& to, const Event& conditional) const;
+  bool hasBarrierBetween(const Event& from, const Event& to) const;
+  bool isFenced(const Event& from, const Event& to) const;
+  bool takes(const Acquire& acquire, const Access& access) const;
+  const Access* releaseBetween(const Access& flag, int from, const Access* to) const;
+  const Acquire* heldAt(const Access& access, int object) const;
+
+  ThreadPair& pair_;
+  const KernelModel& model_;
+  std::function<bool(const Access&)> hasOneWriter_;
+  Scope scope_;
+  std::vector<Acquire> acquires_;
+  std::vector<const Access*> releases_;
+  Term perhaps_;
+};
+
+/// Whether `store` is made only by a thread that drew a particular ticket, not the first, from `counter`.
+bool isByTicketHolder(const Access& store, const Access& counter);
+
+}  // namespace crl

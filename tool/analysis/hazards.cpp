@@ -1,0 +1,132 @@
+#include "analysis/hazards.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+bool hasTrait(const Value& value, unsigned traits) {
+  return llvm::any_of(value, [&](const Cell& cell) { return cell.term.has(traits); });
+}
+
+/// The condition that two overlapping stores put different bits into some byte.
+Term valuesDiffer(const Access& store, const Access& other, Substitution& ofSecond) {
+  TermPool& pool = store.offset.pool();
+  const auto isZero = [](const Cell& cell) { return cell.term.equals(0); };
+  if (llvm::all_of(store.value, isZero) && llvm::all_of(other.value, isZero)) return pool.boolean(false);
+  const Term distance = ofSecond(other.offset) - store.offset;
+  const std::int64_t gap = distance.constant().value_or(0);
+  if (!distance.is(Op::Constant) && store.width != other.width) return pool.boolean(true);
+  const std::int64_t begin = std::max<std::int64_t>(gap, 0);
+  const std::int64_t size = std::min(store.width, gap + other.width) - begin;
+  const bool coincide = std::min(store.alignment, other.alignment) >= store.width;
+  Terms differences{coincide ? pool.boolean(false) : !eq(distance, gap)};
+  for (const CellPair& cells : align(slice(store.value, begin, size), slice(other.value, begin - gap, size))) {
+    if (!cells.first.exists() || !cells.second.exists()) continue;
+    const auto bits = [&](Term t) { return t.is(Op::Constant) ? partOf(t, pool.constant(0), cells.size) : t; };
+    const bool areConstants = cells.first.is(Op::Constant) && cells.second.is(Op::Constant);
+    differences.push_back(areConstants ? pool.boolean(bits(cells.first) != bits(cells.second))
+                                       : ne(cells.first, ofSecond(cells.second)));
+  }
+  return anyOf(pool, differences);
+}
+
+/// Whether a value that each thread loads for itself decides where, or whether, it accesses.
+bool isSteered(const Access& access, Substitution& ofSecond) {
+  const auto isOwn = [&](Term t) { return t.is(Op::Apply) && t.has(kData) && ofSecond(t) != t; };
+  return llvm::any_of(llvm::concat<const Term>(std::array{access.offset, access.guard}, access.selectors),
+                      [&](Term term) { return !collect(term, kData, isOwn).empty(); });
+}
+
+}  // namespace
+
+bool Hazards::areCompatible(const Access& store, const Access& other, bool inOneBlock) const {
+  if (store.isAtomic() && other.isAtomic()) {
+    return std::min(store.scope, other.scope) >= (inOneBlock ? Scope::Block : Scope::Device);
+  }
+  if (!other.writes && store.isAtomic() && dependenceOf(other).seedsCompareExchange) return true;
+  return isByTicketHolder(store, other) || (other.writes && isByTicketHolder(other, store));
+}
+
+std::optional<Hazard> Hazards::widening(const Access& store) const {
+  if (store.shape == Shape::BitField) return Hazard::BitFieldUnit;
+  if (!dependenceOf(store).keepsBits) return std::nullopt;
+  return store.shape == Shape::Scalar ? Hazard::PartialUpdate : Hazard::WriteBack;
+}
+
+Hazard Hazards::hazardOfDifferentValues(const Access& store, const Access& other) {
+  if (store.width != other.width) return Hazard::MixedWidths;
+  if (store.shape != Shape::Scalar || other.shape != Shape::Scalar) return Hazard::SplitStore;
+  const Dependence& dependence = dependenceOf(store);
+  if (dependence.valueFromOld || dependence.guardedByOld) return Hazard::LostUpdate;
+  const bool oneRunsBoth =
+      store.site != other.site &&
+      solver_.solve({store.guard && other.guard, allOf(*model_.pool, model_.facts)}) != Outcome::Impossible;
+  return oneRunsBoth ? Hazard::LateStore : Hazard::ArbitraryWinner;
+}
+
+Judgement Hazards::judgeStores(const Access& store, const Access& other, Meetings& meetings, Assumptions& used) {
+  Meeting any = meetings.find(store, other, used);
+  if (any.outcome == Outcome::Impossible) return {};
+  if (const auto widened = widening(store)) return {std::move(any), *widened};
+  if (other.shape == Shape::BitField) return {std::move(any), Hazard::BitFieldUnit};
+  const Dependence& dependence = dependenceOf(store);
+  if (dependence.valueFromOld || dependenceOf(other).valueFromOld) {
+    return {std::move(any), hazardOfDifferentValues(store, other)};
+  }
+  Meeting differing = meetings.find(store, other, used, [&](Substitution& ofSecond) {
+    return valuesDiffer(store, other, ofSecond);
+  });
+  if (differing.outcome == Outcome::Impossible) {
+    if (dependence.isClaim) return {std::move(any), Hazard::DoubleClaim};
+    return {.meeting = std::move(any), .hazard = Hazard::SameValue, .isHarmless = true};
+  }
+  const Hazard hazard = hazardOfDifferentValues(store, other);
+  const bool mayBeEqual = hasTrait(store.value, kUnknown) || hasTrait(other.value, kUnknown);
+  if (differing.outcome == Outcome::Possible && mayBeEqual && store.site == other.site && hazard != Hazard::LostUpdate) {
+    differing.outcome = Outcome::Unknown;
+    differing.reason = "threads meet on it, and whether they store one value is not known";
+  }
+  return {std::move(differing), hazard};
+}
+
+bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store, const Access& other) const {
+  const Meeting& meeting = judgement.meeting;
+  if (meeting.certainty == Certainty::Certain || ruleOf(judgement.hazard) == Rule::NeedsAtomic || widening(store) ||
+      meeting.missingHalf != MissingHalf::None ||
+      (!other.writes && model_.objects[store.object].space == Space::Shared)) {
+    return false;
+  }
+  return isSteered(store, *meeting.ofSecond) && isSteered(other, *meeting.ofSecond);
+}
+
+Judgement Hazards::judge(const Access& store, const Access& other, Meetings& meetings, Assumptions& used) {
+  Judgement judgement;
+  const Dependence& read = dependenceOf(other);
+  if (store.isAtomic() || other.isAtomic()) {
+    judgement.hazard = store.isAtomic() && other.isAtomic() ? Hazard::NarrowScope : Hazard::PlainAgainstAtomic;
+    if (!other.writes && !other.isAtomic()) {
+      judgement.hazard = read.guardsOnlyAtomic ? Hazard::PeekBeforeAtomic : Hazard::StaleOrEarlyRead;
+    }
+    if (const auto widened = other.writes ? widening(store) : std::nullopt) judgement.hazard = *widened;
+    judgement.meeting = meetings.find(store, other, used);
+  } else if (other.writes) {
+    judgement = judgeStores(store, other, meetings, used);
+  } else {
+    judgement = {meetings.find(store, other, used), Hazard::StaleOrEarlyRead};
+    // A test that guards only stores of a common value is as harmless as they are.
+    const bool storesCommonValue = !hasTrait(store.value, kThread | kBlock | kWritten);
+    if (read.guardsOnlySameValue && dependenceOf(store).guardedByOld && storesCommonValue) {
+      judgement.hazard = Hazard::SameValue;
+      judgement.isHarmless = true;
+    }
+  }
+  if (judgement.meeting.outcome == Outcome::Possible) {
+    judgement.keptApartByData = isKeptApartByData(judgement, store, other);
+  }
+  return judgement;
+}
+
+}  // namespace crl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "analysis/valuation.h"
+#include "model/logic.h"
+
+// Linear truths about the atoms that a linear solver takes for mere variables.
+
+namespace crl {
+
+/// What defines `atom`, as far as linear arithmetic and products can say it.
+Term axiomOf(Term atom);
+
+/// The atoms of a product that have to be fixed to make it linear, the one operand of a bit
+/// operation, or an exponent.
+Terms pivotsOf(Term atom);
+
+/// What `atom` is when its pivots have the values that `values` gives them.
+Term lemmaAtValues(Term atom, Valuation& values);
+
+/// Compares multiples of one factor, as digits are compared: for n >= 0, `n * q` lies at least `n`
+/// from zero unless `q` is 0. There are many such lemmas, so only those that a solution breaks are
+/// handed out.
+class DigitLemmas {
+ public:
+  void learnFrom(Term condition);
+  Terms brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms);
+
+ private:
+  void addCofactors(Term polynomial, int depth);
+  void addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, Terms& lemmas);
+
+  llvm::SetVector<Term> polynomials_;
+  llvm::SetVector<Term> factors_;
+  llvm::MapVector<Term, llvm::SetVector<Term>> cofactors_;
+  llvm::DenseSet<Term> split_;
+  llvm::DenseSet<Term> visited_;
+  std::size_t factorsSplitBy_ = 0;
+};
+
+}  // namespace crl

@@ -1,0 +1,153 @@
+#include "analysis/meetings.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "analysis/data_assumptions.h"
+#include "analysis/layout.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+/// Declared extents bound what the data and the arguments may be, but not which threads run.
+Term assumedInBounds(const Access& access) {
+  Terms kept = conjunctsOf(access.inBounds);
+  llvm::erase_if(kept, [](Term literal) { return !literal.has(kData | kParameter | kApproximate); });
+  return allOf(access.offset.pool(), kept);
+}
+
+/// Whether an index comes from memory that the kernel fills itself, and so cannot be just anything.
+bool restsOnOwnData(Term overlap) {
+  bool rests = false;
+  walk(overlap, [&](Term part) {
+    if (part.is(Role::AtomicResult) || !part.has(kWritten)) return false;
+    rests |= part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0;
+    return !rests && !part.is(Role::Memory);
+  });
+  return rests;
+}
+
+bool isLinear(Term term) {
+  return collect(term, 0, [](Term t) { return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or); }).empty();
+}
+
+}  // namespace
+
+Meetings::Meetings(const KernelModel& model, Solver& solver, bool inOneBlock)
+    : pair(model, inOneBlock), model_(model), solver_(solver), ordering_(pair),
+      handoffs_(pair, [this](const Access& flag) {
+        ThreadPair across(model_, false);
+        ThreadPair within(model_, true);
+        return llvm::all_of(std::array{&across, &within}, [&](ThreadPair* two) {
+          if (!two->inOneBlock && model_.objects[flag.object].space == Space::Shared) return true;
+          Substitution& second = two->second(flag.loops);
+          return solver_.solve({flag.guard && second(flag.guard) && two->differ && two->inLaunch &&
+                                    eq(flag.offset, second(flag.offset)), facts_}) != Outcome::Possible;
+        });
+      }),
+      facts_(allOf(*model.pool, model.facts)),
+      unforeseen_(truth(model.pool->variable({Role::Unknown, "an index that the kernel itself stored", {0, 1}}))) {}
+
+Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
+                           const Bounds& bounds, llvm::function_ref<bool(const StrideSplit&)> assumesLayout) {
+  // Writing back its neighbours' bits harms only their writers.
+  const bool inBits = !(first.writes && second.writes) && (first.bits.boundedAbove() || second.bits.boundedAbove());
+  const auto spanOf = [&](const Access& access, Term offset) {
+    if (!inBits) return Span{offset, access.width, access.alignment};
+    const Interval bits = access.bits.boundedAbove() ? access.bits : Interval{0, access.width * 8 - 1};
+    return Span{offset * 8 + bits.low, bits.high - bits.low + 1, 1};
+  };
+  Term overlap = overlapOf(spanOf(first, first.offset), spanOf(second, ofSecond(second.offset)), bounds, assumesLayout);
+  for (const auto [a, b] : llvm::zip(first.selectors, second.selectors)) {
+    overlap = overlap && overlapOf({a, 1, 1}, {ofSecond(b), 1, 1}, bounds, assumesLayout);
+  }
+  return restsOnOwnData(overlap) ? overlap && unforeseen_ : overlap;
+}
+
+Query Meetings::arrange(Term overlap, Term context) {
+  const Terms loads = collect(overlap, kData | kApproximate, [](Term t) { return t.is(Op::Apply); });
+  Terms core{overlap};
+  Terms rest;
+  for (const Term literal : conjunctsOf(context)) {
+    const bool matters = !literal.has(kData | kApproximate) ||
+                         llvm::any_of(loads, [&](Term load) { return load.has(kData | kApproximate) && contains(literal, load); });
+    (matters ? core : rest).push_back(literal);
+  }
+  for (const Term fact : model_.facts) (isLinear(fact) ? core : rest).push_back(fact);
+  return {allOf(*model_.pool, core), allOf(*model_.pool, rest)};
+}
+
+Term Meetings::dataAssumptions(const Query& query, Assumptions& used) {
+  const Term whole = query.core && query.rest;
+  if (!whole.has(kData)) return model_.pool->boolean(true);
+  const Term tickets = uniqueTickets(model_, whole);
+  const Term sorted = sortedOffsets(whole);
+  if (!tickets.isTrue()) used.insert(Assumption::UniqueTicket);
+  if (!sorted.isTrue()) used.insert(Assumption::SortedOffsets);
+  return tickets && sorted;
+}
+
+std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access& second,
+                                              const Interleaving& when, Assumptions& used) {
+  Substitution& ofSecond = pair.second(when.shared);
+  const Term guards = first.guard && ofSecond(second.guard) && pair.inLaunch;
+  const Term inBounds = assumedInBounds(first) && ofSecond(assumedInBounds(second));
+  const Handoffs::Result handoff = handoffs_.between(first, second, ofSecond);
+  const Term context = allOf(*model_.pool, {guards, inBounds, when.condition, pair.differ, !handoff.ordered});
+  if (context.isFalse()) return std::nullopt;
+  const Bounds bounds(guards && inBounds && facts_);
+  const Bounds limits(guards);
+
+  Posed posed{.missingHalf = handoff.missing};
+  Assumptions taken;
+  bool hasTiedStride = false;
+  for (const bool triesTied : {false, true}) {
+    const auto assumesLayout = [&](const StrideSplit& split) {
+      LayoutFit fit = layoutFit(model_, split, limits.inequalities());
+      hasTiedStride |= fit == LayoutFit::IfRound;
+      if (fit == LayoutFit::IfRound && triesTied) {
+        const Term spills = ne(split.above, model_.pool->constant(0)) && eq(split.above * split.stride + split.below, 0);
+        if (solver_.solve(arrange(spills && isRound(split), guards)) != Outcome::Possible) fit = LayoutFit::Free;
+      }
+      if (fit == LayoutFit::Free) taken.insert(Assumption::Layout);
+      return fit == LayoutFit::Free;
+    };
+    const Term overlap = sharesBytes(first, second, ofSecond, bounds, assumesLayout);
+    bool isRefuted = (overlap && context).isFalse();
+    if (!isRefuted) {
+      posed.query = arrange(overlap, context);
+      posed.assumed = dataAssumptions(posed.query, taken);
+      isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) == Outcome::Impossible;
+    }
+    if (isRefuted) {
+      if (!inBounds.isTrue()) taken.insert(Assumption::InBounds);
+      used.merge(taken);
+      return std::nullopt;
+    }
+    if (!hasTiedStride) break;
+  }
+  return posed;
+}
+
+bool Meetings::areApart(const Access& first, const Access& second, Assumptions& used) {
+  return pair.differ.isFalse() || llvm::none_of(ordering_.interleavings(first, second), [&](const Interleaving& when) {
+    return pose(first, second, when, used).has_value();
+  });
+}
+
+Meeting Meetings::find(const Access& first, const Access& second, Assumptions& used, Condition onlyIf) {
+  Meeting best;
+  if (pair.differ.isFalse()) return best;
+  for (const Interleaving& when : ordering_.interleavings(first, second)) {
+    const std::optional<Posed> posed = pose(first, second, when, used);
+    if (!posed) continue;
+    Substitution& ofSecond = pair.second(when.shared);
+    Meeting meeting{weigh(solver_, posed->query, onlyIf ? posed->assumed && onlyIf(ofSecond) : posed->assumed),
+                    &pair, &ofSecond, when.acrossIterations, posed->missingHalf};
+    if (meeting.outcome == Outcome::Possible && meeting.certainty == Certainty::Certain) return meeting;
+    if (best.outcome != Outcome::Possible && meeting.outcome != Outcome::Impossible) best = std::move(meeting);
+  }
+  return best;
+}
+
+}  // namespace crl

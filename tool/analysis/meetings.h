@@ -1,0 +1,55 @@
+#pragma once
+
+#include "analysis/evidence.h"
+#include "analysis/handoff.h"
+#include "analysis/ordering.h"
+#include "analysis/overlap.h"
+
+namespace crl {
+
+/// Whether two threads can make two accesses to the same bytes with nothing ordering them.
+struct Meeting : Evidence {
+  ThreadPair* pair = nullptr;
+  Substitution* ofSecond = nullptr;
+  bool acrossIterations = false;
+  MissingHalf missingHalf = MissingHalf::None;
+};
+
+class Meetings {
+ public:
+  /// A further condition for a meeting, given the way to the second thread's terms.
+  using Condition = llvm::function_ref<Term(Substitution&)>;
+
+  Meetings(const KernelModel& model, Solver& solver, bool inOneBlock);
+
+  /// Adds to `used` the assumptions that rule a meeting out.
+  Meeting find(const Access& first, const Access& second, Assumptions& used, Condition onlyIf = {});
+  /// Like `find`, but it does not look for a witness.
+  bool areApart(const Access& first, const Access& second, Assumptions& used);
+
+  ThreadPair pair;
+
+ private:
+  struct Posed {
+    Query query;
+    Term assumed;  ///< Of the contents of memory.
+    MissingHalf missingHalf = MissingHalf::None;
+  };
+
+  /// The query of one interleaving; none if it has been refuted.
+  std::optional<Posed> pose(const Access& first, const Access& second, const Interleaving& when,
+                            Assumptions& used);
+  Term sharesBytes(const Access& first, const Access& second, Substitution& ofSecond, const Bounds& bounds,
+                   llvm::function_ref<bool(const StrideSplit&)> assumesLayout);
+  Query arrange(Term overlap, Term context);
+  Term dataAssumptions(const Query& query, Assumptions& used);
+
+  const KernelModel& model_;
+  Solver& solver_;
+  Ordering ordering_;
+  Handoffs handoffs_;
+  Term facts_;
+  Term unforeseen_;
+};
+
+}  // namespace crl

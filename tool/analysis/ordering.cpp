@@ -1,0 +1,180 @@
+#include "analysis/ordering.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+std::size_t commonDepth(const Event& a, const Event& b) {
+  return llvm::mismatch(a.loops, b.loops).first - a.loops.begin();
+}
+
+}  // namespace
+
+/// The stretch of the program from an earlier access to a later one. The threads are in the same
+/// iteration of the outer `depth` loops; if `crosses`, the later one is further on in the next.
+///
+/// Of the barrier instances in it, these are named: those of the two accesses' own iterations, of the
+/// neighbouring ones, and of the first iteration of any other loop.
+class Ordering::Gap {
+ public:
+  struct End {
+    const Access& access;
+    bool isSecond;
+  };
+
+  Gap(Ordering& ordering, End earlier, End later, std::size_t depth, bool crosses)
+      : ordering_(ordering), pair_(ordering.pair_), pool_(*pair_.model.pool), earlier_(earlier),
+        later_(later), depth_(depth), crosses_(crosses),
+        shared_(llvm::ArrayRef(later.access.loops).take_front(depth)) {}
+
+  /// The condition under which no barrier is passed in it.
+  Term withoutBarrier() {
+    const auto& all = ordering_.barriers_;
+    const auto before = [&](const Access& access) {
+      return llvm::partition_point(all, [&](const Sync* b) { return b->position < access.position; });
+    };
+    if (before(later_.access) != all.begin() && alwaysOrders(**std::prev(before(later_.access)))) {
+      return pool_.boolean(false);
+    }
+    known_ = ofThread(earlier_, earlier_.access.guard) && ofThread(later_, later_.access.guard);
+    if (crosses_) conditions_.push_back(lt(counterOf(earlier_, depth_), counterOf(later_, depth_)));
+    for (const Sync* barrier : all) {
+      if (barrier->onlyObject < 0 || barrier->onlyObject == later_.access.object) addInstances(*barrier);
+      if (isOrdered_) return pool_.boolean(false);
+    }
+    return allOf(pool_, conditions_);
+  }
+
+ private:
+  std::size_t innerDepth() const { return depth_ + (crosses_ ? 1 : 0); }
+
+  /// The common case, decided without building a term.
+  bool alwaysOrders(const Sync& barrier) const {
+    return barrier.scope >= Scope::Block && barrier.onlyObject < 0 && !earlier_.access.isAsync &&
+           commonDepth(barrier, later_.access) == barrier.loops.size() && barrier.loops.size() >= innerDepth() &&
+           (crosses_ || barrier.position > earlier_.access.position) &&
+           beyond(barrier.guard, later_.access.guard).isTrue();
+  }
+
+  Term ofThread(End end, Term term) { return end.isSecond ? pair_.second(shared_)(term) : term; }
+
+  Term counterOf(End end, std::size_t level) const {
+    const int loop = end.access.loops[level];
+    return end.isSecond && level >= depth_ ? pair_.secondCounter(loop) : pair_.model.loops[loop].counter;
+  }
+
+  void addInstances(const Sync& barrier) {
+    const std::size_t withEarlier = commonDepth(barrier, earlier_.access);
+    const std::size_t withLater = commonDepth(barrier, later_.access);
+    if (withEarlier < innerDepth()) return;
+    const bool isAfter = barrier.position > earlier_.access.position;
+    const bool isBefore = barrier.position < later_.access.position;
+    const Term always = pool_.boolean(true);
+    if (isAfter && (crosses_ || isBefore)) exclude(barrier, earlier_, withEarlier, 0, always, false);
+    if (isBefore && (crosses_ || (isAfter && withLater > depth_))) {
+      exclude(barrier, later_, withLater, 0, always, crosses_);
+    }
+    for (std::size_t level = depth_; level < withEarlier; ++level) {
+      const bool isCrossed = crosses_ && level == depth_;
+      exclude(barrier, earlier_, level + 1, 1,
+              isCrossed ? lt(counterOf(earlier_, level) + 1, counterOf(later_, level)) : always, true);
+    }
+    for (std::size_t level = innerDepth(); level < withLater; ++level) {
+      exclude(barrier, later_, level + 1, -1, ge(counterOf(later_, level), 1), crosses_);
+    }
+  }
+
+  /// Rules out one instance of `barrier`. Its outer `levels` counters are those of `end`, the last of
+  /// them moved by `shift`; the others are 0. `wraps` says that a back edge lies before it.
+  void exclude(const Sync& barrier, End end, std::size_t levels, int shift, Term exists, bool wraps) {
+    const auto passedBy = [&](End thread, Term term) {
+      Substitution instance = thread.isSecond ? pair_.secondIds() : Substitution();
+      for (const auto [level, loop] : llvm::enumerate(barrier.loops)) {
+        const Term value = level < levels ? counterOf(end, level) + (level + 1 == levels ? shift : 0) : pool_.constant(0);
+        instance.replace(pair_.model.loops[loop].counter, value);
+      }
+      return instance(term);
+    };
+    // Once the later thread is past a block's barrier, the earlier one has arrived or has left.
+    Term orders = exists && passedBy(later_, barrier.guard);
+    if (barrier.scope == Scope::Warp) {
+      orders = orders && pair_.inOneGroup(barrier.count) && passedBy(earlier_, barrier.guard);
+      if (barrier.condition.exists() && barrier.condition.is(Op::Constant)) {
+        const Term named = truth(bitAnd(div(barrier.condition, pow2(mod(pair_.model.linearThread(), kWarpSize))), pool_.constant(1)));
+        orders = orders && named && pair_.second()(named);
+      }
+    }
+    if (earlier_.access.isAsync) orders = orders && hasLanded(barrier, wraps);
+    orders = beyond(orders, known_);
+    isOrdered_ |= orders.isTrue();
+    conditions_.push_back(!orders);
+  }
+
+  /// Whether a wait has completed the earlier access, an asynchronous copy, by `barrier`.
+  Term hasLanded(const Sync& barrier, bool wraps) const {
+    const Access& copy = earlier_.access;
+    Term landed = pool_.boolean(false);
+    std::int64_t commits = 0;
+    for (const Sync* wait : ordering_.waits_) {
+      const bool isAfter = wait->position > copy.position;
+      const bool isBefore = wait->position < barrier.position;
+      const bool isSure = beyond(beyond(wait->guard, copy.guard), barrier.guard).isTrue();
+      if (wait->kind == SyncKind::Commit) {
+        commits += isAfter && isSure ? 1 : 0;
+      } else if (wraps ? commonDepth(*wait, copy) > depth_ && (isAfter || isBefore) : isAfter && isBefore) {
+        if (isSure && (wait->count == 0 || (isAfter && wait->count > 0 && commits > wait->count))) {
+          return pool_.boolean(true);
+        }
+        landed = ordering_.perhaps_;
+      } else if (wraps && isAfter && isBefore) {
+        landed = ordering_.perhaps_;
+      }
+    }
+    return landed;
+  }
+
+  Ordering& ordering_;
+  ThreadPair& pair_;
+  TermPool& pool_;
+  End earlier_;
+  End later_;
+  std::size_t depth_;
+  bool crosses_;
+  llvm::ArrayRef<int> shared_;
+  Term known_;
+  Terms conditions_;
+  bool isOrdered_ = false;
+};
+
+Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.loops.size()) {
+  perhaps_ = truth(pair.model.pool->variable({Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
+  for (const Sync& sync : pair.model.syncs) {
+    if (sync.kind == SyncKind::Wait || sync.kind == SyncKind::Commit) waits_.push_back(&sync);
+    if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device)) continue;
+    barriers_.push_back(&sync);
+    for (const int loop : sync.loops) loopHasBarrier_[loop] = true;
+  }
+}
+
+llvm::SmallVector<Interleaving, 2> Ordering::interleavings(const Access& first, const Access& second) {
+  std::size_t depth = commonDepth(first, second);
+  while (depth > 0 && !loopHasBarrier_[first.loops[depth - 1]]) --depth;
+  llvm::SmallVector<Interleaving, 2> found;
+  const auto add = [&](bool firstIsEarlier, std::size_t level, bool crosses) {
+    const Gap::End a{first, false};
+    const Gap::End b{second, true};
+    const Term condition = Gap(*this, firstIsEarlier ? a : b, firstIsEarlier ? b : a, level, crosses).withoutBarrier();
+    if (!condition.isFalse()) found.push_back({LoopIds(llvm::ArrayRef(first.loops).take_front(level)), condition, crosses});
+  };
+  add(first.position <= second.position, depth, false);
+  for (std::size_t level = depth; level-- > 0;) {
+    add(true, level, true);
+    if (&first != &second) add(false, level, true);
+  }
+  return found;
+}
+
+}  // namespace crl

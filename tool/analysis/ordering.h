@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/thread_pair.h"
+
+namespace crl {
+
+/// One way for two accesses to lie in time with no barrier between them.
+struct Interleaving {
+  LoopIds shared;  ///< Both are in the same iteration of these loops.
+  Term condition;  ///< On the two threads' ids and counters.
+  bool acrossIterations = false;
+};
+
+/// Which barriers lie between an access of the pair's first thread and one of its second.
+class Ordering {
+ public:
+  explicit Ordering(ThreadPair& pair);
+
+  /// Empty if barriers always order the two.
+  llvm::SmallVector<Interleaving, 2> interleavings(const Access& first, const Access& second);
+
+ private:
+  class Gap;
+
+  ThreadPair& pair_;
+  std::vector<const Sync*> barriers_;  ///< Those that can order the pair, in program order.
+  std::vector<const Sync*> waits_;     ///< Commits too.
+  std::vector<bool> loopHasBarrier_;
+  Term perhaps_;
+};
+
+}  // namespace crl

@@ -1,0 +1,133 @@
+#include "analysis/overlap.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <numeric>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+constexpr int kMostChoices = 3;
+
+/// The shared factors that multiply something that varies, the commonest first.
+Terms stridesOf(const Polynomial& parts) {
+  llvm::MapVector<Term, int> uses;
+  for (const Monomial& monomial : parts.monomials()) {
+    if (!monomial.term.is(Op::Product) || !monomial.term.has(kVarying)) continue;
+    for (const Term factor : monomial.factors()) {
+      if (!factor.has(kThread) && !factor.is(Role::BlockIdx) && !factor.is(Role::Counter)) ++uses[factor];
+    }
+  }
+  auto counted = uses.takeVector();
+  llvm::stable_sort(counted, [](const auto& a, const auto& b) { return a.second > b.second; });
+  return Terms(llvm::make_first_range(counted));
+}
+
+class Splitter {
+ public:
+  Splitter(const Bounds& bounds, llvm::function_ref<bool(const StrideSplit&)> assumesLayout)
+      : bounds_(bounds), assumesLayout_(assumesLayout) {}
+
+  /// The condition that `difference` lies in `window`.
+  Term within(Term difference, Interval window, bool isNested = false, int choices = kMostChoices) {
+    TermPool& pool = difference.pool();
+    const Polynomial whole(difference);
+    const std::int64_t unit = std::max<std::int64_t>(whole.content(), 1);
+    window = {-floorDivide(whole.constant() - window.low, unit), floorDivide(window.high - whole.constant(), unit)};
+    difference = splitBy(difference - whole.constant(), pool.constant(unit)).quotient;
+    const Term plain = window.low == window.high ? eq(difference, window.low)
+                                                 : ge(difference, window.low) && le(difference, window.high);
+    if (window.low > window.high) return pool.boolean(false);
+    if (plain.is(Op::Constant)) return plain;
+    const Polynomial parts(difference);
+    if (const Term split = splitByConstant(difference, parts, window, isNested); split.exists()) return split;
+    const Terms strides = stridesOf(parts);
+    for (const bool assuming : {false, true}) {
+      for (const Term stride : strides) {
+        const auto [above, below] = splitBy(difference, stride);
+        const Term radix = stride * std::gcd(Polynomial(above).content(), Polynomial(above).constant());
+        const bool fits = assuming ? assumesLayout_({stride, above, below, isNested})
+                                   : bounds_.atMostZero(below - window.low - radix + 1) &&
+                                         bounds_.atMostZero(-below + window.high - radix + 1);
+        if (fits) return within(above, {0, 0}, true) && within(below, window, isNested);
+      }
+      // A choice of offsets hides their strides.
+      const auto* choice = llvm::find_if(parts.monomials(), [](const Monomial& m) { return hidesStride(m.term); });
+      if (choice != parts.monomials().end() && choices > 0) {
+        const Term atom = choice->term;
+        const auto side = [&](int index) {
+          return within(difference + (atom[index] - atom) * choice->coefficient, window, isNested, choices - 1);
+        };
+        return (atom[0] && side(1)) || (!atom[0] && side(2));
+      }
+    }
+    return plain;
+  }
+
+  /// Adds `x == y` wherever both their quotients and their remainders are equal.
+  Term recombine(Term condition) {
+    for (const Term literal : conjunctsOf(condition)) {
+      if (!literal.is(Op::IsZero) || !literal[0].is(Op::Sum) || literal[0]->operands.size() != 2) continue;
+      const Term a = literal[0][0];
+      const Term b = literal[0][1];
+      if (!a.is(Op::Mod) || !b.is(Op::Mod) || a[1] != b[1] || literal != eq(a, b)) continue;
+      if (!beyond(eq(div(a[0], a[1]), div(b[0], b[1])), condition).isTrue()) continue;
+      const Term joined = eq(a[0], b[0]) && within(a[0] - b[0], {0, 0});
+      if (!beyond(joined, condition).isTrue()) return recombine(condition && joined);
+    }
+    return condition;
+  }
+
+ private:
+  static bool hidesStride(Term term) {
+    const auto isStrided = [](Term t) { return t.is(Op::Product) && t.has(kVarying); };
+    return term.is(Op::Ite) && llvm::any_of(term->operands.drop_front(), [&](Term side) {
+      return isStrided(side) || (side.is(Op::Sum) && llvm::any_of(side->operands, isStrided));
+    });
+  }
+
+  Term splitByConstant(Term difference, const Polynomial& parts, Interval window, bool isNested) {
+    llvm::SmallVector<std::int64_t, 8> radices;
+    for (const Monomial& monomial : parts.monomials()) radices.push_back(std::abs(monomial.coefficient));
+    llvm::sort(radices);
+    radices.erase(llvm::unique(radices), radices.end());
+    for (const std::int64_t radix : radices) {
+      if (radix == 1) continue;
+      const auto [above, below] = splitBy(difference, difference.pool().constant(radix));
+      // The window may itself lie a whole number of strides away.
+      const std::int64_t steps = floorDivide(window.low + window.high + radix, 2 * radix);
+      const Interval near{window.low - steps * radix, window.high - steps * radix};
+      if (bounds_.atMostZero(below - near.low - radix + 1) && bounds_.atMostZero(-below + near.high - radix + 1)) {
+        return within(above, {steps, steps}, isNested) && within(below, near, isNested);
+      }
+    }
+    return {};
+  }
+
+  const Bounds& bounds_;
+  llvm::function_ref<bool(const StrideSplit&)> assumesLayout_;
+};
+
+}  // namespace
+
+Term overlapOf(const Span& first, const Span& second, const Bounds& bounds,
+               llvm::function_ref<bool(const StrideSplit&)> assumesLayout) {
+  // Aligned accesses start a multiple of the smaller alignment apart.
+  const std::int64_t step = std::min(first.alignment, second.alignment);
+  const Interval window{-((first.width - 1) / step * step), (second.width - 1) / step * step};
+  Splitter splitter(bounds, assumesLayout);
+  Term overlap = splitter.recombine(splitter.within(first.offset - second.offset, window));
+  if (overlap.isFalse() || window.low == window.high) return overlap;
+  for (const Span* span : {&first, &second}) {
+    const Term aligned = eq(mod(span->offset, span->alignment), 0);
+    if (!aligned.isFalse()) overlap = overlap && aligned;
+  }
+  return overlap;
+}
+
+}  // namespace crl

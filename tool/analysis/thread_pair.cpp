@@ -1,0 +1,62 @@
+#include "analysis/thread_pair.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+Term twinOf(Term variable) {
+  if (variable.is(Op::Constant)) return variable;
+  Symbol symbol = *variable->symbol;
+  symbol.name += "'";
+  return variable.pool().variable(std::move(symbol));
+}
+
+}  // namespace
+
+ThreadPair::ThreadPair(const KernelModel& model, bool inOneBlock)
+    : model(model), inOneBlock(inOneBlock), blockIdx(model.blockIdx) {
+  Terms differences;
+  Terms bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    threadIdx[axis] = twinOf(model.threadIdx[axis]);
+    if (!inOneBlock) blockIdx[axis] = twinOf(model.blockIdx[axis]);
+    differences.push_back(inOneBlock ? ne(model.threadIdx[axis], threadIdx[axis])
+                                     : ne(model.blockIdx[axis], blockIdx[axis]));
+    for (const Term id : {model.threadIdx[axis], threadIdx[axis]}) bounds.push_back(lt(id, model.blockDim[axis]));
+    for (const Term id : {model.blockIdx[axis], blockIdx[axis]}) bounds.push_back(lt(id, model.gridDim[axis]));
+  }
+  differ = anyOf(*model.pool, differences);
+  inLaunch = allOf(*model.pool, bounds);
+  for (const Loop& loop : model.loops) counters_.push_back(twinOf(loop.counter));
+}
+
+Substitution ThreadPair::secondIds() const {
+  Substitution renaming;
+  for (int axis = 0; axis < 3; ++axis) {
+    renaming.replace(model.threadIdx[axis], threadIdx[axis]);
+    renaming.replace(model.blockIdx[axis], blockIdx[axis]);
+  }
+  return renaming;
+}
+
+Substitution& ThreadPair::second(llvm::ArrayRef<int> shared) {
+  const auto [entry, isNew] = renamings_.try_emplace(shared.vec());
+  if (isNew) {
+    entry->second = secondIds();
+    for (const auto [index, loop] : llvm::enumerate(model.loops)) {
+      if (!llvm::is_contained(shared, static_cast<int>(index))) entry->second.replace(loop.counter, counters_[index]);
+    }
+  }
+  return entry->second;
+}
+
+Term ThreadPair::inOneGroup(std::int64_t size) {
+  if (!inOneBlock) return model.pool->boolean(false);
+  const Term group = div(model.linearThread(), size);
+  return eq(group, second()(group));
+}
+
+}  // namespace crl

@@ -1,0 +1,58 @@
+#include "engine/kernel_reports.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "frontend/atomic_fix.h"
+#include "rules/findings.h"
+
+namespace crl {
+namespace {
+
+std::vector<std::string> namesOf(const Assumptions& assumptions) {
+  std::vector<std::string> names;
+  for (const Assumption assumption : assumptions) names.emplace_back(nameOf(assumption));
+  return names;
+}
+
+/// Two stores that harm each other in the same way make one finding, at the earlier or plainer one.
+bool isToldByOther(const Conflict& conflict, const KernelVerdict& verdict) {
+  const bool isMutual = conflict.hazard == Hazard::LateStore || conflict.hazard == Hazard::PlainAgainstAtomic ||
+                        conflict.hazard == Hazard::MixedWidths || conflict.hazard == Hazard::BitFieldUnit;
+  const auto rank = [](const Access& a) { return std::pair(a.isAtomic(), a.site); };
+  return isMutual && rank(*conflict.other) < rank(*conflict.store) &&
+         llvm::any_of(verdict.stores, [&](const StoreVerdict& store) {
+           return store.site == conflict.other->site && store.conflict && store.conflict->hazard == conflict.hazard &&
+                  store.conflict->other->site == conflict.store->site && levelOf(*store.conflict) >= levelOf(conflict);
+         });
+}
+
+}  // namespace
+
+void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const KernelModel& model,
+                 const KernelLowering& lowering, clang::ASTContext& context) {
+  report.assumptions = namesOf(verdict.assumptions);
+  report.reason = model.gap;
+  if (!model.gap.empty()) report.status = KernelStatus::Partial;
+  const auto add = [&](const Conflict& conflict) -> Finding& {
+    report.findings.push_back(findingOf(conflict, model));
+    report.findings.back().kernel = report.name;
+    return report.findings.back();
+  };
+  for (const StoreVerdict& store : verdict.stores) {
+    const Site& site = model.sites[store.site];
+    Assumptions used = model.assumptions;
+    used.insert(store.assumptions.begin(), store.assumptions.end());
+    std::string reason = used.empty() ? "" : "assuming " + llvm::join(namesOf(used), ", ");
+    if (store.storeClass == StoreClass::Undecided) reason = store.reason;
+    report.stores.push_back({site.location, site.via, store.storeClass, site.text, std::move(reason)});
+    if (!store.conflict || isToldByOther(*store.conflict, verdict)) continue;
+    Finding& finding = add(*store.conflict);
+    const Hazard hazard = store.conflict->hazard;
+    if (hazard == Hazard::LostUpdate || hazard == Hazard::PartialUpdate || hazard == Hazard::NarrowScope) {
+      finding.fix = suggestAtomicFix(lowering.statementAt(store.site), hazard == Hazard::NarrowScope, context);
+    }
+  }
+  for (const Conflict& barrier : verdict.divergentBarriers) add(barrier);
+}
+
+}  // namespace crl

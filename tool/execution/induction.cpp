@@ -1,0 +1,205 @@
+#include "execution/induction.h"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/bit.h>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+constexpr int kLongestPeriod = 4;
+constexpr unsigned kLargestPeriodicUpdate = 24;
+
+/// `term - start`, with the subtraction moved into choices so that it cancels.
+Term increment(Term term, Term start, Term placeholder) {
+  const Term difference = term - start;
+  const Term choice = Polynomial(difference).part([&](const Monomial& m) {
+    return m.term.is(Op::Ite) && m.coefficient == 1 && contains(m.term, placeholder);
+  });
+  constexpr unsigned kLargestChoice = 200;
+  if (!choice.is(Op::Ite) || choice->size > kLargestChoice) return difference;
+  const Term rest = choice - difference;
+  return ite(choice[0], increment(choice[1], rest, placeholder), increment(choice[2], rest, placeholder));
+}
+
+std::optional<std::int64_t> logarithm(Term value) {
+  if (!value.is(Op::Constant) || value->value < 2) return {};
+  const auto bits = static_cast<std::uint64_t>(value->value);
+  return llvm::has_single_bit(bits) ? std::optional(llvm::countr_zero(bits)) : std::nullopt;
+}
+
+class Recurrences {
+ public:
+  Recurrences(std::vector<Carried>& parts, Term counter)
+      : parts_(parts), counter_(counter), pool_(counter.pool()) {
+    for (Carried& part : parts) owners_[part.placeholder] = &part;
+  }
+
+  void solve() {
+    solveExactly();
+    solvePeriodic();
+    solveExactly();
+    summarise();
+  }
+
+ private:
+  llvm::SmallVector<Carried*, 4> dependenciesOf(Term term) const {
+    llvm::SmallVector<Carried*, 4> parts;
+    for (const Term placeholder : collect(term, Role::Placeholder)) {
+      if (Carried* part = owners_.lookup(placeholder)) parts.push_back(part);
+    }
+    return parts;
+  }
+
+  bool isInvariant(Term term) const { return dependenciesOf(term).empty() && !contains(term, counter_); }
+
+  static Term placeholderFor(const Carried& part, Term value) {
+    return value - (part.start - part.placeholder);
+  }
+
+  Term closedForm(const Carried& part) const {
+    if (dependenciesOf(part.next).empty()) {
+      const Term previous = Substitution(counter_, counter_ - 1)(part.next);
+      return part.initial.exists() ? ite(eq(counter_, 0), part.initial, previous) : previous;
+    }
+    if (!part.initial.exists()) return {};
+    if (const Term step = part.next - part.start; !step.has(kAddress) && isInvariant(step)) {
+      return part.initial + step * counter_;
+    }
+    if (const auto [factor, rest] = splitBy(part.next, part.placeholder); rest.equals(0)) {
+      if (const auto bits = logarithm(factor)) return part.initial * pow2(counter_ * *bits);
+    }
+    if (part.next.is(Op::Div) && part.next[0] == part.start) {
+      if (const auto bits = logarithm(part.next[1])) return div(part.initial, pow2(counter_ * *bits));
+    }
+    if (part.next.is(Op::Mod) && isInvariant(part.next[1]) && isInvariant(part.next[0] - part.start)) {
+      const Term later = mod(part.initial + (part.next[0] - part.start) * counter_, part.next[1]);
+      const bool inRange = mod(part.initial, part.next[1]) == part.initial;
+      return inRange ? later : ite(eq(counter_, 0), part.initial, later);
+    }
+    return {};
+  }
+
+  void solveExactly() {
+    for (bool progress = true; progress;) {
+      progress = false;
+      Substitution known;
+      for (const Carried& part : parts_) {
+        if (part.closed.exists()) known.replace(part.placeholder, placeholderFor(part, part.closed));
+      }
+      for (Carried& part : parts_) {
+        if (part.closed.exists()) continue;
+        part.next = known(part.next);
+        part.closed = closedForm(part);
+        progress |= part.closed.exists();
+      }
+    }
+  }
+
+  /// Buffers that are swapped, and indices that take turns.
+  void solvePeriodic() {
+    llvm::MapVector<Carried*, Terms> values;
+    for (Carried& part : parts_) {
+      if (!part.closed.exists() && part.initial.exists() && part.next->size <= kLargestPeriodicUpdate &&
+          !part.next.has(kData) && !contains(part.next, counter_)) {
+        values[&part] = {part.initial};
+      }
+    }
+    for (int period = 1; period <= kLongestPeriod; ++period) {
+      Substitution current;
+      for (const auto& [part, seen] : values) {
+        current.replace(part->placeholder, placeholderFor(*part, seen.back()));
+      }
+      llvm::SmallSetVector<Carried*, 4> returned;
+      for (auto& [part, seen] : values) {
+        seen.push_back(current(part->next));
+        if (seen.back() == part->initial) returned.insert(part);
+      }
+      const auto leansOnOthers = [&](const Carried* part) {
+        return !llvm::all_of(dependenciesOf(part->next), [&](Carried* p) { return returned.contains(p); });
+      };
+      for (std::size_t before = 0; before != returned.size();) {
+        before = returned.size();
+        for (Carried* part : llvm::to_vector(llvm::make_filter_range(returned, leansOnOthers))) {
+          returned.remove(part);
+        }
+      }
+      for (Carried* part : returned) {
+        if (!part->closed.exists()) part->closed = cycle(llvm::ArrayRef(values[part]).drop_back());
+      }
+    }
+  }
+
+  Term cycle(llvm::ArrayRef<Term> values) const {
+    const Term phase = mod(counter_, static_cast<std::int64_t>(values.size()));
+    if (values.size() == 2 && !(values[1] - values[0]).has(kAddress)) {
+      return values[0] + (values[1] - values[0]) * phase;
+    }
+    Term result = values.back();
+    for (auto i = static_cast<std::int64_t>(values.size()) - 2; i >= 0; --i) {
+      result = ite(eq(phase, i), values[i], result);
+    }
+    return result;
+  }
+
+  void summarise() {
+    Substitution bound(counter_, pool_.variable({Role::Bound, "i", Interval::atLeast(0)}));
+    std::vector<Carried*> open;
+    for (Carried& part : parts_) {
+      if (part.closed.exists()) continue;
+      open.push_back(&part);
+      bound.replace(part.placeholder, pool_.variable({Role::Bound, "x"}));
+    }
+    for (Carried* part : open) {
+      Terms arguments{counter_};
+      llvm::SmallSetVector<Carried*, 4> inputs;
+      inputs.insert(part);
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
+        const Carried& input = *inputs[i];
+        if (input.initial.exists()) arguments.push_back(input.initial);
+        arguments.push_back(bound(input.next));
+        inputs.insert_range(dependenciesOf(input.next));
+      }
+      part->exact = false;
+      part->closed = opaqueForm(*part, arguments);
+    }
+  }
+
+  Term opaqueForm(const Carried& part, const Terms& arguments) {
+    const auto opaque = [&](Interval range) {
+      const Symbol symbol{.role = Role::Operation, .name = "a variable that a loop changes irregularly", .range = range, .traits = kApproximate};
+      return pool_.apply(pool_.declare(symbol), arguments);
+    };
+    if (!part.initial.exists()) return opaque({});
+    const Term step = increment(part.next, part.start, part.placeholder);
+    Term later;
+    if (step.has(kAddress) || (part.initial.has(kAddress) && !part.next.has(kAddress))) {
+      later = opaque({});
+    } else if (step->range.low >= 0) {
+      later = part.initial + opaque(Interval::atLeast(0));
+    } else if (step->range.high <= 0) {
+      later = part.initial - opaque(Interval::atLeast(0));
+    } else {
+      later = part.initial.has(kAddress) ? part.initial + opaque({}) : opaque({});
+    }
+    return ite(eq(counter_, 0), part.initial, later);
+  }
+
+  std::vector<Carried>& parts_;
+  Term counter_;
+  TermPool& pool_;
+  llvm::DenseMap<Term, Carried*> owners_;
+};
+
+}  // namespace
+
+void solveRecurrences(std::vector<Carried>& parts, Term counter) {
+  Recurrences(parts, counter).solve();
+}
+
+}  // namespace crl

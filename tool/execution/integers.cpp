@@ -1,0 +1,87 @@
+#include "execution/integers.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+
+namespace crl {
+namespace {
+
+constexpr unsigned kIntBits = 32;
+/// Stands in for 2 to the 64th, which terms cannot hold.
+constexpr unsigned kWidestBits = 60;
+
+std::int64_t modulusOf(IntegerType type) { return std::int64_t{1} << std::min(type.bits, kWidestBits); }
+
+Term wrap(Term value, IntegerType type) {
+  const std::int64_t shift = type.isSigned ? modulusOf(type) / 2 : 0;
+  return mod(value + shift, modulusOf(type)) - shift;
+}
+
+/// A multiplier this large makes a hash, not an index.
+bool isHash(Term value) {
+  constexpr std::int64_t kLargestStride = std::int64_t{1} << 28;
+  return value.is(Op::Sum) &&
+         llvm::any_of(value->coefficients, [](std::int64_t c) { return std::abs(c) > kLargestStride; });
+}
+
+template <typename Operation>
+Term towardsZero(Term a, Term b, IntegerType type, Operation operation) {
+  a = normalise(a, type);
+  if (a->presumedLow >= 0) return operation(a, b);
+  return ite(ge(a, 0), operation(a, b), -operation(-a, b));
+}
+
+}  // namespace
+
+Interval IntegerType::range() const {
+  if (bits >= kIntBits) return isSigned ? Interval() : Interval::atLeast(0);
+  const std::int64_t shift = isSigned ? modulusOf(*this) / 2 : 0;
+  return {-shift, modulusOf(*this) - shift - 1};
+}
+
+Term normalise(Term value, IntegerType type) {
+  if (value.has(kAddress)) return value;
+  if (value.is(Op::Constant) && type.bits > kIntBits) {
+    const bool isHuge = value->value >= modulusOf(type) || (!type.isSigned && value->value < 0);
+    if (isHuge) return value.pool().constant(modulusOf(type) - 1);
+    return value;
+  }
+  if (value.is(Op::Constant) || (type.bits <= kIntBits && isHash(value))) return wrap(value, type);
+  if (type.isSigned || value->presumedLow >= 0) return value;
+  return ite(lt(value, 0), value + modulusOf(type), value);
+}
+
+Term convert(Term value, IntegerType from, IntegerType to) {
+  if (value.has(kAddress)) return value;
+  if (value.is(Op::Constant)) {
+    if (from.bits <= kIntBits) value = wrap(value, from);
+    return to.bits <= kIntBits ? wrap(value, to) : value;
+  }
+  if (to.bits >= kIntBits || value->range.within(to.range())) return value;
+  return wrap(value, to);
+}
+
+Term summand(Term value, IntegerType type) {
+  constexpr std::int64_t kLargestNegative = std::int64_t{1} << 24;
+  const bool isNegative = value.is(Op::Constant) && !type.isSigned && type.bits == kIntBits &&
+                          value->value >= modulusOf(type) - kLargestNegative;
+  return isNegative ? value - modulusOf(type) : value;
+}
+
+Term quotient(Term a, Term b, IntegerType type) {
+  if (b.is(Op::Constant) && b->value < 0 && type.isSigned) return -quotient(a, -b, type);
+  return towardsZero(a, b, type, [](Term x, Term y) { return div(x, y); });
+}
+
+Term remainder(Term a, Term b, IntegerType type) {
+  if (b.is(Op::Constant) && b->value < 0 && type.isSigned) return remainder(a, -b, type);
+  // A power of two divides the modulus, so the wrap changes nothing.
+  if (!type.isSigned && b.is(Op::Constant) && b->value > 0 && modulusOf(type) % b->value == 0) {
+    return mod(a, b);
+  }
+  return towardsZero(a, b, type, [](Term x, Term y) { return mod(x, y); });
+}
+
+}  // namespace crl

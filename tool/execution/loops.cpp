@@ -1,0 +1,306 @@
+#include "execution/loops.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+
+namespace crl {
+namespace {
+
+constexpr std::int64_t kLongestGeometric = 32;
+constexpr std::int64_t kLongestIrregular = 8;
+constexpr std::int64_t kMostCopies = 64;
+constexpr int kMostRehearsals = 8;
+
+/// `i != n` ends a loop that steps by one just as `i < n` does.
+Term asBound(Term test, Term counter) {
+  if (!test.is(Op::NonZero)) return test;
+  const auto [step, rest] = splitBy(test[0], counter);
+  if (contains(rest, counter) || (!step.equals(1) && !step.equals(-1))) return test;
+  return lt(test[0] * step, 0);
+}
+
+/// 1 if `term` never falls as the counter grows, -1 if it never rises, else 0.
+int directionOf(Term term, Term counter) {
+  if (term == counter) return 1;
+  if (term.is(Op::Pow2)) return directionOf(term[0], counter);
+  if (term.is(Op::Div) && !contains(term[0], counter)) return -directionOf(term[1], counter);
+  if (term.is(Op::Div) && !contains(term[1], counter)) return directionOf(term[0], counter);
+  if (!term.is(Op::Sum) && !term.is(Op::Product)) return 0;
+  int direction = 0;
+  for (std::size_t i = 0; i < term->operands.size(); ++i) {
+    if (!contains(term[i], counter)) continue;
+    const int sign = term.is(Op::Sum) && term->coefficients[i] < 0 ? -1 : 1;
+    const int part = sign * directionOf(term[i], counter);
+    if (part == 0 || part == -direction) return 0;
+    direction = part;
+  }
+  return direction;
+}
+
+/// Whether `test` holds in all earlier iterations when it holds in one.
+bool isMonotone(Term test, Term counter) {
+  if (!contains(test, counter)) return true;
+  if (test.is(Op::NonZero)) return test[0].is(Op::Div) && directionOf(test[0], counter) < 0;
+  if (test.is(Op::AtMostZero)) return directionOf(test[0], counter) > 0;
+  return !test.is(Op::IsZero) && llvm::all_of(test->operands, [&](Term t) { return isMonotone(t, counter); });
+}
+
+/// An upper bound on the iterations that pass `test`.
+std::int64_t mostTrips(Term test, Term counter) {
+  std::int64_t most = kUnbounded;
+  for (const Term literal : conjunctsOf(test)) {
+    if (!literal.is(Op::AtMostZero)) continue;
+    const auto [step, rest] = splitBy(literal[0], counter);
+    if (step->range.low > 0 && rest->range.boundedBelow()) {
+      most = std::min(most, std::max<std::int64_t>(floorDivide(-rest->range.low, step->range.low) + 1, 0));
+    }
+  }
+  return most;
+}
+
+/// Adds `bytes` to sorted, disjoint ranges. Returns whether that changed them.
+bool cover(std::vector<Interval>& ranges, Interval bytes) {
+  if (llvm::any_of(ranges, [&](Interval range) { return bytes.within(range); })) return false;
+  llvm::erase_if(ranges, [&](Interval range) {
+    const bool overlaps = range.low < bytes.high && bytes.low < range.high;
+    if (overlaps) bytes = bytes.hull(range);
+    return overlaps;
+  });
+  ranges.insert(llvm::partition_point(ranges, [&](Interval r) { return r.low < bytes.low; }), bytes);
+  return true;
+}
+
+Term termIn(TermPool& pool, const Value& value, Interval bytes) {
+  const Value cells = slice(value, bytes.low, bytes.high - bytes.low);
+  return cells.empty() ? Term() : pack(pool, cells, bytes.high - bytes.low);
+}
+
+Term leavingCondition(TermPool& pool, llvm::ArrayRef<Run::Jump> exits, Term entry) {
+  Term leaves = pool.boolean(false);
+  for (const Run::Jump& exit : llvm::reverse(exits)) leaves = leaves || beyond(exit.state.path, entry);
+  return leaves;
+}
+
+}  // namespace
+
+void Loops::execute(const LoopCode& code) {
+  const Term entry = run_.path;
+  const std::size_t firstJump = run_.jumps.size();
+  const unsigned ended = run_.endedPaths;
+  const std::int64_t most = notes_[code.statement].unrollUpTo;
+  if (most == 0 || !unroll(code, most)) summarise(code, most == 0);
+  run_.leave(code.statement, firstJump, entry, ended);
+}
+
+/// Runs iterations while the test is constant. Returns whether the loop has ended.
+bool Loops::unroll(const LoopCode& code, std::int64_t most) {
+  constexpr std::int64_t kTypicalTrips = 8;
+  if (copies_ > kMostCopies) return false;
+  const llvm::SaveAndRestore copies(copies_, copies_ * std::min(most, kTypicalTrips));
+  const llvm::SaveAndRestore context(run_.context);
+  const StepKey key = run_.keyOf(code.statement);
+  for (std::int64_t trip = 0; !run_.isDead(); ++trip) {
+    run_.context = llvm::hash_combine(key, trip);
+    const std::size_t scope = run_.locals.mark();
+    Run::State before = run_.state();
+    Term test;
+    {
+      const llvm::SaveAndRestore rehearsing(run_.rehearsing, true);
+      test = code.test();
+    }
+    run_.locals.release(scope);
+    run_.restore(std::move(before));
+    if (!test.isFalse() && (trip == most || !test.isTrue())) return false;
+    run_.jump(code.statement, !code.test());
+    if (!run_.isDead()) code.body();
+    run_.locals.release(scope);
+  }
+  return true;
+}
+
+Loops::Iteration Loops::iterate(const LoopCode& code, int id, Term counter, Term reached,
+                                bool testSuffices) {
+  const std::size_t firstJump = run_.jumps.size();
+  const std::size_t scope = run_.locals.mark();
+  const StepKey key = run_.keyOf(code.statement);
+  const Term outside = run_.path;
+  memory_.crossLoopEdge(key, 0);
+  run_.loops.push_back({id, counter, key});
+  Iteration iteration{.counter = counter, .entry = run_.path = outside && reached};
+  iteration.test = asBound(code.test(), counter);
+  run_.jump(code.statement, !iteration.test);
+  if (testSuffices) run_.path = outside && beyond(run_.path, iteration.entry);
+  if (!run_.isDead()) code.body();
+  run_.loops.pop_back();
+  memory_.crossLoopEdge(key, 1);
+  run_.locals.release(scope);
+  const auto first = run_.jumps.begin() + static_cast<std::ptrdiff_t>(firstJump);
+  iteration.exits.assign(std::make_move_iterator(first), std::make_move_iterator(run_.jumps.end()));
+  run_.jumps.erase(first, run_.jumps.end());
+  iteration.reachesEnd = !run_.isDead();
+  iteration.end = std::move(run_.locals.contents);
+  run_.path = outside;
+  return iteration;
+}
+
+void Loops::plantPlaceholders(const Notes& notes, Rehearsal& rehearsal) {
+  Locals& locals = run_.locals;
+  for (const auto& [object, ranges] : notes.changed) {
+    if (!locals.isLive(object)) continue;
+    Value value = locals.valueIn(locals.contents, object);
+    for (const Interval bytes : ranges) {
+      Carried part;
+      part.initial = termIn(run_.pool, value, bytes);
+      part.placeholder = run_.pool.variable({Role::Placeholder, "x"});
+      const bool isPointer = part.initial.exists() && part.initial.has(kAddress);
+      part.start = isPointer ? part.initial + part.placeholder : part.placeholder;
+      const std::int64_t size = bytes.high - bytes.low;
+      overwrite(value, bytes.low, size, scalarValue(part.start, size));
+      rehearsal.slots.push_back({object, bytes});
+      rehearsal.parts.push_back(part);
+    }
+    locals.set(locals.contents, object, std::move(value));
+  }
+}
+
+bool Loops::noteChanges(Notes& notes, const Contents& start, const Contents& end) {
+  bool grew = false;
+  for (const int object : run_.locals.differences(start, end)) {
+    const Value& before = run_.locals.valueIn(start, object);
+    const Value& after = run_.locals.valueIn(end, object);
+    for (const Cell& cell : after) {
+      if (slice(before, cell.offset, cell.size) != scalarValue(cell.term, cell.size)) {
+        grew |= cover(notes.changed[object], {cell.offset, cell.end()});
+      }
+    }
+  }
+  return grew;
+}
+
+Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
+  const llvm::SaveAndRestore rehearsing(run_.rehearsing, true);
+  const llvm::SaveAndRestore wantsUnrolling(run_.wantsUnrolling, false);
+  Notes& notes = notes_[code.statement];
+  const Run::State before = run_.state();
+  const Term counter = run_.pool.variable({Role::Counter, "k", Interval::atLeast(0)});
+  Rehearsal rehearsal;
+  for (int round = 0;; ++round) {
+    rehearsal = {};
+    plantPlaceholders(notes, rehearsal);
+    const Contents start = run_.locals.contents;
+    const std::size_t writes = memory_.loopWrites();
+    rehearsal.iteration = iterate(code, -1, counter, run_.pool.boolean(true), false);
+    run_.restore(before);
+    if (!rehearsal.iteration.reachesEnd) rehearsal.iteration.end = start;
+    const bool grew = noteChanges(notes, start, rehearsal.iteration.end);
+    if (!grew && memory_.loopWrites() == writes) break;
+    if (round == kMostRehearsals) {
+      run_.noteGap("the variables of a loop could not be followed", true);
+      break;
+    }
+  }
+  for (auto [slot, part] : llvm::zip(rehearsal.slots, rehearsal.parts)) {
+    const Value& after = run_.locals.valueIn(rehearsal.iteration.end, slot.object);
+    part.next = termIn(run_.pool, after, slot.bytes);
+    if (!part.next.exists()) part.next = part.start;
+  }
+  solveRecurrences(rehearsal.parts, counter);
+  rehearsal.wantsUnrolling = run_.wantsUnrolling;
+  return rehearsal;
+}
+
+void Loops::summarise(const LoopCode& code, bool mayUnroll) {
+  if (run_.isDead()) return;
+  Rehearsal rehearsal = rehearse(code);
+  Substitution closed;
+  for (const Carried& part : rehearsal.parts) {
+    closed.replace(part.placeholder, part.closed - (part.start - part.placeholder));
+  }
+  const Term counter = rehearsal.iteration.counter;
+  const Term test = asBound(closed(rehearsal.iteration.test), counter);
+  if (mayUnroll && Substitution(counter, run_.pool.constant(0))(test).is(Op::Constant)) {
+    const auto isIrregular = [](const Carried& p) { return !p.exact && !p.closed.has(kData); };
+    const std::int64_t trips = mostTrips(test, counter);
+    const bool isGeometric = !collect(test, kCounter, [](Term t) { return t.is(Op::Pow2); }).empty();
+    const bool gains = rehearsal.wantsUnrolling || llvm::any_of(rehearsal.parts, isIrregular);
+    std::int64_t most = isGeometric ? kLongestGeometric : 0;
+    if (trips <= 1 || (gains && trips <= kLongestIrregular)) most = std::max<std::int64_t>(trips, 1);
+    if (most > 0) {
+      notes_[code.statement].unrollUpTo = most;
+      if (!unroll(code, most)) summarise(code, false);
+      return;
+    }
+  }
+  if (run_.rehearsing) return finish(std::move(rehearsal.iteration), &closed);
+  finish(perform(code, rehearsal, closed), nullptr);
+}
+
+Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal,
+                                Substitution& closed) {
+  TermPool& pool = run_.pool;
+  const Iteration& rehearsed = rehearsal.iteration;
+  const Term test = asBound(closed(rehearsed.test), rehearsed.counter);
+  const int id = static_cast<int>(run_.model.loops.size());
+  const std::int64_t trips = std::max<std::int64_t>(mostTrips(test, rehearsed.counter), 1);
+  const Term counter = pool.variable({Role::Counter, "k" + std::to_string(id), {0, trips}, id});
+  Substitution real(rehearsed.counter, counter);
+  const Term otherExits = closed(leavingCondition(pool, rehearsed.exits, rehearsed.entry) && rehearsed.test);
+  const Term continues = rehearsed.reachesEnd ? real(test && !otherExits) : pool.boolean(false);
+  run_.model.loops.push_back({counter, continues});
+
+  Term reached = Substitution(counter, counter - 1)(continues);
+  const bool monotone = isMonotone(continues, counter);
+  if (!monotone) {
+    // This names only the first and the last of the earlier iterations.
+    reached = reached && Substitution(counter, pool.constant(0))(continues);
+    if (!continues.has(kData)) {
+      reached = reached && (le(counter, 2) || run_.perhaps(run_.keyOf(code.statement),
+                                                           "a loop that may end early"));
+    }
+  }
+  for (const auto [slot, part] : llvm::zip(rehearsal.slots, rehearsal.parts)) {
+    if (part.closed == part.initial) continue;
+    const std::int64_t size = slot.bytes.high - slot.bytes.low;
+    run_.locals.write(slot.object, pool.constant(slot.bytes.low), size, {},
+                      scalarValue(real(part.closed), size));
+  }
+  return iterate(code, id, counter, eq(counter, 0) || reached, monotone && continues == real(test));
+}
+
+void Loops::finish(Iteration iteration, Substitution* closed) {
+  TermPool& pool = run_.pool;
+  const Term outside = run_.path;
+  const auto close = [&](Term term) { return closed != nullptr ? (*closed)(term) : term; };
+  const Term leaves = close(leavingCondition(pool, iteration.exits, iteration.entry));
+  const Term bound = pool.variable({Role::Bound, "n", Interval::atLeast(0)});
+  Substitution last(iteration.counter, least(bound, Substitution(iteration.counter, bound)(leaves)));
+  const auto atExit = [&](Value value) {
+    for (Cell& cell : value) cell.term = last(close(cell.term));
+    return value;
+  };
+  const Contents none;
+  for (Run::Jump& exit : iteration.exits) {
+    const Term own = last(close(beyond(exit.state.path, iteration.entry)));
+    exit.state.path = iteration.exits.size() == 1 ? outside : outside && own;
+    exit.value = atExit(exit.value);
+    for (const int object : run_.locals.differences(exit.state.contents, none)) {
+      const Value& value = run_.locals.valueIn(exit.state.contents, object);
+      Value after = atExit(value);
+      if (after != value) run_.locals.set(exit.state.contents, object, std::move(after));
+    }
+    if (exit.target == run_.kernelEnd()) run_.noteExit(own);
+    run_.jumps.push_back(std::move(exit));
+  }
+  if (leaves.has(kWritten)) {
+    Sync spin;
+    spin.kind = SyncKind::Spin;
+    spin.condition = last(leaves);
+    run_.synchronise(spin);
+  }
+  run_.path = pool.boolean(false);
+}
+
+}  // namespace crl

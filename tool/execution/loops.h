@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+
+#include "execution/induction.h"
+#include "execution/memory.h"
+#include "model/rewrite.h"
+
+namespace crl {
+
+struct LoopCode {
+  const void* statement;            ///< Also the target of the jumps that break out.
+  llvm::function_ref<Term()> test;  ///< Runs at the top of each iteration.
+  llvm::function_ref<void()> body;  ///< The rest of an iteration.
+};
+
+/// Runs a loop's body once, for an arbitrary iteration. A rehearsal first finds what the body
+/// changes, and how. Only short loops that gain from it are unrolled.
+class Loops {
+ public:
+  Loops(Run& run, Memory& memory) : run_(run), memory_(memory) {}
+
+  void execute(const LoopCode& code);
+
+ private:
+  /// What earlier runs of a loop have shown.
+  struct Notes {
+    std::map<int, std::vector<Interval>> changed;  ///< By object; `high` is past the last byte.
+    std::int64_t unrollUpTo = 0;
+  };
+
+  struct Slot {
+    int object;
+    Interval bytes;
+  };
+
+  /// One run of the body, with the jumps that left it.
+  struct Iteration {
+    Term counter;
+    Term test;
+    Term entry;  ///< The path on which it started.
+    std::vector<Run::Jump> exits;
+    Contents end;
+    bool reachesEnd = false;
+  };
+
+  struct Rehearsal {
+    Iteration iteration;
+    std::vector<Slot> slots;
+    std::vector<Carried> parts;
+    bool wantsUnrolling = false;
+  };
+
+  bool unroll(const LoopCode& code, std::int64_t most);
+  void summarise(const LoopCode& code, bool mayUnroll);
+  Iteration iterate(const LoopCode& code, int id, Term counter, Term reached, bool testSuffices);
+  Rehearsal rehearse(const LoopCode& code);
+  void plantPlaceholders(const Notes& notes, Rehearsal& rehearsal);
+  bool noteChanges(Notes& notes, const Contents& start, const Contents& end);
+  Iteration perform(const LoopCode& code, const Rehearsal& rehearsal, Substitution& closed);
+  void finish(Iteration iteration, Substitution* closed);
+
+  Run& run_;
+  Memory& memory_;
+  std::map<const void*, Notes> notes_;
+  std::int64_t copies_ = 1;  ///< How often the enclosing loops repeat the code that runs.
+};
+
+}  // namespace crl

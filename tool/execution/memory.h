@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+
+#include "execution/pointers.h"
+#include "execution/run.h"
+
+namespace crl {
+
+/// An access that is about to be made. Its `offset` holds the whole address.
+struct Request : Access {
+  StepKey key = 0;
+  Interval valueRange;  ///< What the type allows.
+  Interval window;      ///< The bytes of the private array that a subscript selects from.
+  Term operand;         ///< Of an atomic.
+  Term comparand;
+};
+
+/// Loads and stores through pointers. Private ones change the run's contents. The others become
+/// accesses of the model, and their values become terms.
+class Memory {
+ public:
+  explicit Memory(Run& run) : run_(run) {}
+
+  /// The address of a new private object, which lives until its scope is released.
+  Term allocate(const void* key, std::int64_t size);
+  /// The address of a new object that outlives the run.
+  Term declare(Object object);
+  /// The same for a private object with known contents.
+  Term declareConstant(Value contents, std::int64_t size);
+  /// `bits`, read as a pointer. One of unknown origin gets an object of its own.
+  Term asPointer(Term bits, llvm::function_ref<Object()> describe);
+  bool isPrivate(Term pointer) const;
+
+  Value load(Request request);
+  void store(Request request);
+  /// Returns the old value.
+  Term update(Request request);
+  /// An effect that is not modelled, on any part of the object that the request points into.
+  void touch(Request request, const std::string& reason);
+
+  /// Notes that `result` is `operand` with some bits changed.
+  void noteBitOperation(Term result, Term operand) { bitOperands_[result].push_back(operand); }
+
+  /// Memory that a loop writes has another version in each iteration, and after the loop.
+  void crossLoopEdge(StepKey loop, unsigned edge);
+  /// Grows whenever a loop is first seen to write an object.
+  std::size_t loopWrites() const { return loopWrites_.size(); }
+
+ private:
+  struct History {
+    bool written = false;
+    StepKey version = 0;
+    std::vector<std::size_t> stores;  ///< Those of the model that can still be forwarded.
+    bool complete = true;             ///< There are no others.
+  };
+
+  Term addressOf(int object, llvm::ArrayRef<Term> selectors = {});
+  bool isLocal(const Target& target) const;
+  Access locate(const Request& request, Target target);
+  Term valueAt(const Access& access, const Request& request);
+  void record(Access access, StepKey key);
+  Terms keptLoads(const Access& store) const;
+
+  Run& run_;
+  std::vector<const Symbol*> addresses_;
+  std::vector<History> histories_;
+  llvm::DenseMap<const void*, llvm::SmallVector<int, 1>> allocations_;
+  llvm::DenseMap<const void*, int> pointees_;
+  llvm::DenseMap<Term, llvm::SmallVector<Term, 2>> bitOperands_;
+  std::set<std::pair<StepKey, int>> loopWrites_;
+  int nowhere_ = -1;  ///< The object behind pointers that could not be followed.
+};
+
+}  // namespace crl

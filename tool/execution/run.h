@@ -1,0 +1,105 @@
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/Hashing.h>
+
+#include "execution/locals.h"
+#include "model/kernel_model.h"
+
+namespace crl {
+
+/// Names a step of the program, and is the same each time that a loop's body is run again.
+using StepKey = std::uint64_t;
+
+/// Threads that are sure to get the same result from an operation.
+struct Group {
+  Scope scope = Scope::Thread;
+  std::int64_t size = kWarpSize;  ///< For `Scope::Warp`: this many threads in a row.
+
+  static Group warp(std::int64_t size = kWarpSize) { return {Scope::Warp, size}; }
+};
+
+/// A run of one symbolic thread along all paths at once: where it is, and what it has done.
+class Run {
+ public:
+  struct State {
+    Term path;
+    Contents contents;
+  };
+
+  /// A path that has left for a later point of the program.
+  struct Jump {
+    const void* target;
+    State state;
+    Value value;
+  };
+
+  struct ActiveLoop {
+    int id;  ///< In the model; not valid while rehearsing.
+    Term counter;
+    StepKey key;
+  };
+
+  Run(KernelModel& model, bool onHost);
+
+  bool isDead() const { return path.isFalse(); }
+  State state() const { return {path, locals.contents}; }
+  void restore(State state);
+
+  /// Runs each side under its condition, and joins them.
+  void branch(Term condition, llvm::function_ref<void()> then, llvm::function_ref<void()> otherwise);
+  /// Sends the paths on which `condition` holds to `target`.
+  void jump(const void* target, Term condition, Value value = {});
+  /// Joins the jumps to `target` from number `first` on, and returns the value that they carry.
+  Value land(const void* target, std::size_t first = 0);
+  /// Like `land`, at the end of a region that was entered on the path `entry`.
+  Value leave(const void* target, std::size_t first, Term entry, unsigned endedBefore);
+  /// Ends the paths on which `condition` fails, as an assertion does.
+  void require(Term condition);
+  /// The target of the jumps that return from the kernel.
+  const void* kernelEnd() const { return this; }
+  /// Records that threads for which `condition` holds are gone for later barriers.
+  void noteExit(Term condition);
+
+  StepKey keyOf(const void* step, unsigned ordinal = 0) const {
+    return llvm::hash_combine(context, step, ordinal);
+  }
+  /// The one symbol of this step.
+  const Symbol* symbolAt(StepKey key, Symbol symbol);
+  /// What tells apart two groups, and two iterations.
+  Terms instanceOf(Group group) const;
+  /// A value of which we know only that one group agrees on it.
+  Term groupValue(StepKey key, Group group, std::uint16_t traits, Interval range = {});
+  Term unknown(StepKey key, std::string reason, Interval range = {});
+  /// A condition that can neither be relied on nor ruled out.
+  Term perhaps(StepKey key, std::string reason) { return truth(unknown(key, std::move(reason), {0, 1})); }
+
+  Event event(int site, Term condition);
+  /// Records a synchronisation here. Its guard, if set, narrows the path.
+  void synchronise(Sync sync);
+  void noteGap(std::string gap, bool voidsVerdicts = false);
+  /// Counts one step, and says whether the budget allows it.
+  bool step();
+
+  KernelModel& model;
+  TermPool& pool;
+  const bool onHost;
+  Locals locals;
+  Term path;
+  std::vector<Jump> jumps;
+  std::vector<ActiveLoop> loops;
+  StepKey context = 0;      ///< The calls and unrolled iterations that lead here.
+  bool rehearsing = false;  ///< A loop's body runs only to learn what it changes.
+  bool wantsUnrolling = false;
+  unsigned endedPaths = 0;
+  int lastBarrier = -1;  ///< Its position.
+  std::size_t stepsLeft;
+
+ private:
+  void join(State other, Value* value, const Value& otherValue);
+
+  llvm::DenseMap<StepKey, const Symbol*> symbols_;
+  int position_ = 0;
+};
+
+}  // namespace crl

@@ -1,0 +1,66 @@
+#include "execution/shuffles.h"
+
+#include <llvm/ADT/bit.h>
+
+#include "model/arithmetic.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+constexpr std::uint16_t kFromLanes = kData | kWritten;
+
+bool isSameInAllLanes(Term value) { return !value.has(kThread | kPlaceholder); }
+
+}  // namespace
+
+Term Shuffles::fromLane(StepKey key, Term value, Term lane, Term width) {
+  if (isSameInAllLanes(value)) return value;
+  const KernelModel& model = run_.model;
+  const std::int64_t size = std::clamp<std::int64_t>(width.constant().value_or(kWarpSize), 1, kWarpSize);
+  const bool isOneRow = model.blockDim[0].constant().value_or(size) % size == 0 ||
+                        (model.blockDim[1].equals(1) && model.blockDim[2].equals(1));
+  constexpr unsigned kLargestValue = 200;
+  if (isOneRow && width.is(Op::Constant) && !value.has(kPlaceholder) && value->size < kLargestValue) {
+    const Term x = model.threadIdx[0];
+    return Substitution(x, div(x, size) * size + mod(lane, size))(value);
+  }
+  if (!width.is(Op::Constant)) return run_.unknown(key, "a shuffle of a width that is not constant");
+  const Term lanes = run_.groupValue(key, Group::warp(size), kFromLanes);
+  return run_.pool.operation("lane", {lanes, lane});
+}
+
+Term Shuffles::fromPartner(StepKey key, Term value, Term mask) {
+  if (isSameInAllLanes(value)) return value;
+  run_.wantsUnrolling = true;
+  // Lanes may well agree on what they make of this, in ways that `combine` does not see.
+  const Term result = run_.groupValue(key, {}, kFromLanes | kUnknown | kApproximate);
+  if (mask.is(Op::Constant) && llvm::has_single_bit(static_cast<std::uint64_t>(mask->value))) {
+    exchanges_[result] = {value, mask->value};
+  }
+  return result;
+}
+
+Term Shuffles::fromOther(StepKey key, Term value) {
+  if (isSameInAllLanes(value)) return value;
+  return run_.groupValue(key, {}, kFromLanes);
+}
+
+Term Shuffles::combine(StepKey key, Term a, Term b) {
+  for (const auto& [own, partners] : {std::pair(a, b), std::pair(b, a)}) {
+    const auto exchange = exchanges_.find(partners);
+    if (exchange == exchanges_.end() || exchange->second.source != own) continue;
+    const std::int64_t bits = ignoredLaneBits_.lookup(own) | exchange->second.mask;
+    const bool isGroup = llvm::has_single_bit(static_cast<std::uint64_t>(bits + 1));
+    Term result = run_.groupValue(llvm::hash_combine(key, bits), Group::warp(isGroup ? bits + 1 : kWarpSize), kFromLanes);
+    if (!isGroup) {
+      const Term lane = bitAnd(run_.model.linearThread(), run_.pool.constant((kWarpSize - 1) & ~bits));
+      result = run_.pool.operation("lane", {result, lane});
+    }
+    ignoredLaneBits_[result] = bits;
+    return result;
+  }
+  return {};
+}
+
+}  // namespace crl

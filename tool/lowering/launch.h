@@ -1,0 +1,19 @@
+#pragma once
+
+#include <clang/AST/Expr.h>
+
+#include "model/kernel_model.h"
+
+namespace crl {
+
+/// A launch as the host code shows it, in the terms of the host's run.
+struct Launch {
+  const clang::FunctionDecl* kernel = nullptr;
+  const clang::Expr* call = nullptr;
+  Value grid;  ///< A dim3.
+  Value block;
+  std::vector<Value> arguments;
+  Term path;  ///< What holds whenever it is reached.
+};
+
+}  // namespace crl

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "model/finding.h"
+#include "model/kernel_model.h"
+
+namespace crl {
+
+/// What goes wrong, or does not, where two threads meet. Each belongs to one rule.
+enum class Hazard : std::uint8_t {
+  SameValue,
+  ArbitraryWinner,
+  StaleOrEarlyRead,
+  LateStore,
+  LostUpdate,
+  DoubleClaim,
+  PlainAgainstAtomic,
+  NarrowScope,
+  PeekBeforeAtomic,
+  BitFieldUnit,
+  PartialUpdate,
+  WriteBack,
+  SplitStore,
+  MixedWidths,
+  DivergentBarrier,
+};
+
+Rule ruleOf(Hazard hazard);
+StoreClass classOf(Hazard hazard);
+
+/// How close the two threads have to be for the conflict.
+enum class Distance : std::uint8_t { SameWarp, SameBlock, OtherBlock };
+
+/// The part of a hand-off between the two threads that is lacking.
+enum class MissingHalf : std::uint8_t { None, Release, Acquire, Both, Wait };
+
+/// Two accesses that conflict, or a barrier that a thread skips.
+struct Conflict {
+  Hazard hazard = Hazard::SameValue;
+  const Access* store = nullptr;
+  const Access* other = nullptr;
+  const Sync* barrier = nullptr;
+  Certainty certainty = Certainty::Certain;
+  bool keptApartByData = false;  ///< Correct programs commonly rely on their data here.
+  bool acrossIterations = false;
+  bool hasChangedFlag = false;  ///< The store's branch also raises a flag, as a relaxation does.
+  Distance distance = Distance::SameBlock;
+  MissingHalf missingHalf = MissingHalf::None;
+  Witness witness;
+};
+
+struct StoreVerdict {
+  int site = -1;
+  StoreClass storeClass = StoreClass::RaceFree;
+  std::string reason;                ///< Why it is undecided.
+  Assumptions assumptions;           ///< Those that cleared any of its pairs.
+  std::optional<Conflict> conflict;  ///< The worst one.
+};
+
+/// Points into the model that it was made from.
+struct KernelVerdict {
+  std::vector<StoreVerdict> stores;
+  std::vector<Conflict> divergentBarriers;
+  Assumptions assumptions;
+};
+
+Level levelOf(const Conflict& conflict);
+
+}  // namespace crl

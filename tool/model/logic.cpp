@@ -1,0 +1,158 @@
+#include "model/logic.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+
+namespace crl {
+namespace {
+
+/// Moves a comparison into a choice among constants, so that flags become their conditions again.
+Term distribute(Term term, Term (*compare)(Term)) {
+  const Polynomial parts(term);
+  if (parts.monomials().size() != 1) return {};
+  const Monomial only = parts.monomials()[0];
+  const Term atom = only.term;
+  const auto with = [&](Term value) { return compare(value * only.coefficient + parts.constant()); };
+  TermPool& pool = term.pool();
+  if (atom.isCondition()) return ite(atom, with(pool.constant(1)), with(pool.constant(0)));
+  constexpr unsigned kLargestChoice = 200;
+  if (atom.is(Op::Ite) && atom->size < kLargestChoice &&
+      (atom[1].is(Op::Constant) || atom[2].is(Op::Constant))) {
+    return ite(atom[0], with(atom[1]), with(atom[2]));
+  }
+  return {};
+}
+
+Term atMostZero(Term term) {
+  TermPool& pool = term.pool();
+  if (term.is(Op::Constant)) return pool.boolean(term->value <= 0);
+  if (term->range.high <= 0 || term->range.low > 0) return pool.boolean(term->range.high <= 0);
+  if (const Term choice = distribute(term, atMostZero); choice.exists()) return choice;
+  const Polynomial parts(term);
+  if (const std::int64_t common = parts.content(); common > 1) {
+    term = splitBy(term + (common - 1), pool.constant(common)).quotient;
+  }
+  return pool.intern(Op::AtMostZero, term);
+}
+
+Term isZero(Term term) {
+  TermPool& pool = term.pool();
+  if (term.is(Op::Constant)) return pool.boolean(term->value == 0);
+  if (term->range.high < 0 || term->range.low > 0) return pool.boolean(false);
+  if (const Term choice = distribute(term, isZero); choice.exists()) return choice;
+  const Polynomial parts(term);
+  if (parts.constant() % parts.content() != 0) return pool.boolean(false);
+  return pool.intern(Op::IsZero, primitivePart(term));
+}
+
+Terms partsOf(Term term, Op op) {
+  if (term.is(op)) return Terms(term->operands);
+  return term.equals(op == Op::And ? 1 : 0) ? Terms() : Terms{term};
+}
+
+Term junction(TermPool& pool, Op op, llvm::ArrayRef<Term> conditions) {
+  const Term deciding = pool.boolean(op == Op::Or);
+  const Op dual = op == Op::And ? Op::Or : Op::And;
+  Terms parts;
+  for (const Term condition : conditions) {
+    const Term part = truth(condition);
+    if (part == deciding) return deciding;
+    llvm::append_range(parts, partsOf(part, op));
+  }
+  llvm::sort(parts);
+  parts.erase(llvm::unique(parts), parts.end());
+  const auto present = [&](Term t) { return llvm::binary_search(parts, t); };
+  const auto refuted = [&](Term t) { return t->negation.exists() && present(t->negation); };
+  Terms kept;
+  bool shortened = false;
+  for (const Term part : parts) {
+    if (refuted(part)) return deciding;
+    if (!part.is(dual)) {
+      kept.push_back(part);
+    } else if (llvm::any_of(part->operands, refuted)) {
+      Terms rest(part->operands);
+      llvm::erase_if(rest, refuted);
+      kept.push_back(junction(pool, dual, rest));
+      shortened = true;
+    } else if (llvm::none_of(part->operands, present)) {
+      kept.push_back(part);
+    }
+  }
+  if (shortened) return junction(pool, op, kept);
+  if (kept.size() <= 1) return kept.empty() ? pool.boolean(op == Op::And) : kept[0];
+  return pool.intern(op, kept);
+}
+
+Term negate(Term a) {
+  TermPool& pool = a.pool();
+  switch (a->op) {
+    case Op::AtMostZero:
+      return atMostZero(-a[0] + 1);
+    case Op::IsZero:
+      return pool.intern(Op::NonZero, a[0]);
+    case Op::NonZero:
+      return pool.intern(Op::IsZero, a[0]);
+    default: {
+      Terms parts;
+      for (const Term part : a->operands) parts.push_back(!part);
+      return junction(pool, a.is(Op::And) ? Op::Or : Op::And, parts);
+    }
+  }
+}
+
+}  // namespace
+
+Term le(Term a, Term b) { return atMostZero(a - b); }
+Term lt(Term a, Term b) { return atMostZero(a - b + 1); }
+Term eq(Term a, Term b) { return isZero(a - b); }
+Term ne(Term a, Term b) { return !eq(a, b); }
+
+Term truth(Term a) { return a.isCondition() ? a : !isZero(a); }
+
+Term operator!(Term a) {
+  if (!a.isCondition()) return isZero(a);
+  if (!a->negation.exists()) {
+    const Term opposite = negate(a);
+    a->negation = opposite;
+    if (opposite.isCondition() && !opposite->negation.exists()) opposite->negation = a;
+  }
+  return a->negation;
+}
+
+Term operator&&(Term a, Term b) { return junction(a.pool(), Op::And, {a, b}); }
+
+Term operator||(Term a, Term b) {
+  if (a.is(Op::And) || b.is(Op::And)) {
+    const Term onlyA = beyond(a, b);
+    if (onlyA != a) return beyond(a, onlyA) && (onlyA || beyond(b, a));
+  }
+  return junction(a.pool(), Op::Or, {a, b});
+}
+
+Term allOf(TermPool& pool, llvm::ArrayRef<Term> conditions) {
+  return junction(pool, Op::And, conditions);
+}
+
+Term anyOf(TermPool& pool, llvm::ArrayRef<Term> conditions) {
+  return junction(pool, Op::Or, conditions);
+}
+
+Terms conjunctsOf(Term condition) { return partsOf(condition, Op::And); }
+
+Term beyond(Term condition, Term known) {
+  const Terms all = conjunctsOf(condition);
+  const Terms given = conjunctsOf(known);
+  Terms rest;
+  std::set_difference(all.begin(), all.end(), given.begin(), given.end(), std::back_inserter(rest));
+  return rest.size() == all.size() ? condition : allOf(condition.pool(), rest);
+}
+
+Term isPowerOfTwo(Term value, std::int64_t largest) {
+  Terms choices;
+  for (std::int64_t power = 1; power <= largest; power *= 2) choices.push_back(eq(value, power));
+  return anyOf(value.pool(), choices);
+}
+
+}  // namespace crl
