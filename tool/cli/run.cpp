@@ -125,7 +125,7 @@ class Session {
 
   Error writeBaseline() {
     Baseline baseline = Baseline::of(outcome_, options_.newBaseline, sources_);
-    if (baseline_) baseline.keepUnvisited(*baseline_, outcome_);
+    if (baseline_) baseline.keepUnvisited(*baseline_, outcome_, options_.settings.levels);
     baseline.hideKnown(outcome_, sources_);
     return baseline.write();
   }

@@ -58,11 +58,14 @@ Baseline Baseline::of(const Outcome& outcome, const std::string& path, SourceTex
   return baseline;
 }
 
-void Baseline::keepUnvisited(const Baseline& older, const Outcome& outcome) {
+void Baseline::keepUnvisited(const Baseline& older, const Outcome& outcome,
+                             const RuleLevels& levels) {
   std::set<std::string> files;
   std::set<std::pair<std::string, std::string>> kernels;
   const auto nameOf = [&](const std::string& path) { return validUtf8(relativePath(path, root_)); };
-  for (const FileReport& file : outcome.result.files) files.insert(nameOf(file.path));
+  for (const FileReport& file : outcome.result.files) {
+    if (file.status != FileStatus::Failed) files.insert(nameOf(file.path));
+  }
   for (const KernelReport& kernel : outcome.result.kernels) {
     kernels.emplace(nameOf(kernel.location.file), kernel.name);
     for (const StoreReport& store : kernel.stores) {
@@ -70,8 +73,11 @@ void Baseline::keepUnvisited(const Baseline& older, const Outcome& outcome) {
     }
   }
   for (const auto& [identity, count] : older.counts_) {
-    if (!files.contains(identity.file) && !kernels.contains({identity.file, identity.kernel}) &&
-        llvm::sys::fs::exists(root_ + "/" + identity.file)) {
+    const std::optional<Rule> rule = ruleNamed(identity.rule);
+    const bool ruleIsOff = rule && levels.contains(*rule) && !levels.at(*rule);
+    const bool linted =
+        files.contains(identity.file) || kernels.contains({identity.file, identity.kernel});
+    if ((ruleIsOff || !linted) && llvm::sys::fs::exists(root_ + "/" + identity.file)) {
       counts_.emplace(identity, count);
     }
   }

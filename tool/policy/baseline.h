@@ -6,6 +6,7 @@
 #include <string>
 
 #include "policy/identity.h"
+#include "policy/rule_levels.h"
 
 namespace crl {
 
@@ -18,8 +19,9 @@ class Baseline {
   /// A baseline for `path` that hides all of `outcome`.
   static Baseline of(const Outcome& outcome, const std::string& path, SourceTexts& sources);
 
-  /// Takes over what `older` holds for files that still exist and that `outcome` does not cover.
-  void keepUnvisited(const Baseline& older, const Outcome& outcome);
+  /// Takes over what `older` holds for the files and rules that this run did not check, unless
+  /// the file is gone.
+  void keepUnvisited(const Baseline& older, const Outcome& outcome, const RuleLevels& levels);
 
   llvm::Error write() const;
 

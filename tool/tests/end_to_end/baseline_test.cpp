@@ -55,6 +55,8 @@ TEST_F(Baseline, RewritingDropsWhatWasMendedAndKeepsWhatWasNotLinted) {
   EXPECT_EQ(lint({"--write-baseline=known.json", "src/a.cu"}).status, 0);
   EXPECT_THAT(read("known.json"), Not(HasSubstr("a.cu")));
   EXPECT_THAT(read("known.json"), HasSubstr("b.cu"));
+  EXPECT_EQ(lint({"--write-baseline=known.json", "--rules=needs-atomic", "src"}).status, 0);
+  EXPECT_THAT(read("known.json"), HasSubstr("b.cu"));
 }
 
 TEST_F(Baseline, ComesFromTheProjectFile) {

@@ -85,7 +85,8 @@ TEST_F(Plugin, AgreesOnSuppressionComments) {
   EXPECT_THAT(findings(), SizeIs(llvm::StringRef(source).count("reported\n")));
   EXPECT_EQ(warningsIn(tidy({"a.cu"})), findings());
 
-  write("a.cu", source.substr(0, source.rfind("  // NO")) + "}\n");
+  std::string unclosed = source;
+  write("a.cu", unclosed.erase(unclosed.rfind("END"), 3));
   const RunResult unmatched = lint({"a.cu"});
   EXPECT_EQ(unmatched.status, 2);
   EXPECT_THAT(unmatched.err, HasSubstr("a.cu:12:6: unmatched"));
