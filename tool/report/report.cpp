@@ -11,7 +11,7 @@ namespace {
 std::string spell(const Dim3& id) {
   std::string x = std::to_string(id[0]);
   if (id[1] == 0 && id[2] == 0) return x;
-  return "(" + x + "," + std::to_string(id[1]) + (id[2] == 0 ? "" : "," + std::to_string(id[2])) +
+  return "(" + x + ", " + std::to_string(id[1]) + (id[2] == 0 ? "" : ", " + std::to_string(id[2])) +
          ")";
 }
 

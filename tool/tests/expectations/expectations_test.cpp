@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <map>
@@ -16,7 +17,7 @@ const fs::path kSourceDir = CRL_SOURCE_DIR;
 /// Sources that are linted in one run.
 class Expectations : public testing::Test {
  protected:
-  /// Headers come along, and the .cu files that `wanted` accepts are checked.
+  /// Copies a folder. The .cu files that `wanted` accepts are checked, and headers with marks.
   void addFolder(const std::string& folder, bool (*wanted)(const std::string&)) {
     for (fs::recursive_directory_iterator entry(kSourceDir / folder), end; entry != end; ++entry) {
       if (fs::exists(entry->path() / "CMakeCache.txt")) entry.disable_recursion_pending();
@@ -24,7 +25,8 @@ class Expectations : public testing::Test {
       const std::string name = entry->path().lexically_relative(kSourceDir);
       const std::string source = readFile(entry->path());
       sandbox_.write(name, withoutMarks(source));
-      if (name.ends_with(".cu") && wanted(source)) sources_[name] = source;
+      if (name.ends_with(".cu") ? wanted(source) : name.ends_with(".cuh") && hasMarks(source))
+        sources_[name] = source;
     }
   }
 
@@ -54,6 +56,12 @@ class Expectations : public testing::Test {
     for (const auto& [name, source] : sources_) {
       for (const std::string& fault : faultsOf(report, name, source)) {
         faults.append(name).append(":").append(fault).append("\n");
+      }
+    }
+    for (const nlohmann::json& finding : report.at("findings")) {
+      if (llvm::none_of(sources_, [&](const auto& s) { return concerns(finding, s.first); })) {
+        faults += finding.at("file").get<std::string>() + ":" + finding.at("line").dump() +
+                  ": false alarm in a header: " + finding.at("rule").get<std::string>() + "\n";
       }
     }
     EXPECT_TRUE(faults.empty()) << faults;

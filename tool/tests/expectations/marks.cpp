@@ -51,10 +51,7 @@ std::vector<Reported> findingsIn(const json& report, const std::string& file) {
     for (const json& at : {finding, finding.at("other")}) {
       if (!at.is_null() && at.at("file") == file) reported.lines.insert(at.at("line").get<int>());
     }
-    const json& calls = finding.at("via");
-    if (!reported.lines.empty() || (!calls.empty() && calls.front().at("file") == file)) {
-      findings.push_back(reported);
-    }
+    if (concerns(finding, file)) findings.push_back(reported);
   }
   return findings;
 }
@@ -120,6 +117,11 @@ void checkProved(const std::vector<json>& kernels, Faults& faults) {
 
 }  // namespace
 
+bool concerns(const json& finding, const std::string& file) {
+  const auto isHere = [&](const json& at) { return !at.is_null() && at.at("file") == file; };
+  return isHere(finding) || isHere(finding.at("other")) || llvm::any_of(finding.at("via"), isHere);
+}
+
 bool hasMarks(const std::string& source) { return kMark.match(source); }
 
 std::string withoutMarks(const std::string& source) {
@@ -132,7 +134,8 @@ Faults faultsOf(const json& report, const std::string& file, const std::string& 
   Faults faults;
   std::vector<json> kernels;
   for (const json& kernel : report.at("kernels")) {
-    if (kernel.at("file") != file) continue;
+    const auto isHere = [&](const json& item) { return item.at("file") == file; };
+    if (!isHere(kernel) && llvm::none_of(kernel.at("stores"), isHere)) continue;
     kernels.push_back(kernel);
     if (kernel.at("status") == "skipped") {
       addFault(faults, kernel.at("line"), "not analysed: " + kernel.value("reason", ""));

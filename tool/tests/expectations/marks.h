@@ -12,6 +12,9 @@ std::string withoutMarks(const std::string& source);
 
 bool hasMarks(const std::string& source);
 
+/// Whether either access of a finding, or a call on the way to it, is in the file.
+bool concerns(const nlohmann::json& finding, const std::string& file);
+
 /// How a JSON report differs from the marks in `source`, which the report calls `file`. A source
 /// with no marks must be proved, and not merely silent. Each fault starts with its line number.
 std::vector<std::string> faultsOf(const nlohmann::json& report, const std::string& file,
