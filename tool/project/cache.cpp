@@ -85,6 +85,10 @@ std::optional<Product> Cache::load(llvm::StringRef recipe) {
   return product;
 }
 
+bool Cache::hasEntry(llvm::StringRef recipe) const {
+  return isOn() && llvm::sys::fs::exists(pathOf(recipe));
+}
+
 void Cache::store(llvm::StringRef recipe, const Product& product) {
   if (!isOn() || llvm::sys::fs::create_directories(directory)) return;
   bytesStored += product.packed().size();

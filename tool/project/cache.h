@@ -49,6 +49,8 @@ class Cache {
   bool isOn() const { return !directory.empty(); }
   /// `recipe` holds all that a product depends on apart from files.
   std::optional<Product> load(llvm::StringRef recipe);
+  /// Whether there is a product, up to date or not.
+  bool hasEntry(llvm::StringRef recipe) const;
   void store(llvm::StringRef recipe, const Product& product);
   /// Evicts the entries that were used least recently, down to the capacity.
   void prune() const;

@@ -44,24 +44,56 @@ class IncludeResolver::Walk {
   void run() {
     for (const std::string& header : unit.flags.forcedIncludes) follow({header}, unit.path);
     reach(unit.path);
-    bool configures = false;
     for (; !waiting.empty(); waiting.pop_front()) {
       const SourceFacts& facts = resolver.factsOf(waiting.front());
       for (const Include& include : facts.includes) follow(include, waiting.front());
-      configures |= llvm::any_of(facts.macros, configuresLibraries);
+      unit.configuresLibraries |= llvm::any_of(facts.macros, configuresLibraries);
       needsCxx20 |= facts.usesConcepts;
       if (facts.declaresTextureReference) addStandIn("cuda_race_lint/texture_references.h");
     }
-    // Such macros must be seen before the headers that they are meant for.
-    if (configures || bringsOwnLibrary) unit.preludeLayer = std::min(unit.preludeLayer, 1U);
+    // The project's copy of a library, such as CUB, does not mix with the Toolkit's.
+    if (bringsOwnLibrary) unit.preludeLayer = std::min(unit.preludeLayer, 1U);
     unit.flags.forcedIncludes.insert(unit.flags.forcedIncludes.begin(), standIns.begin(),
                                      standIns.end());
+    std::set<std::string> open{unit.path};
+    listLeadingIncludes(unit.path, open);
   }
 
   bool wantsCxx20() const { return needsCxx20; }
 
  private:
+  /// Lists the includes with which a file opens, each after those with which it opens itself.
+  /// False if that stopped early.
+  bool listLeadingIncludes(const std::string& path, std::set<std::string>& open) {
+    const SourceFacts& facts = resolver.factsOf(path);
+    for (const Include& include :
+         llvm::ArrayRef(facts.includes).take_front(facts.leadingIncludes)) {
+      const std::string found = findUserFile(include, path);
+      if (found.empty() &&
+          (isSystemHeader(include) || unit.replacedHeaders.contains(include.name))) {
+        if (isSystemHeader(include)) addLeading("#include <" + include.name + ">\n");
+        continue;
+      }
+      // A header that is meant to be read twice, or that leads back here, has to stay in its place.
+      if (found.empty() || open.contains(found) ||
+          (inclusions[found] > 1 && !resolver.factsOf(found).hasGuard))
+        return false;
+      const std::string line = "#import \"" + found + "\"\n";
+      if (llvm::is_contained(unit.leadingIncludes, line)) continue;
+      open.insert(found);
+      if (!listLeadingIncludes(found, open)) return false;
+      open.erase(found);
+      addLeading(line);
+    }
+    return true;
+  }
+
+  void addLeading(const std::string& line) {
+    if (!llvm::is_contained(unit.leadingIncludes, line)) unit.leadingIncludes.push_back(line);
+  }
+
   void reach(const std::string& path) {
+    ++inclusions[path];
     if (unit.reach.insert(path).second) waiting.push_back(path);
   }
 
@@ -126,6 +158,7 @@ class IncludeResolver::Walk {
   Unit& unit;
   std::deque<std::string> waiting;
   std::set<std::string> standIns;
+  llvm::StringMap<unsigned> inclusions;  ///< How many #include lines name each file.
   bool bringsOwnLibrary = false;
   bool needsCxx20 = false;
 };

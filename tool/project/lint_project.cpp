@@ -61,6 +61,7 @@ class Collector {
     for (FileReport& file : llvm::make_second_range(files)) {
       std::set<Problem> listed;
       std::erase_if(file.problems, [&](const Problem& p) { return !listed.insert(p).second; });
+      if (!file.problems.empty()) file.status = std::max(file.status, FileStatus::Recovered);
       result.files.push_back(std::move(file));
     }
     return result;

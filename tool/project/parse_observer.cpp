@@ -26,7 +26,8 @@ constexpr unsigned kHarmlessErrors[] = {
     diag::err_shared_var_init,
 };
 
-constexpr unsigned kUndeclaredErrors[] = {diag::err_undeclared_var_use, diag::err_unknown_typename};
+constexpr unsigned kUndeclaredErrors[] = {diag::err_undeclared_var_use, diag::err_unknown_typename,
+                                          diag::err_no_member, diag::err_no_template};
 
 constexpr unsigned kUnreadableFileErrors[] = {diag::err_unsupported_bom,
                                               diag::err_cannot_open_file};
@@ -51,17 +52,19 @@ constexpr unsigned kClashErrors[] = {
     diag::err_ovl_ambiguous_oper_binary,
 };
 
-}  // namespace
-
-bool needsBody(const clang::Decl& declaration) {
-  if (!declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation())) {
-    return true;
-  }
-  // Whether these are empty decides whether a class can be __shared__.
-  const FunctionDecl* function = declaration.getAsFunction();
-  return llvm::isa_and_nonnull<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function) &&
-         function->param_empty();
+bool isInSystemHeader(const clang::Decl& declaration) {
+  return declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
 }
+
+/// The analysis knows library functions by name. Clang itself keeps the bodies of those that are
+/// constexpr or have a deduced return type.
+bool needsLibraryBody(const FunctionDecl& function) {
+  // Whether these are empty decides whether a class can be __shared__.
+  return llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function) &&
+         function.param_empty();
+}
+
+}  // namespace
 
 class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
  public:
@@ -73,8 +76,9 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
       mayBeClash = llvm::is_contained(kClashErrors, diagnostic.getID());
       record(diagnostic);
     }
-    observer.hasClash |= mayBeClash && diagnostic.getLocation().isValid() &&
-                         diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+    observer.parseLog.hasClashWithLibrary |=
+        mayBeClash && diagnostic.getLocation().isValid() &&
+        diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
   }
 
  private:
@@ -85,11 +89,9 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
     if (id == diag::err_shared_var_init && sema) {
       observer.sharedObjects.noteRejection(*llvm::cast<clang::Decl>(sema->CurContext));
     }
-    // A call to the wrong side that is reported only at the end has stayed in the AST.
-    const bool isLateRemark = id == diag::err_ref_bad_target && !function;
     const bool isUnmended =
         id == diag::err_shared_var_init && sema && sema->inTemplateInstantiation();
-    if (isLateRemark || (llvm::is_contained(kHarmlessErrors, id) && !isUnmended)) return;
+    if (llvm::is_contained(kHarmlessErrors, id) && !isUnmended) return;
 
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
@@ -120,8 +122,7 @@ class ParseObserver::IncludeListener : public clang::PPCallbacks {
       if (start != StringRef::npos)
         at = preprocessor.getSourceManager().getComposedLoc(file, start);
     }
-    const auto isIt = [&](const ParseLog::MissingHeader& header) { return header.name == name; };
-    if (llvm::none_of(log.missingHeaders, isIt)) log.missingHeaders.push_back({at, name.str()});
+    log.missingHeaders.push_back({locate(at, preprocessor.getSourceManager()), name.str()});
     return true;
   }
 
@@ -135,7 +136,8 @@ class ParseObserver::IncludeListener : public clang::PPCallbacks {
   }
 
   void SourceRangeSkipped(clang::SourceRange range, SourceLocation /*endif*/) override {
-    log.inactiveRanges.push_back(range);
+    if (!preprocessor.getSourceManager().isInSystemHeader(range.getBegin()))
+      log.inactiveRanges.push_back(range);
   }
 
  private:
@@ -145,22 +147,23 @@ class ParseObserver::IncludeListener : public clang::PPCallbacks {
 
 class ParseObserver::DeclarationListener : public clang::SemaConsumer {
  public:
-  DeclarationListener(ParseObserver& observer, std::function<void(clang::ASTContext&)> whenParsed)
-      : observer(observer), whenParsed(std::move(whenParsed)) {}
+  explicit DeclarationListener(ParseObserver& observer) : observer(observer) {}
 
   void InitializeSema(clang::Sema& sema) override { observer.sema = &sema; }
   void ForgetSema() override { observer.sema = nullptr; }
 
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
-    if (!needsBody(*declaration)) return true;
-    if (FunctionDecl* function = declaration->getAsFunction()) {
-      noteIfKernel(*function);
-      if (function->isDependentContext()) observer.sharedObjects.noteTemplate(*function);
-    }
+    FunctionDecl* function = declaration->getAsFunction();
+    if (!function) return false;
+    if (isInSystemHeader(*function)) return !needsLibraryBody(*function);
+    noteIfKernel(*function);
+    if (function->isDependentContext()) observer.sharedObjects.noteTemplate(*function);
     return false;
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    // The errors that Clang would look for in these, at great cost, leave the AST as it is.
+    observer.sema->DeclsToCheckForDeferredDiags.clear();
     for (clang::Decl* declaration : group) {
       auto* function = llvm::dyn_cast<FunctionDecl>(declaration);
       if (function && function->isTemplateInstantiation()) {
@@ -178,38 +181,48 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
   void HandleInterestingDecl(clang::DeclGroupRef /*group*/) override {}
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
-    observer.sharedObjects.unmaskTemplates();
-    std::vector<clang::Decl*> own;
     for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
-      if (declaration->isImplicit() || declaration->isFromASTFile() ||
-          context.getSourceManager().isInSystemHeader(declaration->getLocation())) {
-        continue;
+      if (!declaration->isImplicit() && !declaration->isFromASTFile() &&
+          !isInSystemHeader(*declaration)) {
+        observer.parseLog.declarations.push_back(declaration);
       }
-      own.push_back(declaration);
-      observer.parseLog.hasDeclarations |= !declaration->isInvalidDecl();
     }
-    // A walk over the whole unit would load all of the precompiled prelude.
-    context.setTraversalScope(own);
-    whenParsed(context);
   }
 
  private:
-  void noteIfKernel(const FunctionDecl& function) {
-    if (function.hasAttr<clang::CUDAGlobalAttr>()) observer.parseLog.kernels.push_back(&function);
+  void noteIfKernel(FunctionDecl& function) {
+    if (function.hasAttr<clang::CUDAGlobalAttr>() && !isInSystemHeader(function))
+      observer.parseLog.kernels.push_back(&function);
   }
 
   ParseObserver& observer;
-  std::function<void(clang::ASTContext&)> whenParsed;
 };
 
 ParseObserver::ParseObserver() : errorListener(std::make_unique<ErrorListener>(*this)) {}
 ParseObserver::~ParseObserver() = default;
 
-std::unique_ptr<clang::ASTConsumer> ParseObserver::attach(
-    clang::Preprocessor& preprocessor, std::function<void(clang::ASTContext&)> whenParsed) {
+std::unique_ptr<clang::ASTConsumer> ParseObserver::attach(clang::Preprocessor& preprocessor) {
   preprocessor.addPPCallbacks(std::make_unique<IncludeListener>(parseLog, preprocessor));
   preprocessor.setTokenWatcher([this](const clang::Token&) { sharedObjects.afterToken(); });
-  return std::make_unique<DeclarationListener>(*this, std::move(whenParsed));
+  return std::make_unique<DeclarationListener>(*this);
+}
+
+ParseObserver::Notes<clang::Decl*> ParseObserver::notes() const {
+  const std::vector<FunctionDecl*>& disguised = sharedObjects.disguisedTemplates();
+  return {{parseLog.declarations,
+           {parseLog.kernels.begin(), parseLog.kernels.end()},
+           {disguised.begin(), disguised.end()}}};
+}
+
+void ParseObserver::finish(clang::ASTContext& context, const Notes<clang::Decl*>& inherited) {
+  const auto& [declarations, kernels, disguised] = inherited;
+  parseLog.declarations.insert(parseLog.declarations.begin(), declarations.begin(),
+                               declarations.end());
+  for (clang::Decl* kernel : kernels) parseLog.kernels.push_back(kernel->getAsFunction());
+  for (clang::Decl* pattern : disguised) SharedObjects::unmask(*pattern->getAsFunction());
+  for (FunctionDecl* pattern : sharedObjects.disguisedTemplates()) SharedObjects::unmask(*pattern);
+  // A walk over the whole unit would load all of the precompiled prelude.
+  context.setTraversalScope(parseLog.declarations);
 }
 
 }  // namespace crl

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <array>
 #include <memory>
 
 #include "project/parse_log.h"
@@ -16,10 +16,6 @@ class Sema;
 
 namespace crl {
 
-/// Whether the analysis, or Clang itself, may need a function's body. Clang never asks about
-/// constexpr functions, or about those with a deduced return type.
-bool needsBody(const clang::Decl& function);
-
 /// Steers one parse past missing headers and nvcc's dialect, and keeps its log.
 class ParseObserver {
  public:
@@ -29,12 +25,18 @@ class ParseObserver {
   ~ParseObserver();
 
   clang::DiagnosticConsumer& diagnostics() { return *errorListener; }
-  std::unique_ptr<clang::ASTConsumer> attach(clang::Preprocessor& preprocessor,
-                                             std::function<void(clang::ASTContext&)> whenParsed);
+  std::unique_ptr<clang::ASTConsumer> attach(clang::Preprocessor& preprocessor);
+
+  /// The declarations that a later parse must know of if this one is precompiled: those at the
+  /// top level, the kernels, and the templates whose `__shared__` objects are disguised.
+  template <typename Declaration>
+  using Notes = std::array<std::vector<Declaration>, 3>;
+  Notes<clang::Decl*> notes() const;
+
+  /// Readies the AST for the analysis, given the notes of the precompiled header before it.
+  void finish(clang::ASTContext& context, const Notes<clang::Decl*>& inherited);
 
   const ParseLog& log() const { return parseLog; }
-  /// Whether an error came from a name that a system header has taken too.
-  bool sawClashWithLibrary() const { return hasClash; }
 
  private:
   class ErrorListener;
@@ -43,7 +45,6 @@ class ParseObserver {
 
   ParseLog parseLog;
   SharedObjects sharedObjects;
-  bool hasClash = false;
   clang::Sema* sema = nullptr;
   std::unique_ptr<clang::DiagnosticConsumer> errorListener;
 };

@@ -1,145 +1,29 @@
 #include "project/parser.h"
 
-#include <clang/AST/ASTConsumer.h>
-#include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
-#include <clang/Lex/PreprocessorOptions.h>
-#include <clang/Serialization/ASTWriter.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/StringSaver.h>
 
 #include "engine/analyse_unit.h"
 #include "project/archive.h"
-#include "project/cache.h"
-#include "project/parse_log.h"
-#include "project/parse_observer.h"
-#include "project/parser_files.h"
+#include "project/compilation.h"
+#include "project/losses.h"
 #include "project/prelude.h"
 
 namespace crl {
 namespace {
 
 using llvm::StringRef;
+using Files = llvm::IntrusiveRefCntPtr<ParserFiles>;
 
-/// One run of Clang over a prelude and what follows it.
-class Compilation {
- public:
-  Compilation(const Frontend& frontend, llvm::ArrayRef<std::string> extraArguments,
-              llvm::IntrusiveRefCntPtr<ParserFiles> files)
-      : files(std::move(files)) {
-    std::vector<const char*> arguments;
-    for (const std::string& word :
-         llvm::concat<const std::string>(frontend.arguments, extraArguments)) {
-      arguments.push_back(word.c_str());
-    }
-    clang::DiagnosticOptions options;
-    clang::IgnoringDiagConsumer ignore;  // The driver has checked the arguments.
-    clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), options, &ignore, false);
-    clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(),
-                                              llvm::ArrayRef(arguments).drop_front(), diagnostics);
-    compiler.getFrontendOpts().SkipFunctionBodies = true;
-    compiler.getDiagnosticOpts().ShowCarets = false;  // Or Clang prints a count of the errors.
-    compiler.getLangOpts().GPUAllowDeviceInit = true;
-    compiler.getLangOpts().PCHInstantiateTemplates = true;
-    // The cache checks more than Clang would, and by content.
-    compiler.getPreprocessorOpts().DisablePCHOrModuleValidation =
-        clang::DisableValidationForModuleKind::All;
-  }
+constexpr std::size_t kMaxGuessedMacros = 3;
 
-  /// Starts with the first `count` layers of the prelude.
-  void usePrelude(unsigned count, llvm::ArrayRef<StringRef> precompiled) {
-    for (unsigned layer = 0; layer < count; ++layer) {
-      const std::string header = addLayerText(layer);
-      if (layer < precompiled.size()) {
-        compiler.getPreprocessorOpts().ImplicitPCHInclude =
-            files->addToMemory(std::to_string(layer) + ".pch", precompiled[layer]);
-      } else {
-        include(header);
-      }
-    }
-  }
-
-  std::string addLayerText(unsigned layer) {
-    return addText(std::to_string(layer) + ".h", preludeText(layer));
-  }
-  std::string addText(StringRef name, StringRef text) {
-    return files->addToMemory(name, texts.save(text));
-  }
-  void include(const std::string& header) {
-    compiler.getPreprocessorOpts().Includes.push_back(header);
-  }
-  clang::LangOptions& language() { return compiler.getLangOpts(); }
-
-  void run(const std::string& input, clang::FrontendAction& action,
-           clang::DiagnosticConsumer& diagnostics) {
-    compiler.getFrontendOpts().Inputs = {{input, clang::InputKind(clang::Language::CUDA)}};
-    compiler.setVirtualFileSystem(files);
-    compiler.createDiagnostics(&diagnostics, /*ShouldOwnClient=*/false);
-    // After a fatal error Clang would instantiate no more templates.
-    compiler.getDiagnostics().setFatalsAsError(true);
-    compiler.ExecuteAction(action);
-  }
-
- private:
-  llvm::IntrusiveRefCntPtr<ParserFiles> files;
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver texts{allocator};
-  clang::CompilerInstance compiler;
+/// What a unit has to know about the text that its precompiled prefix spares it.
+struct PrefixSummary {
+  std::vector<MissingHeader> missingHeaders;
+  std::vector<UnseenKernel> unseen;
+  std::vector<std::string> filesRead;
 };
-
-class PrecompileAction : public clang::ASTFrontendAction {
- public:
-  StringRef bytes() const {
-    return {buffer->Data.data(), buffer->IsComplete ? buffer->Data.size() : 0};
-  }
-
- private:
-  class Generator : public clang::PCHGenerator {
-    using PCHGenerator::PCHGenerator;
-    bool shouldSkipFunctionBody(clang::Decl* function) override { return !needsBody(*function); }
-  };
-
-  clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
-
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                        StringRef /*input*/) override {
-    return std::make_unique<Generator>(
-        compiler.getPreprocessor(), compiler.getModuleCache(), "", "", buffer,
-        compiler.getCodeGenOpts(), llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>(),
-        /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
-  }
-
-  std::shared_ptr<clang::PCHBuffer> buffer = std::make_shared<clang::PCHBuffer>();
-};
-
-class LintAction : public clang::ASTFrontendAction {
- public:
-  LintAction(ParseObserver& observer, std::function<void(clang::ASTContext&)> whenParsed)
-      : observer(observer), whenParsed(std::move(whenParsed)) {}
-
- private:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
-                                                        StringRef /*input*/) override {
-    return observer.attach(compiler.getPreprocessor(), whenParsed);
-  }
-
-  ParseObserver& observer;
-  std::function<void(clang::ASTContext&)> whenParsed;
-};
-
-/// The user's -D and -U as directives, so that they follow the prelude as if it were compiled
-/// apart.
-std::string macroDirectives(const CompileFlags& flags) {
-  std::string text;
-  for (const StringRef flag : flags.macros) {
-    const auto [name, value] = flag.drop_front(2).split('\n').first.split('=');
-    text += "#undef " + name.split('(').first.str() + "\n";
-    if (flag.starts_with("-D")) {
-      text += ("#define " + name + " " + (flag.contains('=') ? value : "1") + "\n\n").str();
-    }
-  }
-  return text;
-}
 
 /// A phrase to follow "the file", or empty.
 StringRef whyNotText(StringRef bytes) {
@@ -151,52 +35,180 @@ StringRef whyNotText(StringRef bytes) {
   return "";
 }
 
-/// Nothing if the code clashes with a header that only the prelude brought in.
-std::optional<UnitOutcome> parse(const Unit& unit, const Frontend& frontend, unsigned lastLayer,
-                                 llvm::ArrayRef<StringRef> layers, const AnalysisOptions& options,
-                                 const llvm::IntrusiveRefCntPtr<ParserFiles>& files) {
-  ParseObserver observer;
-  Compilation compilation(frontend, includeFlags(unit.flags), files);
-  compilation.usePrelude(lastLayer + 1, layers);
-  compilation.include(compilation.addText("macros.h", macroDirectives(unit.flags)));
-  for (const std::string& header : unit.flags.forcedIncludes) compilation.include(header);
-
-  std::optional<UnitOutcome> outcome = failedOutcome(unit.path, "Clang could not start on it");
-  LintAction action(observer, [&](clang::ASTContext& context) {
-    if (lastLayer > 0 && observer.sawClashWithLibrary()) return outcome.reset();
-    outcome = accountForLosses(unit, observer.log(), context.getSourceManager(),
-                               analyseUnit(context, options));
-  });
-  compilation.run(unit.path, action, observer.diagnostics());
-  return outcome;
+std::string addLayerText(Compilation& compilation, unsigned layer) {
+  return compilation.addText(std::to_string(layer) + ".h", preludeText(layer));
 }
+
+void usePrelude(Compilation& compilation, unsigned layers, llvm::ArrayRef<StringRef> precompiled) {
+  for (unsigned layer = 0; layer < layers; ++layer) {
+    const std::string header = addLayerText(compilation, layer);
+    if (layer < precompiled.size()) {
+      compilation.usePrecompiled(std::to_string(layer) + ".pch", precompiled[layer]);
+    } else {
+      compilation.include(header);
+    }
+  }
+}
+
+/// The user's -D and -U as directives, so that they follow the prelude whether that is text or not.
+std::string addMacroText(Compilation& compilation, const CompileFlags& flags) {
+  std::string text;
+  for (const StringRef flag : flags.macros) {
+    const auto [name, value] = flag.drop_front(2).split('\n').first.split('=');
+    text += "#undef " + name.split('(').first.str() + "\n";
+    if (flag.starts_with("-D")) {
+      text += ("#define " + name + " " + (flag.contains('=') ? value : "1") + "\n\n").str();
+    }
+  }
+  return compilation.addText("macros.h", text);
+}
+
+void useFlags(Compilation& compilation, const CompileFlags& flags) {
+  compilation.include(addMacroText(compilation, flags));
+  for (const std::string& header : flags.forcedIncludes) compilation.include(header);
+}
+
+/// Finds the way of parsing a unit that leaves the fewest errors, and analyses that.
+class UnitLinter {
+ public:
+  UnitLinter(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
+             Files files)
+      : unit(unit), frontend(frontend), precompiled(precompiled), files(std::move(files)) {}
+
+  UnitOutcome run(const AnalysisOptions& options) {
+    const auto text = files->getBufferForFile(unit.path);
+    if (!text)
+      return failedOutcome(unit.path, "the file cannot be read: " + text.getError().message());
+    if (const StringRef cause = whyNotText((*text)->getBuffer()); !cause.empty()) {
+      return failedOutcome(unit.path, "the file " + cause.str());
+    }
+    best = parse(unit, precompiled.prefix);
+    if (!best.compilation) return failedOutcome(unit.path, "Clang could not start on it");
+    // Mending looks at all of the text.
+    if (precompiled.prefix && !best.log.errors.empty()) best = parse(unit, nullptr);
+    const std::vector<Problem> assumptions = mend();
+
+    UnitOutcome outcome = accountForLosses(unit, best.log, best.compilation->sources(),
+                                           analyseUnit(best.compilation->context(), options));
+    llvm::append_range(outcome.unseen, best.prefix.unseen);
+    llvm::append_range(outcome.filesRead, best.prefix.filesRead);
+    llvm::append_range(outcome.file.problems, assumptions);
+    llvm::BuryPointer(std::move(best.compilation));
+    return outcome;
+  }
+
+ private:
+  struct Attempt {
+    std::unique_ptr<Compilation> compilation;  ///< Null if Clang could not start.
+    ParseLog log;
+    PrefixSummary prefix;
+  };
+
+  Attempt parse(const Unit& variant, const Product* prefix) const {
+    Attempt attempt{std::make_unique<Compilation>(frontend, variant.flags, files)};
+    Compilation& compilation = *attempt.compilation;
+    usePrelude(compilation, variant.preludeLayer + 1, precompiled.layers);
+    if (prefix) {
+      StringRef bytes = prefix->data();
+      std::string summary;
+      std::string text;
+      archive::read(bytes, summary);
+      StringRef summaryBytes = summary;
+      archive::read(summaryBytes, attempt.prefix);
+      archive::read(summaryBytes, text);
+      addMacroText(compilation, variant.flags);
+      compilation.addText("prefix.h", text);
+      compilation.usePrecompiled("prefix.pch", bytes);
+    } else {
+      useFlags(compilation, variant.flags);
+    }
+    if (!compilation.parse(variant.path)) return {};
+    attempt.log = compilation.log();
+    llvm::append_range(attempt.prefix.missingHeaders, attempt.log.missingHeaders);
+    attempt.log.missingHeaders = attempt.prefix.missingHeaders;
+    return attempt;
+  }
+
+  bool improvesOnBest(const Unit& variant) {
+    Attempt attempt = parse(variant, nullptr);
+    if (!attempt.compilation || attempt.log.errors.size() >= best.log.errors.size() ||
+        attempt.log.missingHeaders.size() > best.log.missingHeaders.size()) {
+      return false;
+    }
+    best = std::move(attempt);
+    unit = variant;
+    return true;
+  }
+
+  /// Returns what it had to assume.
+  std::vector<Problem> mend() {
+    if (best.log.errors.empty()) return {};
+    if (unit.preludeLayer > 0 && (best.log.hasClashWithLibrary || unit.configuresLibraries)) {
+      Unit plain = unit;
+      plain.preludeLayer = 0;
+      improvesOnBest(plain);
+    }
+    // Code that compiles only with a macro is built with it.
+    std::vector<Problem> assumptions;
+    while (assumptions.size() < kMaxGuessedMacros) {
+      const std::optional<std::string> flag =
+          guessMissingMacro(best.log, best.compilation->sources());
+      if (!flag || llvm::is_contained(unit.flags.macros, "-U" + flag->substr(2))) break;
+      Unit variant = unit;
+      variant.flags.macros.push_back(*flag);
+      if (!improvesOnBest(variant)) break;
+      assumptions.push_back({{unit.path},
+                             *flag + " was assumed, since names are undeclared without it",
+                             "add '-- " + *flag + "' to confirm that"});
+    }
+    return assumptions;
+  }
+
+  Unit unit;
+  const Frontend& frontend;
+  const Precompiled& precompiled;
+  Files files;
+  Attempt best;
+};
 
 }  // namespace
 
-std::string precompileLayer(const Frontend& frontend, llvm::ArrayRef<StringRef> layers) {
+std::string precompileLayer(const Frontend& frontend, const Precompiled& precompiled) {
   const auto files = llvm::makeIntrusiveRefCnt<ParserFiles>(frontend.systemDirs);
-  clang::DiagnosticConsumer diagnostics;
-  Compilation compilation(frontend, {}, files);
-  compilation.usePrelude(layers.size(), layers);
-  compilation.language().CompilingPCH = true;
-  PrecompileAction action;
-  compilation.run(compilation.addLayerText(layers.size()), action, diagnostics);
-  return Product::pack(action.bytes(), files->dependencies());
+  auto compilation = std::make_unique<Compilation>(frontend, CompileFlags(), files);
+  const unsigned layer = precompiled.layers.size();
+  usePrelude(*compilation, layer, precompiled.layers);
+  const std::string bytes = compilation->precompile(addLayerText(*compilation, layer));
+  llvm::BuryPointer(std::move(compilation));
+  return Product::pack(bytes, files->dependencies());
 }
 
-std::string lintUnit(const Unit& unit, const Frontend& frontend, llvm::ArrayRef<StringRef> layers,
+std::string precompilePrefix(const Unit& unit, const Frontend& frontend,
+                             const Precompiled& precompiled) {
+  const auto files = llvm::makeIntrusiveRefCnt<ParserFiles>(frontend.systemDirs);
+  auto compilation = std::make_unique<Compilation>(frontend, unit.flags, files);
+  usePrelude(*compilation, unit.preludeLayer + 1, precompiled.layers);
+  useFlags(*compilation, unit.flags);
+  const std::string text = llvm::join(unit.leadingIncludes, "");
+  std::string bytes = compilation->precompile(compilation->addText("prefix.h", text));
+  if (!bytes.empty()) {
+    const UnitOutcome seen = accountForLosses(unit, compilation->log(), compilation->sources(), {});
+    std::string summary = archive::bytesOf(
+        PrefixSummary{compilation->log().missingHeaders, seen.unseen, seen.filesRead}, text);
+    summary.resize(llvm::alignTo(summary.size(), sizeof(std::uint64_t)));
+    bytes.insert(0, archive::bytesOf(summary));
+  }
+  llvm::BuryPointer(std::move(compilation));
+  return Product::pack(bytes, files->dependencies());
+}
+
+std::string lintUnit(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
                      const AnalysisOptions& options) {
   const auto files = llvm::makeIntrusiveRefCnt<ParserFiles>(frontend.systemDirs);
-  std::optional<UnitOutcome> outcome;
-  if (const auto text = files->getBufferForFile(unit.path); !text) {
-    outcome = failedOutcome(unit.path, "the file cannot be read: " + text.getError().message());
-  } else if (const StringRef cause = whyNotText((*text)->getBuffer()); !cause.empty()) {
-    outcome = failedOutcome(unit.path, "the file " + cause.str());
-  }
-  for (unsigned lastLayer = unit.preludeLayer; !outcome; lastLayer = 0) {
-    outcome = parse(unit, frontend, lastLayer, layers, options, files);
-  }
-  return Product::pack(archive::bytesOf(*outcome), files->dependencies());
+  const UnitOutcome outcome = UnitLinter(unit, frontend, precompiled, files).run(options);
+  std::vector<Dependency> dependencies = files->dependencies();
+  if (precompiled.prefix) llvm::append_range(dependencies, precompiled.prefix->dependencies());
+  return Product::pack(archive::bytesOf(outcome), dependencies);
 }
 
 }  // namespace crl

@@ -4,21 +4,32 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <string>
+#include <vector>
 
 #include "model/analysis_options.h"
+#include "project/cache.h"
 #include "project/toolchain.h"
 
 // These run in a worker, which exits afterwards, so they do not free the AST. Each returns a packed
-// `Product`. `layers` are the precompiled layers of the prelude, from the first one on.
+// `Product`.
 
 namespace crl {
 
-/// Precompiles the layer that follows `layers`. The data is empty if its headers have errors.
-std::string precompileLayer(const Frontend& frontend, llvm::ArrayRef<llvm::StringRef> layers);
+/// What need not be read as text. With or without it, a unit has the same outcome.
+struct Precompiled {
+  std::vector<llvm::StringRef> layers;  ///< Of the prelude, from the first one on.
+  const Product* prefix = nullptr;      ///< The first of the unit's leading includes.
+};
 
-/// Parses and analyses a unit; the data is its `UnitOutcome`. Layers that are not precompiled are
-/// read as text, to the same effect.
-std::string lintUnit(const Unit& unit, const Frontend& frontend,
-                     llvm::ArrayRef<llvm::StringRef> layers, const AnalysisOptions& options);
+/// Precompiles the layer that follows `precompiled`. The data is empty if its headers have errors.
+std::string precompileLayer(const Frontend& frontend, const Precompiled& precompiled);
+
+/// Precompiles a unit's flags and all its leading includes. The data is empty if they have errors.
+std::string precompilePrefix(const Unit& unit, const Frontend& frontend,
+                             const Precompiled& precompiled);
+
+/// Parses and analyses a unit. The data is its `UnitOutcome`.
+std::string lintUnit(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
+                     const AnalysisOptions& options);
 
 }  // namespace crl

@@ -27,7 +27,7 @@ FileKind kindOf(StringRef path) {
   };
   if (extension == ".cu") return FileKind::CudaSource;
   if (extension == ".cuh") return FileKind::CudaHeader;
-  if (isOneOf({".cpp", ".cc", ".cxx", ".c"})) return FileKind::OtherSource;
+  if (isOneOf({".cpp", ".cc", ".cxx"})) return FileKind::OtherSource;
   if (isOneOf({".h", ".hpp", ".hh", ".hxx", ".inl", ".inc"})) return FileKind::OtherHeader;
   return FileKind::Foreign;
 }
@@ -101,6 +101,7 @@ class Planner {
       }
     }
     plan.requested.insert(path);
+    named.insert(path);
     candidates.emplace(path, project);
     return llvm::Error::success();
   }
@@ -165,6 +166,11 @@ class Planner {
     }
     addUnreached(sources);
     if (llvm::Error error = addIncluders(headers)) return error;
+    // On its own a header may not even compile, so it needs a reason to be parsed.
+    std::erase_if(headers, [&](const Unit& header) {
+      return !named.contains(header.path) && !reachesKernels(header) &&
+             !llvm::errorToBool(readTextFile(header.path).takeError());
+    });
     addUnreached(headers);
     return llvm::Error::success();
   }
@@ -225,6 +231,7 @@ class Planner {
   IncludeResolver resolver;
   Plan plan;
   std::map<std::string, Project> candidates;
+  std::set<std::string> named;  ///< The candidates that were not just found in a directory.
   std::map<std::string, Project> projects;    ///< By directory.
   std::map<std::string, SourceTree> trees;    ///< By root.
   std::map<std::string, Database> databases;  ///< By location.

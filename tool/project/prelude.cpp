@@ -18,7 +18,7 @@ constexpr Layer kLayers[] = {
     {"algorithm array atomic chrono fstream functional iomanip iostream map memory mutex numeric "
      "set sstream stdexcept string tuple unordered_map unordered_set vector",
      "complex deque future list queue random thread"},
-    {"cuda_fp16.h cuda_bf16.h cuda_fp8.h mma.h cublas_v2.h cooperative_groups.h "
+    {"cuda_fp16.h cuda_bf16.h cuda_fp8.h cuda_fp4.h mma.h cublas_v2.h cooperative_groups.h "
      "cooperative_groups/reduce.h cooperative_groups/scan.h cuda/atomic cuda/barrier cuda/pipeline",
      "cooperative_groups/ cuda/ cublas"},
     {"cub/cub.cuh", "cub/"},

@@ -10,6 +10,9 @@
 namespace crl {
 namespace {
 
+/// Precompiling costs more than parsing, so it pays only for what is used this often.
+constexpr std::size_t kUsesWorthPrecompiling = 3;
+
 Cache cacheFor(const LintRequest& request) {
   if (!request.useCache) return {"", ""};
   return {request.cacheDir.empty() ? Cache::defaultDirectory() : request.cacheDir,
@@ -21,6 +24,16 @@ llvm::Expected<Product> unpack(llvm::Expected<std::string> bytes) {
   std::optional<Product> product = Product::unpack(llvm::MemoryBuffer::getMemBufferCopy(*bytes));
   if (!product) return llvm::createStringError("its worker ended without a result");
   return std::move(*product);
+}
+
+/// The unit as far as its first includes, without what tells it from others that start alike.
+Unit prefixOf(Unit unit, std::size_t includes) {
+  unit.path.clear();
+  unit.reach.clear();
+  unit.configuresLibraries = false;
+  unit.replacedHeaders.clear();
+  unit.leadingIncludes.resize(includes);
+  return unit;
 }
 
 /// The layers that can be used: those before the first that failed.
@@ -56,54 +69,113 @@ std::vector<UnitOutcome> Scheduler::lint(const std::vector<Unit>& units) {
   return outcomes;
 }
 
+std::string Scheduler::recipeOf(const Prelude& prelude, unsigned layers) {
+  const std::size_t known = std::min<std::size_t>(layers, prelude.recipes.size());
+  return known == 0 ? archive::bytesOf(prelude.frontend->arguments) : prelude.recipes[known - 1];
+}
+
 void Scheduler::advance(Prelude& prelude) {
-  const std::size_t next = prelude.layers.size();
-  const auto needsNext = [&](Task task) { return task.unit->preludeLayer >= next; };
-  // Precompiling costs more than parsing, so it pays only for what is used again.
-  const bool goesOn = usable(prelude.layers).size() == next &&
-                      llvm::count_if(prelude.waiting, needsNext) > (cache.isOn() ? 0 : 1);
-  for (const Task task : std::exchange(prelude.waiting, {})) {
+  const unsigned next = prelude.layers.size();
+  const auto needsNext = [&](const Task& task) { return task.unit->preludeLayer >= next; };
+  // In the cache, a layer also serves later runs and other projects.
+  const std::size_t uses = llvm::count_if(prelude.waiting, needsNext);
+  const bool goesOn =
+      usable(prelude.layers).size() == next && uses >= (cache.isOn() ? 1 : kUsesWorthPrecompiling);
+  std::vector<Task> ready;
+  for (Task& task : std::exchange(prelude.waiting, {})) {
     if (goesOn && needsNext(task)) {
-      prelude.waiting.push_back(task);
+      prelude.waiting.push_back(std::move(task));
+      continue;
+    }
+    task.recipe =
+        archive::bytesOf(recipeOf(prelude, task.unit->preludeLayer + 1), *task.unit, options);
+    if (const std::optional<Product> product = cache.load(task.recipe)) {
+      complete(task, *product);
+    } else if (task.unit->preludeLayer < usable(prelude.layers).size()) {
+      ready.push_back(std::move(task));
     } else {
-      start(prelude, task);
+      start(prelude, task, nullptr);
     }
   }
+  sharePrefixes(prelude, ready);
   if (!goesOn) return;
 
-  const std::string recipe =
-      archive::bytesOf(prelude.frontend->arguments, prelude.recipes, preludeText(next));
-  if (std::optional<Product> layer = cache.load(recipe)) {
-    return addLayer(prelude, recipe, std::move(*layer));
+  const std::string recipe = recipeOf(prelude, next) + preludeText(next);
+  precompile(
+      recipe, [&prelude] { return precompileLayer(*prelude.frontend, {usable(prelude.layers)}); },
+      [this, &prelude, recipe](Product layer) {
+        prelude.recipes.push_back(archive::bytesOf(llvm::xxh3_64bits(recipe), layer.inputDigest()));
+        prelude.layers.push_back(std::move(layer));
+        advance(prelude);
+      });
+}
+
+void Scheduler::sharePrefixes(const Prelude& prelude, const std::vector<Task>& tasks) {
+  struct Group {
+    Unit prefix;
+    std::size_t candidates = 0;
+    std::vector<Task> members;
+  };
+  std::map<std::string, Group> groups;            // By recipe.
+  std::vector<std::vector<std::string>> choices;  // The recipes of each task, the longest first.
+  for (const Task& task : tasks) {
+    std::vector<std::string>& recipes = choices.emplace_back();
+    const Unit& unit = *task.unit;
+    for (std::size_t length = unit.leadingIncludes.size() + 1; length-- > 0;) {
+      // Only the user's headers, and stand-ins, are worth it.
+      if (length == 0 ? unit.flags.forcedIncludes.empty()
+                      : !unit.leadingIncludes[length - 1].starts_with("#import"))
+        continue;
+      Unit prefix = prefixOf(unit, length);
+      recipes.push_back(archive::bytesOf(recipeOf(prelude, unit.preludeLayer + 1), prefix));
+      ++groups.try_emplace(recipes.back(), Group{std::move(prefix)}).first->second.candidates;
+    }
   }
-  pool.addFirst({[&prelude] { return precompileLayer(*prelude.frontend, usable(prelude.layers)); },
-                 [this, &prelude, recipe](llvm::Expected<std::string> bytes) {
-                   auto layer = llvm::expectedToOptional(unpack(std::move(bytes)));
-                   if (layer) cache.store(recipe, *layer);
-                   // Without the layer its headers are read as text, where any fault shows.
-                   addLayer(prelude, recipe, layer ? std::move(*layer) : Product());
+  for (const auto [task, recipes] : llvm::zip(tasks, choices)) {
+    const auto chosen = llvm::find_if(recipes, [&](const std::string& recipe) {
+      return groups[recipe].candidates >= kUsesWorthPrecompiling || cache.hasEntry(recipe);
+    });
+    if (chosen == recipes.end()) {
+      start(prelude, task, nullptr);
+    } else {
+      groups[*chosen].members.push_back(task);
+    }
+  }
+  for (const auto& [recipe, group] : groups) {
+    if (group.members.empty()) continue;
+    precompile(
+        recipe,
+        [&prelude, unit = group.prefix] {
+          return precompilePrefix(unit, *prelude.frontend, {usable(prelude.layers)});
+        },
+        [this, &prelude, members = group.members](Product product) {
+          const Shared prefix =
+              product.data().empty() ? nullptr : std::make_shared<Product>(std::move(product));
+          for (const Task& task : members) start(prelude, task, prefix);
+        });
+  }
+}
+
+void Scheduler::precompile(const std::string& recipe, std::function<std::string()> make,
+                           const std::function<void(Product)>& use) {
+  if (std::optional<Product> product = cache.load(recipe)) return use(std::move(*product));
+  pool.addFirst({std::move(make), [this, recipe, use](llvm::Expected<std::string> bytes) {
+                   // After a failure the headers are read as text, where the fault shows.
+                   auto product = llvm::expectedToOptional(unpack(std::move(bytes)));
+                   if (product) cache.store(recipe, *product);
+                   use(product ? std::move(*product) : Product());
                  }});
 }
 
-void Scheduler::addLayer(Prelude& prelude, const std::string& recipe, Product layer) {
-  prelude.recipes.push_back(archive::bytesOf(llvm::xxh3_64bits(recipe), layer.inputDigest()));
-  prelude.layers.push_back(std::move(layer));
-  advance(prelude);
-}
-
-void Scheduler::start(const Prelude& prelude, Task task) {
-  const std::size_t top =
-      std::min<std::size_t>(task.unit->preludeLayer + 1, prelude.recipes.size());
-  const std::string recipe = archive::bytesOf(
-      prelude.frontend->arguments, top == 0 ? "" : prelude.recipes[top - 1], *task.unit, options);
-  if (const std::optional<Product> product = cache.load(recipe)) return complete(task, *product);
-  pool.add({[this, &prelude, task] {
-              return lintUnit(*task.unit, *prelude.frontend, usable(prelude.layers), options);
+void Scheduler::start(const Prelude& prelude, const Task& task, const Shared& prefix) {
+  pool.add({[this, &prelude, task, prefix] {
+              return lintUnit(*task.unit, *prelude.frontend, {usable(prelude.layers), prefix.get()},
+                              options);
             },
-            [this, task, recipe](llvm::Expected<std::string> bytes) {
+            [this, task](llvm::Expected<std::string> bytes) {
               llvm::Expected<Product> product = unpack(std::move(bytes));
               if (product) {
-                cache.store(recipe, *product);
+                cache.store(task.recipe, *product);
                 return complete(task, *product);
               }
               *task.outcome = failedOutcome(task.unit->path, llvm::toString(product.takeError()));
@@ -111,7 +183,7 @@ void Scheduler::start(const Prelude& prelude, Task task) {
             }});
 }
 
-void Scheduler::complete(Task task, const Product& product) {
+void Scheduler::complete(const Task& task, const Product& product) {
   llvm::StringRef bytes = product.data();
   archive::read(bytes, *task.outcome);
   progress.advance();

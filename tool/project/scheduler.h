@@ -5,6 +5,7 @@
 
 #include "project/cache.h"
 #include "project/lint_project.h"
+#include "project/parser.h"
 #include "project/progress_bar.h"
 #include "project/toolchain.h"
 #include "project/unit_outcome.h"
@@ -12,8 +13,8 @@
 
 namespace crl {
 
-/// Gets the outcome of each unit, from the cache or from a worker. A unit starts as soon as the
-/// layers of its prelude are there.
+/// Gets the outcome of each unit, from the cache or from a worker. A unit starts as soon as its
+/// prelude, and the includes that it shares with other units, are precompiled.
 class Scheduler {
  public:
   Scheduler(const LintRequest& request, Toolchain& toolchain);
@@ -26,8 +27,9 @@ class Scheduler {
 
  private:
   struct Task {
-    const Unit* unit;
-    UnitOutcome* outcome;
+    const Unit* unit = nullptr;
+    UnitOutcome* outcome = nullptr;
+    std::string recipe;
   };
   /// The prelude of one dialect, as far as it is precompiled.
   struct Prelude {
@@ -36,11 +38,17 @@ class Scheduler {
     std::vector<std::string> recipes;  ///< Each names a layer, with the content of all its files.
     std::vector<Task> waiting;
   };
+  using Shared = std::shared_ptr<const Product>;
 
+  static std::string recipeOf(const Prelude& prelude, unsigned layers);
   void advance(Prelude& prelude);
-  void addLayer(Prelude& prelude, const std::string& recipe, Product layer);
-  void start(const Prelude& prelude, Task task);
-  void complete(Task task, const Product& product);
+  void sharePrefixes(const Prelude& prelude, const std::vector<Task>& tasks);
+  void start(const Prelude& prelude, const Task& task, const Shared& prefix);
+  /// Takes it from the cache, or has it made first. If that fails, `use` gets a product without
+  /// data.
+  void precompile(const std::string& recipe, std::function<std::string()> make,
+                  const std::function<void(Product)>& use);
+  void complete(const Task& task, const Product& product);
 
   const AnalysisOptions& options;
   Toolchain& toolchain;

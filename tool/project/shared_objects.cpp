@@ -10,7 +10,8 @@ constexpr llvm::StringRef kDisguise = "cuda-race-lint.shared";
 
 auto variablesOf(clang::DeclContext& scope) {
   return llvm::map_range(
-      llvm::make_filter_range(scope.noload_decls(), llvm::IsaPred<clang::VarDecl>),
+      llvm::make_filter_range(scope.isFileContext() ? scope.noload_decls() : scope.decls(),
+                              llvm::IsaPred<clang::VarDecl>),
       llvm::CastTo<clang::VarDecl>);
 }
 
@@ -25,10 +26,9 @@ void SharedObjects::noteRejection(clang::Decl& scope) {
 void SharedObjects::revive() { std::exchange(rejected, nullptr)->setInvalidDecl(false); }
 
 void SharedObjects::disguiseTemplates() {
-  for (; patternsDone < patterns.size(); ++patternsDone) {
-    clang::FunctionDecl& pattern = *patterns[patternsDone];
-    clang::ASTContext& context = pattern.getASTContext();
-    for (clang::VarDecl* variable : variablesOf(pattern)) {
+  for (clang::FunctionDecl* pattern : std::exchange(patterns, {})) {
+    clang::ASTContext& context = pattern->getASTContext();
+    for (clang::VarDecl* variable : variablesOf(*pattern)) {
       if (!variable->hasAttr<clang::CUDASharedAttr>() || variable->hasExternalStorage() ||
           variable->getType()->getBaseElementTypeUnsafe()->isScalarType()) {
         continue;
@@ -36,21 +36,18 @@ void SharedObjects::disguiseTemplates() {
       variable->dropAttr<clang::CUDASharedAttr>();
       variable->addAttr(clang::CUDADeviceAttr::CreateImplicit(context));
       variable->addAttr(clang::AnnotateAttr::CreateImplicit(context, kDisguise, nullptr, 0));
+      disguised.push_back(pattern);
     }
   }
 }
 
-void SharedObjects::unmask(clang::FunctionDecl& instantiation) {
-  for (clang::VarDecl* variable : variablesOf(instantiation)) {
+void SharedObjects::unmask(clang::FunctionDecl& function) {
+  for (clang::VarDecl* variable : variablesOf(function)) {
     const auto isDisguise = [](const auto* mark) { return mark->getAnnotation() == kDisguise; };
     if (llvm::none_of(variable->specific_attrs<clang::AnnotateAttr>(), isDisguise)) continue;
     variable->dropAttrs<clang::CUDADeviceAttr, clang::AnnotateAttr>();
     variable->addAttr(clang::CUDASharedAttr::CreateImplicit(variable->getASTContext()));
   }
-}
-
-void SharedObjects::unmaskTemplates() {
-  for (clang::FunctionDecl* pattern : patterns) unmask(*pattern);
 }
 
 }  // namespace crl

@@ -27,15 +27,16 @@ class SharedObjects {
   void noteTemplate(clang::FunctionDecl& pattern) { patterns.push_back(&pattern); }
   /// To be called once the bodies of the noted templates are complete.
   void disguiseTemplates();
-  static void unmask(clang::FunctionDecl& instantiation);
-  void unmaskTemplates();
+  const std::vector<clang::FunctionDecl*>& disguisedTemplates() const { return disguised; }
+  /// For a template at the end of the unit, and for each instantiation.
+  static void unmask(clang::FunctionDecl& function);
 
  private:
   void revive();
 
   clang::VarDecl* rejected = nullptr;
   std::vector<clang::FunctionDecl*> patterns;
-  std::size_t patternsDone = 0;
+  std::vector<clang::FunctionDecl*> disguised;
 };
 
 }  // namespace crl

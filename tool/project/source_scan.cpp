@@ -61,6 +61,32 @@ void scanDirective(ArrayRef<Token> words, SourceFacts& facts) {
   }
 }
 
+void scanOpening(const Tokens& tokens, SourceFacts& facts) {
+  ArrayRef<std::vector<Token>> rest = tokens.directives;
+  const auto isAt = [&](std::size_t index, Token directive) {
+    return index < rest.size() && rest[index].size() > 1 && rest[index][0] == directive &&
+           (tokens.code.empty() || rest[index][0].begin() < tokens.code.front().begin());
+  };
+  if (isAt(0, "pragma") && rest[0][1] == "once") {
+    facts.hasGuard = true;
+    rest = rest.drop_front();
+  } else if (isAt(0, "ifndef") && isAt(1, "define") && rest[0][1] == rest[1][1]) {
+    // It is a guard only if its #endif is the last thing in the file.
+    int depth = 0;
+    const auto inside = rest.take_while([&](ArrayRef<Token> words) {
+      if (!words.empty()) depth += words[0].starts_with("if") - (words[0] == "endif");
+      return depth > 0;
+    });
+    facts.hasGuard = inside.size() + 1 == rest.size() &&
+                     (tokens.code.empty() || tokens.code.back().begin() < rest.back()[0].begin());
+    if (facts.hasGuard) rest = rest.drop_front(2);
+  }
+  while (isAt(facts.leadingIncludes, "include") && !isName(rest[facts.leadingIncludes][1]) &&
+         facts.leadingIncludes < facts.includes.size()) {
+    ++facts.leadingIncludes;
+  }
+}
+
 /// Reads from `__global__` to the end of the declarator, and returns how many tokens that is.
 /// The name is the one before the last list of arguments, since attributes mostly come first.
 std::size_t scanKernel(StringRef text, ArrayRef<Token> tokens, SourceFacts& facts) {
@@ -110,6 +136,16 @@ class Respelling {
     }
   }
 
+  /// Puts a comma where an operand such as `"r"(a)` is followed directly by the next one.
+  void separateOperands(ArrayRef<Token> operands) {
+    int depth = 1;
+    for (; operands.size() > 1 && depth > 0; operands = operands.drop_front()) {
+      depth += (operands[0] == "(") - (operands[0] == ")");
+      if (depth != 1 || operands[0] != ")" || !operands[1].starts_with("\"")) continue;
+      edits.push_back({StringRef(operands[0].end(), *operands[0].end() == ' ' ? 1 : 0), ","});
+    }
+  }
+
   std::string result() {
     std::ranges::sort(edits, std::greater(), [](const Edit& edit) { return edit.range.begin(); });
     std::string copy = text.str();
@@ -149,6 +185,7 @@ void respell(ArrayRef<Token> tokens, Respelling& respelling) {
       for (const Token part : head) {
         if (part.starts_with("\"")) respelling.escapeRegisters(part);
       }
+      respelling.separateOperands(tokens.drop_front(head.size()));
       tokens = tokens.drop_front(head.size() - 1);
     } else if (const std::size_t length = tripleLength(tokens, inLaunch ? '>' : '<')) {
       const bool closesLaunch = length < tokens.size() && tokens[length] == "(";
@@ -168,6 +205,7 @@ SourceFacts scanSource(StringRef text) {
   const Tokens tokens = tokenise(text);
   SourceFacts facts;
   for (const std::vector<Token>& directive : tokens.directives) scanDirective(directive, facts);
+  scanOpening(tokens, facts);
   for (ArrayRef<Token> rest = tokens.code; rest.size() > 2; rest = rest.drop_front()) {
     facts.declaresTextureReference |= rest[0] == "texture" && rest[1] == "<";
     facts.usesConcepts |= rest[0] == ">" && (rest[1] == "concept" || rest[1] == "requires");
@@ -180,6 +218,18 @@ bool usesAnyOf(StringRef text, const std::set<std::string>& names) {
   const auto occurs = [&](const std::string& name) { return text.contains(name); };
   const auto isOne = [&](Token token) { return isName(token) && names.contains(token.str()); };
   return llvm::any_of(names, occurs) && llvm::any_of(tokenise(text).code, isOne);
+}
+
+std::set<std::string> namesAmong(StringRef text, const std::set<std::string>& names) {
+  Tokens tokens = tokenise(text);
+  tokens.directives.push_back(std::move(tokens.code));
+  std::set<std::string> found;
+  for (const std::vector<Token>& line : tokens.directives) {
+    for (const Token token : line) {
+      if (isName(token) && names.contains(token.str())) found.insert(token.str());
+    }
+  }
+  return found;
 }
 
 std::string respellForClang(StringRef text) {

@@ -24,6 +24,8 @@ struct KernelSite {
 /// What the tokens of one file show, under every `#if` alike.
 struct SourceFacts {
   std::vector<Include> includes;
+  std::size_t leadingIncludes = 0;  ///< How many come before all else but the include guard.
+  bool hasGuard = false;            ///< Or `#pragma once`.
   std::vector<KernelSite> kernels;
   std::vector<std::string> macros;        ///< Those that it defines or undefines.
   std::vector<std::string> kernelMacros;  ///< Those whose replacement holds `__global__`.
@@ -38,8 +40,12 @@ SourceFacts scanSource(llvm::StringRef text);
 /// Whether one of the names occurs outside comments, strings and directives.
 bool usesAnyOf(llvm::StringRef text, const std::set<std::string>& names);
 
-/// Rewrites what nvcc reads and Clang does not: `<< <a, b>> >`, and `%laneid` in an asm with
-/// operands. All keeps its line, and its column too unless it follows such an asm string.
+/// Those of the names that occur outside comments and strings.
+std::set<std::string> namesAmong(llvm::StringRef text, const std::set<std::string>& names);
+
+/// Rewrites what nvcc reads and Clang does not: `<< <a, b>> >`, and in an asm with operands
+/// `%laneid` or a missing comma. All keeps its line, and its column too unless it follows such an
+/// asm string.
 std::string respellForClang(llvm::StringRef text);
 
 }  // namespace crl

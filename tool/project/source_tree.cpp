@@ -50,6 +50,15 @@ bool matchesPrefix(llvm::ArrayRef<StringRef> glob, llvm::ArrayRef<StringRef> pat
          matchesPrefix(glob.drop_front(), path.drop_front());
 }
 
+/// A folder of shared headers is preferred to a neighbour's private copy one level nearer.
+std::size_t nearness(StringRef directory, StringRef includer) {
+  const std::size_t depth = sharedDepth(directory, includer);
+  const auto components = componentsOf(directory);
+  const std::string branch = depth <= components.size() ? components[depth - 1].lower() : "";
+  const bool isShared = branch == "include" || branch == "inc" || branch == "common";
+  return 2 * depth + (isShared ? 3 : 0);
+}
+
 /// The nearest directory, from this one up, that has a .git; or empty.
 StringRef workTreeAround(StringRef directory) {
   while (!directory.empty() && !fs::exists(directory + "/.git")) {
@@ -192,9 +201,7 @@ std::string SourceTree::directoryWith(StringRef name, StringRef includer) {
   for (StringRef candidate : filesByName.lookup(path::filename(name))) {
     if (!candidate.consume_back(name) || !candidate.ends_with("/")) continue;
     // The files are in breadth-first order, so the shallower of two equally near ones wins.
-    if (best.empty() || sharedDepth(candidate, includer) > sharedDepth(best, includer)) {
-      best = candidate;
-    }
+    if (best.empty() || nearness(candidate, includer) > nearness(best, includer)) best = candidate;
   }
   return best.rtrim('/').str();
 }

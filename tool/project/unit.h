@@ -23,6 +23,10 @@ struct Unit {
   /// Includes the directories found in the tree and our stand-ins, but not the dialect's macros.
   CompileFlags flags;
   unsigned preludeLayer = 0;
+  bool configuresLibraries = false;  ///< With macros, which come too late for the prelude.
+  /// Lines that read, in order, the headers which the unit reads before anything else. Its own
+  /// #include lines then find them read already. Those of the user's start with #import.
+  std::vector<std::string> leadingIncludes;
   std::set<std::string> replacedHeaders;  ///< Missing ones that a stand-in makes up for.
   std::set<std::string> reach;  ///< The user's files that it may include, itself among them.
 };

@@ -147,6 +147,8 @@ CUDA_RACE_LINT_OPERATOR(/)
 CUDA_RACE_LINT_BINARY(min, a[i] < b[i] ? a[i] : b[i])
 CUDA_RACE_LINT_BINARY(max, a[i] < b[i] ? b[i] : a[i])
 CUDA_RACE_LINT_UNARY(abs)
+CUDA_RACE_LINT_UNARY(acos)
+CUDA_RACE_LINT_UNARY(atan)
 CUDA_RACE_LINT_UNARY(ceil)
 CUDA_RACE_LINT_UNARY(cos)
 CUDA_RACE_LINT_UNARY(exp)
@@ -154,7 +156,7 @@ CUDA_RACE_LINT_UNARY(floor)
 CUDA_RACE_LINT_UNARY(log)
 CUDA_RACE_LINT_UNARY(sin)
 CUDA_RACE_LINT_UNARY(sqrt)
-using ::max, ::min, ::pow;
+using ::asin, ::max, ::min, ::pow, ::round, ::tan;
 
 template <int N, class T>
 constexpr auto operator-(vec<N, T> a) {
@@ -230,6 +232,104 @@ constexpr auto outerProduct(vec<R, T> column, vec<C, T> row) {
   CUDA_RACE_LINT_EACH(C, column * row[i])
 }
 template <int N, class T>
+constexpr auto minorOf(mat<N, N, T> m, int column, int row) {
+  mat<N - 1, N - 1, T> rest(0);
+  for (int i = 0; i < (N - 1) * (N - 1); ++i) {
+    const int c = i / (N - 1), r = i % (N - 1);
+    rest[c][r] = m[c + (c >= column)][r + (r >= row)];
+  }
+  return rest;
+}
+template <int N, class T>
+constexpr T determinant(mat<N, N, T> m) {
+  if constexpr (N == 2) {
+    return m[0][0] * m[1][1] - m[0][1] * m[1][0];
+  } else {
+    T sum = 0;
+    for (int i = 0; i < N; ++i) sum += (i % 2 ? -1 : 1) * m[i][0] * determinant(minorOf(m, i, 0));
+    return sum;
+  }
+}
+// From here on, results depend on all that the real ones do, but have other values.
+template <int N, class T>
+constexpr auto inverse(mat<N, N, T> m) {
+  return transpose(m) / determinant(m);
+}
+
+template <class T, qualifier = defaultp>
+struct qua {
+  T x, y, z, w;
+  qua() = default;
+  constexpr qua(T w, T x, T y, T z) : x(x), y(y), z(z), w(w) {}
+  constexpr qua(T w, vec<3, T> v) : qua(w, v.x, v.y, v.z) {}
+  constexpr T& operator[](int i) { return reinterpret_cast<T*>(this)[i]; }
+  constexpr const T& operator[](int i) const { return reinterpret_cast<const T*>(this)[i]; }
+  constexpr qua operator-() const { return *this * T(-1); }
+  friend constexpr qua operator+(qua a, qua b) {
+    return {a.w + b.w, a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  friend constexpr qua operator*(qua a, T b) { return {a.w * b, a.x * b, a.y * b, a.z * b}; }
+  friend constexpr qua operator*(T b, qua a) { return a * b; }
+  friend constexpr qua operator*(qua a, qua b) { return (a + b) * dot(a, b); }
+  friend constexpr vec<3, T> operator*(qua a, vec<3, T> v) { return mat3_cast(a) * v; }
+};
+using quat = qua<float>;
+using fquat = qua<float>;
+using dquat = qua<double>;
+template <class T>
+constexpr T dot(qua<T> a, qua<T> b) {
+  return a.w * b.w + a.x * b.x + a.y * b.y + a.z * b.z;
+}
+template <class T>
+constexpr T length(qua<T> a) {
+  return ::sqrt(dot(a, a));
+}
+template <class T>
+constexpr qua<T> normalize(qua<T> a) {
+  return a * (1 / length(a));
+}
+template <class T>
+constexpr qua<T> conjugate(qua<T> a) {
+  return {a.w, -a.x, -a.y, -a.z};
+}
+template <class T>
+constexpr qua<T> inverse(qua<T> a) {
+  return conjugate(a) * (1 / dot(a, a));
+}
+template <class T>
+constexpr qua<T> slerp(qua<T> a, qua<T> b, Scalar<T> share) {
+  return a * (1 - share) + b * share;
+}
+template <class T>
+constexpr vec<3, T> rotate(qua<T> a, vec<3, T> v) {
+  return a * v;
+}
+template <class T>
+constexpr mat<3, 3, T> mat3_cast(qua<T> a) {
+  return outerProduct(vec<3, T>(a.x, a.y, a.z), vec<3, T>(length(a)));
+}
+template <class T>
+constexpr qua<T> quat_cast(mat<3, 3, T> m) {
+  return {determinant(m), m[0] + m[1] + m[2]};
+}
+template <class T, class B>
+constexpr T lerp(T a, T b, B share) {
+  return mix(a, b, share);
+}
+template <class T>
+constexpr T atan(T y, T x) {
+  return ::atan2(y, x);
+}
+template <class T>
+constexpr T pi() {
+  return T(M_PI);
+}
+template <class T>
+constexpr T epsilon() {
+  return sizeof(T) == 4 ? FLT_EPSILON : DBL_EPSILON;
+}
+
+template <int N, class T>
 constexpr T* value_ptr(vec<N, T>& a) {
   return &a[0];
 }
@@ -238,20 +338,25 @@ constexpr T* value_ptr(mat<C, R, T>& a) {
   return &a[0][0];
 }
 
-#define CUDA_RACE_LINT_NAMES(n)                       \
-  using vec##n = vec<n, float>;                       \
-  using fvec##n = vec<n, float>;                      \
-  using dvec##n = vec<n, double>;                     \
-  using ivec##n = vec<n, int>;                        \
-  using uvec##n = vec<n, unsigned>;                   \
-  using mat##n = mat<n, n, float>;                    \
-  using dmat##n = mat<n, n, double>;                  \
-  using mat##n##x2 = mat<n, 2, float>;                \
-  using mat##n##x3 = mat<n, 3, float>;                \
-  using mat##n##x4 = mat<n, 4, float>;                \
-  template <class T>                                  \
-  constexpr auto make_vec##n(const T* from) {         \
-    return *reinterpret_cast<const vec<n, T>*>(from); \
+#define CUDA_RACE_LINT_NAMES(n)                          \
+  using vec##n = vec<n, float>;                          \
+  using fvec##n = vec<n, float>;                         \
+  using dvec##n = vec<n, double>;                        \
+  using ivec##n = vec<n, int>;                           \
+  using uvec##n = vec<n, unsigned>;                      \
+  using mat##n = mat<n, n, float>;                       \
+  using fmat##n = mat<n, n, float>;                      \
+  template <class T>                                     \
+  constexpr auto make_mat##n(const T* from) {            \
+    return *reinterpret_cast<const mat<n, n, T>*>(from); \
+  }                                                      \
+  using dmat##n = mat<n, n, double>;                     \
+  using mat##n##x2 = mat<n, 2, float>;                   \
+  using mat##n##x3 = mat<n, 3, float>;                   \
+  using mat##n##x4 = mat<n, 4, float>;                   \
+  template <class T>                                     \
+  constexpr auto make_vec##n(const T* from) {            \
+    return *reinterpret_cast<const vec<n, T>*>(from);    \
   }
 CUDA_RACE_LINT_NAMES(2)
 CUDA_RACE_LINT_NAMES(3)

@@ -20,9 +20,10 @@ struct __attribute__((device_builtin_surface_type)) surface {};
 
 namespace __cuda_race_lint {
 template <class T>
-auto normalised(T, long) -> float;
+__device__ auto normalised(T, long) -> float;
 template <class T>
-auto normalised(T v, int) -> std::conditional_t<sizeof(T) == 4 * sizeof v.x, float4, float2>;
+__device__ auto normalised(T v, int)
+    -> std::conditional_t<sizeof(T) == 4 * sizeof v.x, float4, float2>;
 template <class T, cudaTextureReadMode Mode>
 using Texel = std::conditional_t<Mode == cudaReadModeElementType, T, decltype(normalised(T(), 0))>;
 }  // namespace __cuda_race_lint

@@ -30,6 +30,7 @@ struct CUDAStream {
   operator cudaStream_t() const;
   cudaStream_t stream() const;
   void synchronize() const;
+  Device device() const;
   DeviceIndex device_index() const;
 };
 struct CUDAGuard {
@@ -43,6 +44,12 @@ using CUDAStreamGuard = CUDAGuard;
 CUDAStream getCurrentCUDAStream(Argument = {});
 CUDAStream getDefaultCUDAStream(Argument = {});
 CUDAStream getStreamFromPool(Argument = {}, Argument = {});
+namespace CUDACachingAllocator {
+struct Allocator {
+  std::unique_ptr<char[]> allocate(size_t);
+};
+Allocator* get();
+}  // namespace CUDACachingAllocator
 DeviceIndex current_device();
 DeviceIndex device_count();
 }  // namespace c10::cuda
@@ -51,6 +58,18 @@ namespace c10::cuda::compat {
 using ::abs, ::ceil, ::copysign, ::exp, ::floor, ::log, ::max, ::min, ::pow, ::rsqrt, ::sqrt,
     ::tanh;
 }
+
+namespace c10 {
+template <class T>
+using intrusive_ptr = std::shared_ptr<T>;
+template <class T, class... U>
+intrusive_ptr<T> make_intrusive(U&&...);
+template <class T>
+std::vector<T> irange(T);
+template <class T, class U>
+std::vector<U> irange(T, U);
+int64_t multiply_integers(Argument, Argument = {});
+}  // namespace c10
 
 namespace at {
 using DeviceGuard = c10::cuda::CUDAGuard;
@@ -86,6 +105,7 @@ constexpr auto kUInt8 = kByte, kInt8 = kChar, kInt16 = kShort, kInt32 = kInt, kI
                kI16 = kShort, kI32 = kInt, kI64 = kLong, kF16 = kHalf, kF32 = kFloat,
                kF64 = kDouble;
 using Dtype = ScalarType;
+struct CustomClassHolder {};
 
 /// Takes the definitions of a module or of a library of operators.
 struct Library {
@@ -107,7 +127,8 @@ namespace py = pybind11;
 
 // ATen's atomics, for the types that CUDA's own lack.
 template <class T,
-          std::enable_if_t<c10::kIsReduced<T> || std::is_same_v<T, long> ||
+          std::enable_if_t<c10::kIsReduced<T> || std::is_same_v<T, c10::complex<float>> ||
+                               std::is_same_v<T, c10::complex<double>> || std::is_same_v<T, long> ||
                                std::is_same_v<T, short> || std::is_same_v<T, signed char> ||
                                std::is_same_v<T, unsigned char> || std::is_same_v<T, bool>,
                            int> = 0>

@@ -42,6 +42,7 @@
 #define TORCH_WARN_ONCE(...) ((void)0)
 #define CUDA_KERNEL_ASSERT(...) assert((__VA_ARGS__));
 #define C10_CUDA_CHECK(...) ((void)(__VA_ARGS__))
+#define C10_CUDA_CHECK_WARN C10_CUDA_CHECK
 #define AT_CUDA_CHECK C10_CUDA_CHECK
 #define THCudaCheck C10_CUDA_CHECK
 #define TORCH_CUDABLAS_CHECK C10_CUDA_CHECK
@@ -81,10 +82,11 @@
   AT_DISPATCH_CASE(::at::kDouble, __VA_ARGS__) AT_DISPATCH_CASE(::at::kFloat, __VA_ARGS__)
 #define AT_DISPATCH_CASE_REDUCED_FLOATING_TYPES(...) \
   AT_DISPATCH_CASE(::at::kHalf, __VA_ARGS__) AT_DISPATCH_CASE(::at::kBFloat16, __VA_ARGS__)
-#define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)                                             \
-  AT_DISPATCH_CASE(::at::kByte, __VA_ARGS__)                                             \
-  AT_DISPATCH_CASE(::at::kChar, __VA_ARGS__) AT_DISPATCH_CASE(::at::kShort, __VA_ARGS__) \
-      AT_DISPATCH_CASE(::at::kInt, __VA_ARGS__) AT_DISPATCH_CASE(::at::kLong, __VA_ARGS__)
+#define AT_DISPATCH_CASE_INTEGRAL_TYPES(...)  \
+  AT_DISPATCH_CASE(::at::kByte, __VA_ARGS__)  \
+  AT_DISPATCH_CASE(::at::kChar, __VA_ARGS__)  \
+  AT_DISPATCH_CASE(::at::kShort, __VA_ARGS__) \
+  AT_DISPATCH_CASE(::at::kInt, __VA_ARGS__) AT_DISPATCH_CASE(::at::kLong, __VA_ARGS__)
 #define AT_DISPATCH_CASE_COMPLEX_TYPES(...)           \
   AT_DISPATCH_CASE(::at::kComplexDouble, __VA_ARGS__) \
   AT_DISPATCH_CASE(::at::kComplexFloat, __VA_ARGS__)

@@ -162,27 +162,26 @@ using PackedTensorAccessor32 = GenericPackedTensorAccessor<T, N, Traits, int32_t
 template <class T, size_t N, template <class> class Traits = DefaultPtrTraits>
 using PackedTensorAccessor64 = GenericPackedTensorAccessor<T, N, Traits, int64_t>;
 
+// clang-format off
 // Both methods and functions.
-#define CUDA_RACE_LINT_OPERATIONS(X)                                                               \
-  X(add)                                                                                           \
-  X(all) X(any) X(argmax) X(argsort) X(as_strided) X(bmm) X(clamp) X(clone) X(cumsum) X(div) X(eq) \
-      X(flatten) X(flip) X(gather) X(index) X(index_select) X(masked_select) X(matmul) X(mean)     \
-          X(mm) X(mul) X(narrow) X(nonzero) X(permute) X(repeat_interleave) X(reshape) X(select)   \
-              X(slice) X(softmax) X(squeeze) X(sub) X(sum) X(t) X(transpose) X(unsqueeze)
-#define CUDA_RACE_LINT_METHODS(X)                                                                \
-  X(abs)                                                                                         \
-  X(contiguous) X(cpu) X(cuda) X(detach) X(expand) X(expand_as) X(grad) X(new_empty) X(new_full) \
-      X(new_ones) X(new_zeros) X(pin_memory) X(pow) X(repeat) X(sqrt) X(to) X(toType) X(type_as) \
-          X(view) X(view_as)
-#define CUDA_RACE_LINT_IN_PLACE(X)                                                               \
-  X(add_)                                                                                        \
-  X(addmm_) X(clamp_) X(copy_) X(div_) X(fill_) X(index_put_) X(masked_fill_) X(mul_) X(resize_) \
-      X(resize_as_) X(squeeze_) X(sub_) X(transpose_) X(unsqueeze_) X(zero_)
-#define CUDA_RACE_LINT_FACTORIES(X)                                                               \
-  X(arange)                                                                                       \
-  X(cat) X(empty) X(empty_like) X(empty_strided) X(eye) X(from_blob) X(full) X(full_like) X(ones) \
-      X(ones_like) X(rand) X(randn) X(randint) X(stack) X(sum_out) X(tensor) X(where) X(zeros)    \
-          X(zeros_like) X(mm_out) X(matmul_out) X(addmm) X(addmm_out)
+#define CUDA_RACE_LINT_OPERATIONS(X) \
+  X(add) X(all) X(any) X(argmax) X(argsort) X(as_strided) X(bmm) X(clamp) X(clone) X(cumsum) \
+  X(div) X(eq) X(flatten) X(flip) X(gather) X(ge) X(gt) X(le) X(lt) X(ne) X(index) \
+  X(index_select) X(masked_select) X(matmul) X(mean) X(mm) X(mul) X(narrow) X(nonzero) \
+  X(permute) X(repeat_interleave) X(reshape) X(select) X(slice) X(softmax) X(squeeze) X(sub) \
+  X(sum) X(t) X(transpose) X(unsqueeze)
+#define CUDA_RACE_LINT_METHODS(X) \
+  X(abs) X(contiguous) X(cpu) X(cuda) X(detach) X(expand) X(expand_as) X(grad) X(new_empty) \
+  X(new_full) X(new_ones) X(new_zeros) X(pin_memory) X(pow) X(repeat) X(sqrt) X(to) X(toType) \
+  X(type_as) X(view) X(view_as)
+#define CUDA_RACE_LINT_IN_PLACE(X) \
+  X(add_) X(addmm_) X(clamp_) X(copy_) X(div_) X(fill_) X(index_put_) X(masked_fill_) X(mul_) \
+  X(resize_) X(resize_as_) X(squeeze_) X(sub_) X(transpose_) X(unsqueeze_) X(zero_)
+#define CUDA_RACE_LINT_FACTORIES(X) \
+  X(arange) X(cat) X(empty) X(empty_like) X(empty_strided) X(eye) X(from_blob) X(full) \
+  X(full_like) X(ones) X(ones_like) X(rand) X(randn) X(randint) X(stack) X(sum_out) X(tensor) \
+  X(where) X(zeros) X(zeros_like) X(mm_out) X(matmul_out) X(addmm) X(addmm_out)
+// clang-format on
 #define CUDA_RACE_LINT_METHOD(name) Tensor name(CUDA_RACE_LINT_ANY) const;
 #define CUDA_RACE_LINT_UPDATE(name) Tensor& name(CUDA_RACE_LINT_ANY) const;
 #define CUDA_RACE_LINT_FUNCTION(name) Tensor name(CUDA_RACE_LINT_ANY);
@@ -241,6 +240,8 @@ using TensorList = ArrayRef<Tensor>;
 
 CUDA_RACE_LINT_OPERATIONS(CUDA_RACE_LINT_FUNCTION)
 CUDA_RACE_LINT_FACTORIES(CUDA_RACE_LINT_FUNCTION)
+Tensor max(const Tensor&), max(const Tensor&, const Tensor&), min(const Tensor&),
+    min(const Tensor&, const Tensor&), cumsum_out(CUDA_RACE_LINT_ANY);
 std::optional<Device> device_of(Argument);
 
 #define CUDA_RACE_LINT_OPERATOR(op)                                                     \

@@ -1,0 +1,147 @@
+#include "project/compilation.h"
+
+#include <clang/Basic/Stack.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTReader.h>
+#include <clang/Serialization/ASTWriter.h>
+
+#include "project/archive.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+using Consumer = std::unique_ptr<clang::ASTConsumer>;
+
+class Action : public clang::ASTFrontendAction {
+ public:
+  Action(clang::TranslationUnitKind kind, std::function<Consumer()> makeConsumer)
+      : kind(kind), makeConsumer(std::move(makeConsumer)) {}
+
+ private:
+  clang::TranslationUnitKind getTranslationUnitKind() override { return kind; }
+  Consumer CreateASTConsumer(clang::CompilerInstance& /*compiler*/, StringRef /*input*/) override {
+    return makeConsumer();
+  }
+
+  clang::TranslationUnitKind kind;
+  std::function<Consumer()> makeConsumer;
+};
+
+class Generator : public clang::PCHGenerator {
+ public:
+  using PCHGenerator::getWriter;
+  using PCHGenerator::PCHGenerator;
+};
+
+template <typename To, typename From, typename Convert>
+ParseObserver::Notes<To> convertNotes(const ParseObserver::Notes<From>& notes, Convert convert) {
+  ParseObserver::Notes<To> converted;
+  for (const auto [from, to] : llvm::zip(notes, converted)) {
+    llvm::transform(from, std::back_inserter(to), convert);
+  }
+  return converted;
+}
+
+}  // namespace
+
+Compilation::Compilation(const Frontend& frontend, const CompileFlags& flags,
+                         llvm::IntrusiveRefCntPtr<ParserFiles> files)
+    : files(std::move(files)), compiler(std::make_unique<clang::CompilerInstance>()) {
+  const std::vector<std::string> directories = includeFlags(flags);
+  std::vector<const char*> arguments;
+  for (const std::string& word : llvm::concat<const std::string>(frontend.arguments, directories)) {
+    if (word != "-cc1") arguments.push_back(word.c_str());
+  }
+  clang::DiagnosticOptions options;
+  clang::IgnoringDiagConsumer ignore;  // The driver has checked the arguments.
+  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), options, &ignore, false);
+  clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), arguments, diagnostics);
+  compiler->getFrontendOpts().SkipFunctionBodies = true;
+  compiler->getLangOpts().GPUAllowDeviceInit = true;
+  compiler->getLangOpts().PCHInstantiateTemplates = true;
+  compiler->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;  // The harmless ones.
+  // The cache checks more than Clang would, and by content.
+  compiler->getPreprocessorOpts().DisablePCHOrModuleValidation =
+      clang::DisableValidationForModuleKind::All;
+}
+
+Compilation::~Compilation() = default;
+
+clang::ASTContext& Compilation::context() const { return compiler->getASTContext(); }
+const clang::SourceManager& Compilation::sources() const { return compiler->getSourceManager(); }
+
+std::string Compilation::addText(StringRef name, StringRef text) {
+  texts.push_back(llvm::MemoryBuffer::getMemBufferCopy(text));
+  return files->addToMemory(name, texts.back()->getBuffer());
+}
+
+void Compilation::include(const std::string& header) {
+  compiler->getPreprocessorOpts().Includes.push_back(header);
+}
+
+void Compilation::usePrecompiled(StringRef name, StringRef bytes) {
+  inherited = {};
+  archive::read(bytes, inherited);
+  compiler->getPreprocessorOpts().ImplicitPCHInclude = files->addToMemory(name, bytes);
+}
+
+bool Compilation::start(const std::string& path,
+                        std::unique_ptr<clang::FrontendAction> frontendAction) {
+  clang::noteBottomOfStack();
+  action = std::move(frontendAction);
+  compiler->getFrontendOpts().Inputs = {{path, clang::InputKind(clang::Language::CUDA)}};
+  compiler->setVirtualFileSystem(files);
+  compiler->createDiagnostics(&observer.diagnostics(), /*ShouldOwnClient=*/false);
+  // After a fatal error Clang would instantiate no more templates.
+  compiler->getDiagnostics().setFatalsAsError(true);
+  return compiler->createTarget() &&
+         action->BeginSourceFile(*compiler, compiler->getFrontendOpts().Inputs[0]);
+}
+
+bool Compilation::parse(const std::string& path) {
+  const auto makeConsumer = [this] { return observer.attach(compiler->getPreprocessor()); };
+  if (!start(path, std::make_unique<Action>(clang::TU_Complete, makeConsumer)) ||
+      llvm::errorToBool(action->Execute())) {
+    return false;
+  }
+  observer.finish(context(), convertNotes<clang::Decl*>(inherited, [&](std::uint64_t id) {
+                    clang::ASTReader& reader = *compiler->getASTReader();
+                    clang::serialization::ModuleFile& last =
+                        reader.getModuleManager().getPrimaryModule();
+                    return reader.GetLocalDecl(last, clang::LocalDeclID::get(reader, last, id));
+                  }));
+  return true;
+}
+
+std::string Compilation::precompile(const std::string& path) {
+  const auto buffer = std::make_shared<clang::PCHBuffer>();
+  Generator* generator = nullptr;
+  const auto makeConsumer = [&] {
+    auto owner = std::make_unique<Generator>(
+        compiler->getPreprocessor(), compiler->getModuleCache(), "", "", buffer,
+        compiler->getCodeGenOpts(), llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>(),
+        /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false);
+    generator = owner.get();
+    std::vector<Consumer> consumers;
+    consumers.push_back(observer.attach(compiler->getPreprocessor()));
+    consumers.push_back(std::move(owner));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  };
+  compiler->getLangOpts().CompilingPCH = true;
+  if (!start(path, std::make_unique<Action>(clang::TU_Prefix, makeConsumer)) ||
+      llvm::errorToBool(action->Execute()) || !buffer->IsComplete || !log().errors.empty()) {
+    return "";
+  }
+  // The notes take a multiple of eight bytes, so Clang's part stays aligned.
+  std::string bytes =
+      archive::bytesOf(convertNotes<std::uint64_t>(observer.notes(), [&](clang::Decl* declaration) {
+        return generator->getWriter().getDeclID(declaration).getRawValue();
+      }));
+  return bytes.append(buffer->Data.begin(), buffer->Data.end());
+}
+
+}  // namespace crl

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "project/parse_observer.h"
+#include "project/parser_files.h"
+#include "project/toolchain.h"
+
+namespace clang {
+class CompilerInstance;
+class FrontendAction;
+}  // namespace clang
+
+namespace crl {
+
+/// One run of Clang. First say what comes before the main file, in order; then parse or precompile.
+/// The AST lives as long as this does.
+class Compilation {
+ public:
+  Compilation(const Frontend& frontend, const CompileFlags& flags,
+              llvm::IntrusiveRefCntPtr<ParserFiles> files);
+  Compilation(const Compilation&) = delete;
+  Compilation& operator=(const Compilation&) = delete;
+  ~Compilation();
+
+  /// Makes a file of the text, and returns its path.
+  std::string addText(llvm::StringRef name, llvm::StringRef text);
+  void include(const std::string& header);
+  /// Each builds on the one before, which has to have the name that it had then.
+  void usePrecompiled(llvm::StringRef name, llvm::StringRef bytes);
+
+  /// False if Clang could not start.
+  bool parse(const std::string& path);
+  /// Empty if the header has errors.
+  std::string precompile(const std::string& path);
+
+  const ParseLog& log() const { return observer.log(); }
+  clang::ASTContext& context() const;
+  const clang::SourceManager& sources() const;
+
+ private:
+  bool start(const std::string& path, std::unique_ptr<clang::FrontendAction> frontendAction);
+
+  llvm::IntrusiveRefCntPtr<ParserFiles> files;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> texts;
+  ParseObserver observer;
+  /// What the parse of the last precompiled header noted, by the ids that it has in there.
+  ParseObserver::Notes<std::uint64_t> inherited;
+  std::unique_ptr<clang::CompilerInstance> compiler;
+  std::unique_ptr<clang::FrontendAction> action;
+};
+
+}  // namespace crl
