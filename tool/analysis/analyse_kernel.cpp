@@ -136,12 +136,9 @@ class StoreClassifier {
     const Meeting& meeting = state.meeting;
     if (convicted < verdict.storeClass) {
       verdict.conflict.reset();
-    } else if (addWitness(*verdict.conflict, meeting.witness, *meeting.pair, *meeting.ofSecond, solver_)) {
-      verdict.storeClass = convicted;
     } else {
-      verdict.storeClass = StoreClass::Undecided;
-      verdict.reason = "no witness of its conflict was found";
-      verdict.conflict.reset();
+      addWitness(*verdict.conflict, meeting.witness, *meeting.pair, *meeting.ofSecond, solver_);
+      verdict.storeClass = convicted;
     }
   }
 
@@ -156,7 +153,7 @@ class StoreClassifier {
 
 }  // namespace
 
-KernelVerdict analyseKernel(KernelModel& model, LinearSolver& linear) {
+KernelVerdict analyseKernel(KernelModel& model, LinearSolvers& linear) {
   Solver solver(linear);
   const std::vector<Dependence> dependences = dependencesOf(model);
   resolveForwardedLoads(model);

@@ -36,7 +36,18 @@ bool Bounds::atMostZero(Term term, int steps) const {
   };
   if (llvm::any_of(inequalities_, cancels)) return true;
   return llvm::any_of(worst.factors(), [&](Term factor) {
-    return factor.is(Op::Mod) && !factor[1].is(Op::Constant) && cancels(factor - factor[1] + 1);
+    if (factor.is(Op::Mod)) return !factor[1].is(Op::Constant) && cancels(factor - factor[1] + 1);
+    if (factor.is(Op::BitXor) && factor->range.boundedAbove()) {
+      const std::int64_t half = factor->range.high / 2;
+      return atMostZero(factor[0] - half, steps - 1) && atMostZero(factor[1] - half, steps - 1) && cancels(factor - half);
+    }
+    // From x < n * m follows x / n < m.
+    return factor.is(Op::Div) && llvm::any_of(inequalities_, [&](Term inequality) {
+      const Term limit = factor[0] - inequality + 1;
+      if (limit.has(kThread)) return false;
+      const auto [count, uneven] = splitBy(limit, factor[1]);
+      return uneven->range.high <= 0 && !count.equals(0) && cancels(factor - count + 1);
+    });
   });
 }
 

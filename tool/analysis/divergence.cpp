@@ -66,7 +66,8 @@ std::vector<Conflict> divergentBarriers(ThreadPair& inOneBlock, ThreadPair& inTw
       const Evidence evidence = weigh(solver, {diverges, allOf(*model.pool, model.facts)});
       if (evidence.outcome != Outcome::Possible) continue;
       Conflict conflict{.hazard = Hazard::DivergentBarrier, .barrier = &barrier, .certainty = evidence.certainty};
-      if (addWitness(conflict, evidence.witness, *pair, ofSecond, solver)) conflicts.push_back(std::move(conflict));
+      addWitness(conflict, evidence.witness, *pair, ofSecond, solver);
+      conflicts.push_back(std::move(conflict));
     }
   }
   return conflicts;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/solver.h"
+#include "solver/solver.h"
 #include "analysis/thread_pair.h"
 #include "model/conflict.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/solver.h"
+#include "solver/solver.h"
 #include "model/store_class.h"
 
 namespace crl {

@@ -11,6 +11,22 @@ bool hasTrait(const Value& value, unsigned traits) {
   return llvm::any_of(value, [&](const Cell& cell) { return cell.term.has(traits); });
 }
 
+/// Adds conditions of which one must hold if the two threads' values of `term` differ: that an index
+/// within it does.
+void addDifferences(Term term, Substitution& ofSecond, Terms& differences) {
+  constexpr unsigned kLargestCompared = 24;
+  const auto isSquare = [](Term t) {
+    return t.is(Op::Product) && llvm::count_if(t->operands, [](Term f) { return f.has(kVarying); }) > 1;
+  };
+  walk(term, [&](Term part) {
+    if (!part.has(kVarying) || ofSecond(part) == part) return false;
+    const bool isIndex = !part.has(kData | kApproximate) || (part.is(Op::Ite) && part->size < kLargestCompared);
+    if (!isIndex || part.has(kBound) || !collect(part, kVarying, isSquare).empty()) return true;
+    differences.push_back(ne(part, ofSecond(part)));
+    return false;
+  });
+}
+
 /// The condition that two overlapping stores put different bits into some byte.
 Term valuesDiffer(const Access& store, const Access& other, Substitution& ofSecond) {
   TermPool& pool = store.offset.pool();
@@ -26,6 +42,10 @@ Term valuesDiffer(const Access& store, const Access& other, Substitution& ofSeco
   for (const CellPair& cells : align(slice(store.value, begin, size), slice(other.value, begin - gap, size))) {
     if (!cells.first.exists() || !cells.second.exists()) continue;
     const auto bits = [&](Term t) { return t.is(Op::Constant) ? partOf(t, pool.constant(0), cells.size) : t; };
+    if (cells.first == cells.second) {
+      addDifferences(cells.first, ofSecond, differences);
+      continue;
+    }
     const bool areConstants = cells.first.is(Op::Constant) && cells.second.is(Op::Constant);
     differences.push_back(areConstants ? pool.boolean(bits(cells.first) != bits(cells.second))
                                        : ne(cells.first, ofSecond(cells.second)));
@@ -84,7 +104,7 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, Meeting
     return {.meeting = std::move(any), .hazard = Hazard::SameValue, .isHarmless = true};
   }
   const Hazard hazard = hazardOfDifferentValues(store, other);
-  const bool mayBeEqual = hasTrait(store.value, kUnknown) || hasTrait(other.value, kUnknown);
+  const bool mayBeEqual = hasTrait(store.value, kMayAgree) || hasTrait(other.value, kMayAgree);
   if (differing.outcome == Outcome::Possible && mayBeEqual && store.site == other.site && hazard != Hazard::LostUpdate) {
     differing.outcome = Outcome::Unknown;
     differing.reason = "threads meet on it, and whether they store one value is not known";

@@ -28,7 +28,7 @@ bool restsOnOwnData(Term overlap) {
 }
 
 bool isLinear(Term term) {
-  return collect(term, 0, [](Term t) { return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or); }).empty();
+  return collect(term, 0, [](Term t) { return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or) || t.is(Op::Div); }).empty();
 }
 
 }  // namespace
@@ -64,16 +64,31 @@ Term Meetings::sharesBytes(const Access& first, const Access& second, Substituti
   return restsOnOwnData(overlap) ? overlap && unforeseen_ : overlap;
 }
 
+/// Conditions on data that the overlap does not use, and facts that are costly, stay out of the core.
 Query Meetings::arrange(Term overlap, Term context) {
-  const Terms loads = collect(overlap, kData | kApproximate, [](Term t) { return t.is(Op::Apply); });
+  llvm::DenseSet<Term> relevant;
+  const auto leavesOf = [](Term term) {
+    Terms leaves;
+    walk(term, [&](Term part) {
+      if (part.is(Op::Apply)) leaves.push_back(part);
+      return !part.is(Op::Apply);
+    });
+    return leaves;
+  };
+  relevant.insert_range(collect(overlap && pair.differ, 0, [](Term t) { return t.is(Op::Apply); }));
   Terms core{overlap};
   Terms rest;
+  const auto isRelevant = [&](Term leaf) { return relevant.contains(leaf); };
   for (const Term literal : conjunctsOf(context)) {
+    const Terms leaves = leavesOf(literal);
     const bool matters = !literal.has(kData | kApproximate) ||
-                         llvm::any_of(loads, [&](Term load) { return load.has(kData | kApproximate) && contains(literal, load); });
+                         llvm::any_of(leaves, [&](Term leaf) { return leaf.has(kData | kApproximate) && isRelevant(leaf); });
     (matters ? core : rest).push_back(literal);
+    if (matters) relevant.insert_range(leaves);
   }
-  for (const Term fact : model_.facts) (isLinear(fact) ? core : rest).push_back(fact);
+  for (const Term fact : model_.facts) {
+    (isLinear(fact) && llvm::all_of(leavesOf(fact), isRelevant) ? core : rest).push_back(fact);
+  }
   return {allOf(*model_.pool, core), allOf(*model_.pool, rest)};
 }
 

@@ -26,7 +26,7 @@ std::string actionOf(const Access& access, const std::string& element) {
 
 }  // namespace
 
-bool addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substitution& ofSecond, Solver& solver) {
+void addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substitution& ofSecond, Solver& solver) {
   const KernelModel& model = pair.model;
   Query chosen = query;
   conflict.distance = Distance::OtherBlock;
@@ -49,10 +49,9 @@ bool addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substi
   objectives.push_back(inputs);
   if (conflict.store != nullptr) objectives.push_back(div(conflict.store->offset, conflict.store->width));
   objectives.push_back(sumOf(model.threadIdx));
-  std::optional<Valuation> values = solver.smallestSolution(chosen, objectives);
-  if (!values) return false;
+  Valuation values = solver.smallestSolution(chosen, objectives);
 
-  const auto valueOf = [&](Term term) { return values->exactly(term).value_or(0); };
+  const auto valueOf = [&](Term term) { return values.exactly(term).value_or(0); };
   const auto valuesOf = [&](const Axes& axes) { return Dim3{valueOf(axes[0]), valueOf(axes[1]), valueOf(axes[2])}; };
   Witness& witness = conflict.witness;
   witness.first = {valuesOf(model.threadIdx), valuesOf(model.blockIdx), "waits at the barrier"};
@@ -71,7 +70,6 @@ bool addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substi
     witness.first.action = actionOf(*conflict.store, witness.element);
     witness.second.action = actionOf(*conflict.other, witness.element);
   }
-  return true;
 }
 
 }  // namespace crl

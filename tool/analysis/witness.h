@@ -1,13 +1,13 @@
 #pragma once
 
-#include "analysis/solver.h"
+#include "solver/solver.h"
 #include "analysis/thread_pair.h"
 #include "model/conflict.h"
 
 namespace crl {
 
 /// Fills in the witness and the distance of `conflict` from the smallest solution of `query` that
-/// can be found. Returns false if none is.
-bool addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substitution& ofSecond, Solver& solver);
+/// can be found.
+void addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substitution& ofSecond, Solver& solver);
 
 }  // namespace crl

@@ -52,11 +52,11 @@ class UnitAnalysis {
       reports_.back().reason = "it has too many instantiations and launches to follow them all";
       return;
     }
-    const auto t0 = clock(); // DEBUG
+    const auto t0 = std::chrono::steady_clock::now().time_since_epoch().count() / 1000; // DEBUG
     KernelModel& model = lowering.lower();
-    const auto t1 = clock(); // DEBUG
+    const auto t1 = std::chrono::steady_clock::now().time_since_epoch().count() / 1000; // DEBUG
     addVerdicts(report, analyseKernel(model, solver_), model, lowering, context_);
-    if (getenv("CRL_TRACE")) llvm::errs() << "KERNEL " << report.name << " lower " << t1 - t0 << " analyse " << clock() - t1 << " accesses " << model.accesses.size() << "\n"; // DEBUG
+    if (getenv("CRL_TRACE")) llvm::errs() << "KERNEL " << report.name << " lower " << t1 - t0 << " analyse " << std::chrono::steady_clock::now().time_since_epoch().count() / 1000 - t1 << " accesses " << model.accesses.size() << "\n"; // DEBUG
     if (getenv("CRL_TRACE") && getenv("CRL_TRACE")[0] == '2') { for (auto& a : model.accesses) llvm::errs() << "ACCESS " << model.sites[a.site].location.line << (a.writes ? " W " : " R ") << model.objects[a.object].name << " w" << a.width << " @ " << toString(a.offset) << " if " << toString(a.guard) << (a.value.empty() ? "" : " = " + toString(a.value[0].term)) << "\n"; for (auto& s : model.syncs) llvm::errs() << "SYNC " << int(s.kind) << " " << toString(s.guard) << "\n"; for (Term f : model.facts) llvm::errs() << "FACT " << toString(f) << "\n"; } // DEBUG
     reports_.push_back(std::move(report));
   }
@@ -64,7 +64,7 @@ class UnitAnalysis {
   clang::ASTContext& context_;
   const AnalysisOptions& options_;
   HostLaunches host_;
-  LinearSolver solver_;
+  LinearSolvers solver_;
   llvm::StringSet<> signatures_;
   std::vector<KernelReport> reports_;
 };

@@ -172,7 +172,10 @@ class Recurrences {
 
   Term opaqueForm(const Carried& part, const Terms& arguments) {
     const auto opaque = [&](Interval range) {
-      const Symbol symbol{.role = Role::Operation, .name = "a variable that a loop changes irregularly", .range = range, .traits = kApproximate};
+      // A running count is bounded in ways that its term does not show, whatever the data.
+      const bool counts = range.boundedBelow();
+      const Symbol symbol{.role = Role::Operation, .name = "a variable that a loop changes irregularly", .range = range,
+                          .traits = static_cast<std::uint16_t>(counts ? kApproximate | kUnknown : kApproximate)};
       return pool_.apply(pool_.declare(symbol), arguments);
     };
     if (!part.initial.exists()) return opaque({});

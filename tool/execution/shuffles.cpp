@@ -34,7 +34,7 @@ Term Shuffles::fromPartner(StepKey key, Term value, Term mask) {
   if (isSameInAllLanes(value)) return value;
   run_.wantsUnrolling = true;
   // Lanes may well agree on what they make of this, in ways that `combine` does not see.
-  const Term result = run_.groupValue(key, {}, kFromLanes | kUnknown | kApproximate);
+  const Term result = run_.groupValue(key, {}, kFromLanes | kUnknown | kApproximate | kMayAgree);
   if (mask.is(Op::Constant) && llvm::has_single_bit(static_cast<std::uint64_t>(mask->value))) {
     exchanges_[result] = {value, mask->value};
   }

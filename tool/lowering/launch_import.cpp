@@ -11,7 +11,7 @@ constexpr std::int64_t kDimSize = 4;
 constexpr std::int64_t kPointerSize = 8;
 
 bool isOpaque(Term term) {
-  return term.is(Op::Apply) || term.is(Op::Least) || term.has(kAddress) ||
+  return term.is(Op::Apply) || term.is(Op::Least) || term.has(kAddress) || term.is(Op::BitXor) ||
          (term->size > kLargestFormula && !term.is(Op::Sum) && !term.is(Op::Product));
 }
 

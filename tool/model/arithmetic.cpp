@@ -160,6 +160,10 @@ Term div(Term a, Term b) {
   const auto [whole, rest] = takeMultiples(a, b);
   if (const auto quotient = evidentQuotient(rest, b)) return whole + *quotient;
   if (rest.is(Op::Div)) return whole + div(rest[0], rest[1] * b);
+  if (rest.is(Op::Mod)) {  // A digit has one form: x / step % count.
+    const auto [count, uneven] = splitBy(rest[1], b);
+    if (uneven.equals(0)) return whole + mod(div(rest[0], b), count);
+  }
   if (b.is(Op::Constant)) {
     if (const std::int64_t factor = cancellingFactor(rest, b->value); factor > 1) {
       return whole + div(splitBy(rest, pool.constant(factor)).quotient, b->value / factor);
@@ -220,7 +224,9 @@ Term bitOr(Term a, Term b) {
 
 Term bitXor(Term a, Term b) {
   if (a->range.within({0, 1}) && b->range.within({0, 1})) return ne(a, b);
-  return a + b - bitAnd(a, b) * 2;
+  const Term both = bitAnd(a, b);
+  if (both.is(Op::Constant) || a.is(Op::Constant) || b.is(Op::Constant) || a == b) return a + b - both * 2;
+  return a.pool().intern(Op::BitXor, {std::min(a, b), std::max(a, b)});
 }
 
 Term pow2(Term exponent) {

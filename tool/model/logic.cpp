@@ -44,7 +44,16 @@ Term isZero(Term term) {
   if (const Term choice = distribute(term, isZero); choice.exists()) return choice;
   const Polynomial parts(term);
   if (parts.constant() % parts.content() != 0) return pool.boolean(false);
-  return pool.intern(Op::IsZero, primitivePart(term));
+  term = primitivePart(term);
+  if (term.is(Op::Sum) && term->operands.size() == 2 && term[0].is(Op::BitXor) && term[1].is(Op::BitXor) &&
+      term == term[0] - term[1]) {
+    for (const int i : {0, 1}) {
+      for (const int j : {0, 1}) {
+        if (term[0][i] == term[1][j]) return eq(term[0][1 - i], term[1][1 - j]);
+      }
+    }
+  }
+  return pool.intern(Op::IsZero, term);
 }
 
 Terms partsOf(Term term, Op op) {

@@ -31,6 +31,8 @@ Term rebuild(TermPool& pool, Term original, llvm::ArrayRef<Term> operands) {
       return mod(operands[0], operands[1]);
     case Op::BitAnd:
       return bitAnd(operands[0], operands[1]);
+    case Op::BitXor:
+      return bitXor(operands[0], operands[1]);
     case Op::Pow2:
       return pow2(operands[0]);
     case Op::Ite:

@@ -6,7 +6,7 @@ namespace crl {
 
 std::string toString(Term term) {
   static constexpr std::array kNames = {"",    "",      "",      "product", "div",
-                                        "mod", "bitand", "pow2", "ite",     "least",
+                                        "mod", "bitand", "xor", "pow2", "ite",     "least",
                                         "le0", "eq0",   "ne0",   "and",     "or"};
   constexpr unsigned kLongest = 400;
   if (term.is(Op::Constant)) return std::to_string(term->value);

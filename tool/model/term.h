@@ -29,6 +29,7 @@ enum Trait : std::uint16_t {
   kForwarded = 1U << 10U,
   kAtomicResult = 1U << 11U,
   kBound = 1U << 12U,
+  kMayAgree = 1U << 13U,  ///< Threads may have the same value although its term says otherwise.
 
   kVarying = kThread | kBlock | kCounter | kPlaceholder,
 };
@@ -68,6 +69,7 @@ enum class Op : std::uint8_t {
   Div,      ///< Rounds down.
   Mod,      ///< Has the divisor's sign.
   BitAnd,
+  BitXor,
   Pow2,
   Ite,
   Least,  ///< (variable, condition): the least natural number that meets the condition.

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/bit.h>
+#include <llvm/Support/MathExtras.h>
 
 #include "model/logic.h"
 
@@ -36,7 +37,7 @@ unsigned traitsOfApply(const Symbol& symbol, unsigned arguments) {
       if ((all & kData) != 0 && (all & kUnknown) == 0) return all & ~kApproximate;
       return (all & kVarying) != 0 ? all | kApproximate : all;
     case Role::Unknown:
-      return all | kApproximate | kUnknown;
+      return all | kApproximate | kUnknown | kMayAgree;
   }
   return all;
 }
@@ -97,6 +98,11 @@ Interval rangeOf(const Node& node, RangeOf of) {
         if (of(side).low >= 0) range = {0, std::min(range.high, of(side).high)};
       }
       return range;
+    }
+    case Op::BitXor: {
+      const Interval both = operand(0).hull(operand(1));
+      if (both.low < 0) return {};
+      return {0, both.boundedAbove() ? static_cast<std::int64_t>(llvm::NextPowerOf2(both.high)) - 1 : kUnbounded};
     }
     case Op::Pow2: {
       const auto power = [](std::int64_t e) { return std::int64_t{1} << std::clamp<long>(e, 0, 62); };

@@ -1,4 +1,4 @@
-#include "analysis/valuation.h"
+#include "solver/valuation.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/CheckedArithmetic.h>
@@ -76,6 +76,8 @@ Valuation::Number Valuation::compute(Term term, bool exact) {
       return values[1] > 0 ? Number(floorModulo(values[0], values[1])) : std::nullopt;
     case Op::BitAnd:
       return values[0] & values[1];
+    case Op::BitXor:
+      return values[0] ^ values[1];
     case Op::Pow2:
       return values[0] >= 0 && values[0] < 62 ? Number(std::int64_t{1} << values[0]) : std::nullopt;
     case Op::AtMostZero:

@@ -1,4 +1,4 @@
-#include "analysis/lemmas.h"
+#include "solver/lemmas.h"
 
 #include <llvm/ADT/bit.h>
 
@@ -34,6 +34,17 @@ Term axiomOfBitAnd(Term atom) {
   return allOf(atom.pool(), facts);
 }
 
+Term axiomOfBitXor(Term atom) {
+  const Term a = atom[0];
+  const Term b = atom[1];
+  Terms facts{atom.pool().intern(Op::IsZero, a + b - bitAnd(a, b) * 2 - atom)};
+  for (const std::int64_t shrink : {2, 4}) {  // Guards often keep the operands well inside their ranges.
+    const std::int64_t limit = (atom->range.high + 1) / shrink;
+    if (atom->range.boundedAbove()) facts.push_back(implies(lt(a, limit) && lt(b, limit), lt(atom, limit)));
+  }
+  return allOf(atom.pool(), facts);
+}
+
 Term axiomOfPow2(Term atom) {
   const Term exponent = atom[0];
   Terms facts{implies(ge(exponent, kTabulatedPowers + 1), ge(atom, std::int64_t{2} << kTabulatedPowers))};
@@ -54,12 +65,12 @@ Term digitLemma(Term factor, Term cofactor) {
   const Term product = factor * cofactor;
   return implies(ge(factor, 0), implies(ge(cofactor, 1), rawAtMost(factor, product)) &&
                                     implies(le(cofactor, -1), rawAtMost(product, -factor)) &&
-                                    implies(eq(cofactor, 0), eq(product, 0)));
+                                    implies(eq(cofactor, 0) || eq(factor, 0), eq(product, 0)));
 }
 
 bool breaksDigitLemma(std::int64_t factor, std::int64_t cofactor, std::int64_t product) {
   if (factor < 0) return false;
-  if (cofactor == 0) return product != 0;
+  if (cofactor == 0 || factor == 0) return product != 0;
   return cofactor > 0 ? product < factor : product > -factor;
 }
 
@@ -77,6 +88,8 @@ Term axiomOf(Term atom) {
                                          rawAtMost(atom + 1, atom[1]));
     case Op::BitAnd:
       return axiomOfBitAnd(atom);
+    case Op::BitXor:
+      return axiomOfBitXor(atom);
     case Op::Pow2:
       return axiomOfPow2(atom);
     case Op::Least: {
@@ -99,13 +112,13 @@ Terms pivotsOf(Term atom) {
   return factors;
 }
 
-Term lemmaAtValues(Term atom, Valuation& values) {
+Case caseAtValues(Term atom, Valuation& values) {
   TermPool& pool = atom.pool();
   Terms operands(atom->operands);
   Terms fixed;
   for (const Term pivot : pivotsOf(atom)) {
     const auto value = values.asGiven(pivot);
-    if (!value) return pool.boolean(true);
+    if (!value) return {pool.boolean(true), pool.boolean(true)};
     fixed.push_back(eq(pivot, *value));
     *llvm::find(operands, pivot) = pool.constant(*value);
   }
@@ -116,14 +129,39 @@ Term lemmaAtValues(Term atom, Valuation& values) {
     for (std::int64_t bit = 1; bit <= mask->value && bit < kUnbounded / 2; bit *= 2) {
       if ((mask->value & bit) != 0) value = value + bitAnd(other, pool.constant(bit));
     }
-    if (mask->value < 0) return pool.boolean(true);
+    if (mask->value < 0) value = atom;
   }
-  return implies(allOf(pool, fixed), eq(atom, value));
+  return {allOf(pool, fixed), eq(atom, value)};
+}
+
+void Congruences::learnFrom(Term condition) {
+  walk(condition, [&](Term part) {
+    if (part.is(Op::Least) || !visited_.insert(part).second) return false;
+    if (part.is(Op::Apply) && !part->operands.empty()) applications_[part->symbol].push_back(part);
+    return true;
+  });
+}
+
+Terms Congruences::brokenBy(Valuation& values) const {
+  Terms lemmas;
+  const auto same = [&](Term a, Term b) { return a == b || values.exactly(a) == values.exactly(b); };
+  for (const auto& [symbol, applications] : applications_) {
+    for (const auto [index, a] : llvm::enumerate(applications)) {
+      for (const Term b : llvm::ArrayRef(applications).take_front(index)) {
+        if (same(a, b) || !llvm::equal(a->operands, b->operands, same)) continue;
+        Terms equal;
+        for (const auto [x, y] : llvm::zip(a->operands, b->operands)) equal.push_back(eq(x, y));
+        lemmas.push_back(implies(allOf(a.pool(), equal), eq(a, b)));
+        if (lemmas.size() == kMostLemmasPerRound) return lemmas;
+      }
+    }
+  }
+  return lemmas;
 }
 
 void DigitLemmas::learnFrom(Term condition) {
   walk(condition, [&](Term part) {
-    if (part.is(Op::Least) || !visited_.insert(part).second) return false;
+    if (part.is(Op::Least) || part.is(Op::Apply) || !visited_.insert(part).second) return false;
     if (part.is(Op::Product)) factors_.insert_range(part->operands);
     if ((part.is(Op::Div) || part.is(Op::Mod)) && !part[1].is(Op::Constant)) factors_.insert(primitivePart(part[1]));
     if (part.is(Op::Sum) || part.is(Op::Product)) polynomials_.insert(part);
@@ -158,17 +196,10 @@ void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, 
         for (const auto [p, q] : llvm::zip(left, right)) equal.push_back(eq(p, q));
         lemmas.push_back(implies(allOf(a.pool(), equal), eq(x, y)));
       };
-      if (!a.is(Op::BitAnd)) {
-        consider(a->operands, b->operands, a, b);
-        continue;
-      }
-      const Term xorA = a[0] + a[1] - a * 2;
-      const Term xorB = b[0] + b[1] - b * 2;
+      consider(a->operands, b->operands, a, b);
+      if (!a.is(Op::BitXor)) continue;
       for (const int i : {0, 1}) {
-        for (const int j : {0, 1}) {
-          consider({a[i], xorA}, {b[j], xorB}, a[1 - i], b[1 - j]);
-          consider({a[i], a[1 - i]}, {b[j], b[1 - j]}, a, b);
-        }
+        for (const int j : {0, 1}) consider({a[i], a}, {b[j], b}, a[1 - i], b[1 - j]);
       }
     }
   }

@@ -3,7 +3,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
-#include "analysis/valuation.h"
+#include "solver/valuation.h"
 #include "model/logic.h"
 
 // Linear truths about the atoms that a linear solver takes for mere variables.
@@ -17,8 +17,23 @@ Term axiomOf(Term atom);
 /// operation, or an exponent.
 Terms pivotsOf(Term atom);
 
-/// What `atom` is when its pivots have the values that `values` gives them.
-Term lemmaAtValues(Term atom, Valuation& values);
+/// `pivots` says that those of an atom have certain values, and `consequence` what it then is.
+struct Case {
+  Term pivots;
+  Term consequence;
+};
+Case caseAtValues(Term atom, Valuation& values);
+
+/// The applications of functions in a query. Equal arguments give equal results.
+class Congruences {
+ public:
+  void learnFrom(Term condition);
+  Terms brokenBy(Valuation& values) const;
+
+ private:
+  llvm::MapVector<const Symbol*, Terms> applications_;
+  llvm::DenseSet<Term> visited_;
+};
 
 /// Compares multiples of one factor, as digits are compared: for n >= 0, `n * q` lies at least `n`
 /// from zero unless `q` is 0. There are many such lemmas, so only those that a solution breaks are

@@ -1,5 +1,6 @@
-#include "analysis/linear_solver.h"
+#include "solver/linear_solver.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 #include <z3.h>
 
@@ -9,7 +10,9 @@
 
 namespace crl {
 
-class LinearSolver::Z3 {
+namespace {
+
+class Z3 final : public LinearSolver {
  public:
   Z3() {
     Z3_config config = Z3_mk_config();
@@ -27,7 +30,7 @@ class LinearSolver::Z3 {
     };
     set("rlimit", limits::kSolverWorkPerCheck);
     set("relevancy", 0);
-    set("arith.solver", getenv("AS") ? atoi(getenv("AS")) : 2);
+    set("arith.solver", 2);
     // Z3 would otherwise take over the process's Ctrl-C during each check.
     Z3_params_set_bool(context_, parameters, Z3_mk_string_symbol(context_, "ctrl_c"), false);
     Z3_solver_set_params(context_, solver_, parameters);
@@ -36,13 +39,13 @@ class LinearSolver::Z3 {
   }
   Z3(const Z3&) = delete;
   Z3& operator=(const Z3&) = delete;
-  ~Z3() {
+  ~Z3() override {
     clear();
     Z3_solver_dec_ref(context_, solver_);
     Z3_del_context(context_);
   }
 
-  void clear() {
+  void clear() override {
     setModel(nullptr);
     Z3_solver_pop(context_, solver_, 1);
     Z3_solver_push(context_, solver_);
@@ -50,24 +53,24 @@ class LinearSolver::Z3 {
     kept_.clear();
     numbers_.clear();
     conditions_.clear();
-    switches_.clear();
-    functions_.clear();
-    atoms.clear();
+    atoms_.clear();
     names_ = 0;
   }
 
-  void add(Term term) { Z3_solver_assert(context_, solver_, condition(term)); }
+  void add(Term term) override { Z3_solver_assert(context_, solver_, condition(term)); }
 
-  Outcome check(llvm::ArrayRef<Term> assumed) {
-    llvm::SmallVector<Z3_ast, 8> switches;
-    for (const Term term : assumed) switches.push_back(switchFor(term));
-    const Z3_lbool answer = Z3_solver_check_assumptions(context_, solver_, switches.size(), switches.data());
+  llvm::ArrayRef<Term> atoms() const override { return atoms_; }
+
+  Outcome check(Term assumed) override {
+    Z3_ast name = keep(Z3_mk_const(context_, newName(), Z3_mk_bool_sort(context_)));
+    Z3_solver_assert(context_, solver_, keep(Z3_mk_implies(context_, name, condition(assumed))));
+    const Z3_lbool answer = Z3_solver_check_assumptions(context_, solver_, 1, &name);
     if (answer != Z3_L_TRUE) return answer == Z3_L_FALSE ? Outcome::Impossible : Outcome::Unknown;
     setModel(Z3_solver_get_model(context_, solver_));
     return model_ != nullptr ? Outcome::Possible : Outcome::Unknown;
   }
 
-  std::optional<std::int64_t> valueOf(Term atom) {
+  std::optional<std::int64_t> valueOf(Term atom) override {
     Z3_ast ast = numbers_.lookup(atom);
     std::int64_t value = 0;
     if (ast == nullptr || model_ == nullptr || !Z3_model_eval(context_, model_, ast, true, &ast) ||
@@ -76,8 +79,6 @@ class LinearSolver::Z3 {
     }
     return value;
   }
-
-  std::vector<Term> atoms;
 
  private:
   Z3_ast keep(Z3_ast ast) {
@@ -93,13 +94,6 @@ class LinearSolver::Z3 {
 
   Z3_symbol newName() { return Z3_mk_int_symbol(context_, names_++); }
   Z3_ast literal(std::int64_t value) { return keep(Z3_mk_int64(context_, value, integers_)); }
-
-  Z3_ast switchFor(Term term) {
-    if (Z3_ast known = switches_.lookup(term)) return known;
-    Z3_ast name = keep(Z3_mk_const(context_, newName(), Z3_mk_bool_sort(context_)));
-    Z3_solver_assert(context_, solver_, keep(Z3_mk_implies(context_, name, condition(term))));
-    return switches_[term] = name;
-  }
 
   Z3_ast condition(Term term) {
     if (term.is(Op::Constant)) return keep(term.isFalse() ? Z3_mk_false(context_) : Z3_mk_true(context_));
@@ -140,28 +134,8 @@ class LinearSolver::Z3 {
     return numbers_[term] = result;
   }
 
-  /// Equal arguments give equal results for every atom but those too large to be worth it.
   Z3_ast variable(Term atom) {
-    constexpr unsigned kLargestArguments = 1500;
-    const bool isFunction = atom.is(Op::Apply) || atom.is(Op::BitAnd);
-    llvm::SmallVector<Z3_ast, 8> arguments;
-    if (atom->size <= kLargestArguments || !atom.is(Op::Apply)) {
-      if (!atom.is(Op::Least)) {
-        for (const Term operand : atom->operands) arguments.push_back(number(operand));
-      }
-    }
-    Z3_ast result = nullptr;
-    if (!isFunction || arguments.empty()) {
-      result = keep(Z3_mk_const(context_, newName(), integers_));
-    } else {
-      Z3_func_decl& function = functions_[{atom->symbol, arguments.size()}];
-      if (function == nullptr) {
-        const llvm::SmallVector<Z3_sort, 8> domain(arguments.size(), integers_);
-        function = Z3_mk_func_decl(context_, newName(), domain.size(), domain.data(), integers_);
-        keep(Z3_func_decl_to_ast(context_, function));
-      }
-      result = keep(Z3_mk_app(context_, function, arguments.size(), arguments.data()));
-    }
+    Z3_ast result = keep(Z3_mk_const(context_, newName(), integers_));
     const Interval range = atom->range;
     if (range.boundedBelow()) {
       Z3_solver_assert(context_, solver_, keep(Z3_mk_ge(context_, result, literal(range.low))));
@@ -169,7 +143,7 @@ class LinearSolver::Z3 {
     if (range.boundedAbove()) {
       Z3_solver_assert(context_, solver_, keep(Z3_mk_le(context_, result, literal(range.high))));
     }
-    atoms.push_back(atom);
+    atoms_.push_back(atom);
     return result;
   }
 
@@ -181,22 +155,11 @@ class LinearSolver::Z3 {
   std::vector<Z3_ast> kept_;
   llvm::DenseMap<Term, Z3_ast> numbers_;
   llvm::DenseMap<Term, Z3_ast> conditions_;
-  llvm::DenseMap<Term, Z3_ast> switches_;
-  llvm::DenseMap<std::pair<const Symbol*, std::size_t>, Z3_func_decl> functions_;
+  std::vector<Term> atoms_;
 };
 
-LinearSolver::LinearSolver() = default;
-LinearSolver::~LinearSolver() = default;
+}  // namespace
 
-LinearSolver::Z3& LinearSolver::z3() {
-  if (!z3_) z3_ = std::make_unique<Z3>();
-  return *z3_;
-}
-
-void LinearSolver::clear() { z3().clear(); }
-void LinearSolver::add(Term condition) { z3().add(condition); }
-llvm::ArrayRef<Term> LinearSolver::atoms() const { return z3_->atoms; }
-Outcome LinearSolver::check(llvm::ArrayRef<Term> assumed) { return z3().check(assumed); }
-std::optional<std::int64_t> LinearSolver::valueOf(Term atom) { return z3().valueOf(atom); }
+std::unique_ptr<LinearSolver> makeZ3Solver() { return std::make_unique<Z3>(); }
 
 }  // namespace crl

@@ -1,0 +1,439 @@
+#include "solver/integer_system.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <numeric>
+#include <optional>
+
+namespace crl {
+namespace {
+
+using Result = IntegerSystem::Result;
+using Bound = IntegerSystem::Bound;
+__extension__ using Wide = __int128;
+
+constexpr std::int64_t kLargestCoefficient = std::int64_t{1} << 40;
+constexpr std::int64_t kLargestConstant = kUnbounded - 1;
+/// Rows that contradict each other can push a bound up for ever.
+constexpr std::int64_t kLargestDerivedBound = std::int64_t{1} << 24;
+constexpr int kPropagationRounds = 3;
+constexpr std::int64_t kMostSplinters = 48;
+
+Wide floorDivideWide(Wide a, std::int64_t b) {
+  if (b == 1) return a;
+  if (a > -kUnbounded && a < kUnbounded) return floorDivide(static_cast<std::int64_t>(a), b);
+  return a / b - (a % b < 0 ? 1 : 0);
+}
+
+Row negated(Row row) {
+  for (Row::Entry& entry : row.entries) entry.coefficient = -entry.coefficient;
+  row.constant = -row.constant;
+  return row;
+}
+
+/// 1 if the rows have the same entries, -1 if opposite ones, else 0.
+int parallel(const Row& a, const Row& b) {
+  const int sign = a.entries[0].coefficient == b.entries[0].coefficient ? 1 : -1;
+  const auto matches = [&](Row::Entry x, Row::Entry y) {
+    return x.variable == y.variable && x.coefficient == sign * y.coefficient;
+  };
+  return a.entries.size() == b.entries.size() && llvm::equal(a.entries, b.entries, matches) ? sign : 0;
+}
+
+class Elimination {
+ public:
+  Elimination(IntegerSystem system, std::int64_t& work)
+      : rows_(std::move(system.rows)), bounds_(std::move(system.bounds)), work_(work) {}
+
+  Result run() {
+    Result result = reduce();
+    if (result.outcome != Outcome::Possible) return result;
+    for (const Step& step : llvm::reverse(steps_)) {
+      if (!extend(step, result.values)) return {};
+    }
+    return result;
+  }
+
+ private:
+  /// How to get a variable's value from those that were left after it.
+  struct Step {
+    int variable;
+    bool isDefinition;  ///< It equals its one row. Else its rows bound it.
+    llvm::SmallVector<Row, 2> rows;
+  };
+
+  Result reduce() {
+    while (true) {
+      if (!simplify()) return {Outcome::Impossible, conflict_, {}};
+      if (work_ < 0 || overflowed_) return {};
+      if (rows_.empty()) break;
+      if (eliminateEquation()) continue;
+      if (!mergeParallelRows()) return {Outcome::Impossible, conflict_, {}};
+      if (eliminateEquation()) continue;
+      const auto [variable, isExact] = cheapestVariable();
+      Step step = takeRowsOf(variable);
+      if (!isExact) return solveInexactly(step);
+      addShadow(step, false, rows_);
+      steps_.push_back(std::move(step));
+      dropOneSidedVariables();
+    }
+    Result result{Outcome::Possible, 0, {}};
+    for (const Bound& bound : bounds_) result.values.push_back(std::clamp<std::int64_t>(0, bound.range.low, bound.range.high));
+    return result;
+  }
+
+  /// x * a + y * b
+  Row combine(const Row& a, std::int64_t x, const Row& b, std::int64_t y) {
+    Row sum;
+    const auto narrow = [&](Wide value, std::int64_t limit) {
+      const bool fits = value >= -limit && value <= limit;
+      overflowed_ |= !fits;
+      return fits ? static_cast<std::int64_t>(value) : 1;
+    };
+    const auto* i = a.entries.begin();
+    const auto* j = b.entries.begin();
+    while (i != a.entries.end() || j != b.entries.end()) {
+      const bool fromA = j == b.entries.end() || (i != a.entries.end() && i->variable <= j->variable);
+      const int variable = fromA ? i->variable : j->variable;
+      Wide coefficient = fromA ? Wide{(i++)->coefficient} * x : 0;
+      if (j != b.entries.end() && j->variable == variable) coefficient += Wide{(j++)->coefficient} * y;
+      if (coefficient != 0) sum.entries.push_back({variable, narrow(coefficient, kLargestCoefficient)});
+    }
+    sum.constant = narrow(Wide{a.constant} * x + Wide{b.constant} * y, kLargestConstant);
+    sum.isEquation = a.isEquation;
+    sum.reasons = a.reasons | b.reasons;
+    --work_;
+    return sum;
+  }
+
+  bool refute(Reasons reasons) {
+    conflict_ = reasons;
+    return false;
+  }
+
+  /// Narrows the bounds by `sign * row <= 0`. Returns whether they alone imply that afterwards.
+  bool propagate(const Row& row, int sign, bool& narrowed) {
+    Wide least = Wide{row.constant} * sign;
+    Wide most = least;
+    int unboundedBelow = 0;
+    bool unboundedAbove = false;
+    Reasons reasons = row.reasons;
+    for (const auto [variable, signedCoefficient] : row.entries) {
+      const std::int64_t coefficient = signedCoefficient * sign;
+      const Bound& bound = bounds_[variable];
+      const auto [low, high] = coefficient > 0 ? std::pair(bound.range.low, bound.range.high)
+                                               : std::pair(bound.range.high, bound.range.low);
+      if (std::abs(low) >= kUnbounded) ++unboundedBelow; else least += Wide{low} * coefficient;
+      if (std::abs(high) >= kUnbounded) unboundedAbove = true; else most += Wide{high} * coefficient;
+      reasons |= coefficient > 0 ? bound.lowReasons : bound.highReasons;
+    }
+    if (!unboundedAbove && most <= 0) return true;
+    if (unboundedBelow == 0 && least > 0) {
+      isRefuted_ = true;
+      return refute(reasons);
+    }
+    if (unboundedBelow > 1) return false;
+    bool isAbsorbed = row.entries.size() == 1;
+    for (const auto [variable, signedCoefficient] : row.entries) {
+      const std::int64_t coefficient = signedCoefficient * sign;
+      Bound& bound = bounds_[variable];
+      const std::int64_t own = coefficient > 0 ? bound.range.low : bound.range.high;
+      const bool isOwnUnbounded = std::abs(own) >= kUnbounded;
+      if (unboundedBelow == 1 && !isOwnUnbounded) continue;
+      const Wide limit = floorDivideWide((isOwnUnbounded ? 0 : Wide{own} * coefficient) - least, std::abs(coefficient));
+      const std::int64_t largest = row.entries.size() == 1 ? kUnbounded : kLargestDerivedBound;
+      if (limit >= largest || limit <= -largest) {
+        isAbsorbed = false;
+      } else if (coefficient > 0 && limit < bound.range.high) {
+        bound.range.high = static_cast<std::int64_t>(limit);
+        bound.highReasons = reasons;
+        narrowed = true;
+      } else if (coefficient < 0 && -limit > bound.range.low) {
+        bound.range.low = static_cast<std::int64_t>(-limit);
+        bound.lowReasons = reasons;
+        narrowed = true;
+      }
+    }
+    return isAbsorbed;
+  }
+
+  /// Substitutes fixed variables, and divides by the common factor. False if that refutes the row.
+  bool normalise(Row& row) {
+    std::int64_t common = 0;
+    llvm::erase_if(row.entries, [&](Row::Entry entry) {
+      const Bound& bound = bounds_[entry.variable];
+      if (bound.range.low != bound.range.high) {
+        if (common != 1) common = std::gcd(common, entry.coefficient);
+        return false;
+      }
+      const Wide constant = Wide{bound.range.low} * entry.coefficient + row.constant;
+      overflowed_ |= constant < -kLargestConstant || constant > kLargestConstant;
+      row.constant = overflowed_ ? 0 : static_cast<std::int64_t>(constant);
+      row.reasons |= bound.lowReasons | bound.highReasons;
+      return true;
+    });
+    if (common <= 1 || overflowed_) return true;
+    if (row.isEquation && row.constant % common != 0) return refute(row.reasons);
+    for (Row::Entry& entry : row.entries) entry.coefficient /= common;
+    row.constant = -floorDivide(-row.constant, common);
+    return true;
+  }
+
+  bool simplify() {
+    bool narrowed = true;
+    for (int round = 0; narrowed && round < kPropagationRounds && !overflowed_; ++round) {
+      narrowed = false;
+      work_ -= std::ssize(rows_);
+      for (std::size_t i = 0; i < rows_.size() && !overflowed_;) {
+        Row& row = rows_[i];
+        if (!normalise(row)) return false;
+        if (overflowed_) return true;
+        bool isImplied = propagate(row, 1, narrowed);
+        if (row.isEquation && !isRefuted_) isImplied &= propagate(row, -1, narrowed);
+        if (isRefuted_) return false;
+        if (isImplied) removeRow(i); else ++i;
+      }
+    }
+    // The last round may have fixed a variable, or emptied a row.
+    if (overflowed_ || !narrowed) return true;
+    return llvm::all_of(rows_, [&](Row& row) { return normalise(row); }) &&
+           (llvm::none_of(rows_, [](const Row& row) { return row.entries.empty(); }) || simplify());
+  }
+
+  void removeRow(std::size_t index) {
+    if (index + 1 != rows_.size()) rows_[index] = std::move(rows_.back());
+    rows_.pop_back();
+  }
+
+  bool mergeParallelRows() {
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      for (std::size_t j = rows_.size() - 1; j > i; --j) {
+        Row& a = rows_[i];
+        const Row& b = rows_[j];
+        if (a.entries[0].variable != b.entries[0].variable || a.isEquation) continue;
+        const int sign = parallel(a, b);
+        if (sign == 0 || (sign < 0 && a.constant + b.constant < 0)) continue;
+        if (sign < 0 && a.constant + b.constant > 0) return refute(a.reasons | b.reasons);
+        if (sign < 0) {
+          a.isEquation = true;
+          a.reasons |= b.reasons;
+        } else if (b.constant > a.constant) {
+          a = b;
+        }
+        removeRow(j);
+      }
+    }
+    return true;
+  }
+
+  /// Turns a variable's bounds into rows.
+  template <typename Rows>
+  void releaseBounds(int variable, Rows& into) {
+    const Bound bound = std::exchange(bounds_[variable], {});
+    if (bound.range.boundedBelow()) into.push_back({{{variable, -1}}, bound.range.low, false, bound.lowReasons});
+    if (bound.range.boundedAbove()) into.push_back({{{variable, 1}}, -bound.range.high, false, bound.highReasons});
+  }
+
+  std::int64_t widthOf(int variable) const { return bounds_[variable].range.high / 2 - bounds_[variable].range.low / 2; }
+
+  /// Solves for a variable with coefficient 1, or takes a step of Euclid's algorithm towards one.
+  bool eliminateEquation() {
+    const Row* equation = nullptr;
+    Row::Entry pivot{};
+    const auto cost = [&](Row::Entry e) { return std::pair(std::abs(e.coefficient), -widthOf(e.variable)); };
+    for (const Row& row : rows_) {
+      if (!row.isEquation) continue;
+      for (const Row::Entry entry : row.entries) {
+        if (equation != nullptr && cost(pivot) <= cost(entry)) continue;
+        equation = &row;
+        pivot = entry;
+      }
+    }
+    if (equation == nullptr) return false;
+    // variable == variable + change
+    Row change = pivot.coefficient > 0 ? negated(*equation) : *equation;
+    const std::int64_t unit = std::abs(pivot.coefficient);
+    if (unit > 1) {
+      for (Row::Entry& entry : change.entries) entry.coefficient = floorDivide(entry.coefficient + unit / 2, unit);
+      llvm::erase_if(change.entries, [&](Row::Entry e) { return e.coefficient == 0 || e.variable == pivot.variable; });
+      change.constant = 0;
+      change.reasons = 0;
+    }
+    releaseBounds(pivot.variable, rows_);
+    for (Row& row : rows_) {
+      if (const std::int64_t c = row.coefficientOf(pivot.variable); c != 0) row = combine(row, 1, change, c);
+    }
+    steps_.push_back({pivot.variable, true, {combine({{{pivot.variable, 1}}}, 1, change, 1)}});
+    return true;
+  }
+
+  struct Usage {
+    int rows[2] = {0, 0};  ///< As a lower bound, and as an upper one.
+    bool isUnit[2] = {true, true};
+  };
+
+  void countUsage() {
+    usage_.assign(bounds_.size(), {});
+    for (const Row& row : rows_) {
+      for (const auto [variable, coefficient] : row.entries) {
+        const int side = coefficient > 0 ? 1 : 0;
+        ++usage_[variable].rows[side];
+        usage_[variable].isUnit[side] &= std::abs(coefficient) == 1;
+      }
+    }
+  }
+
+  /// A variable that only pushes its rows one way can sit at its far bound.
+  void dropOneSidedVariables() {
+    countUsage();
+    for (int variable = 0; variable < std::ssize(bounds_); ++variable) {
+      const Usage& use = usage_[variable];
+      const Interval range = bounds_[variable].range;
+      const bool isFree = use.rows[0] == 0 ? use.rows[1] > 0 && !range.boundedBelow() : use.rows[1] == 0 && !range.boundedAbove();
+      if (isFree) steps_.push_back(takeRowsOf(variable));
+    }
+  }
+
+  /// The variable whose elimination adds the fewest rows, and whether its shadow is exact.
+  std::pair<int, bool> cheapestVariable() {
+    countUsage();
+    std::optional<std::tuple<bool, int, int>> best;
+    for (int variable = 0; variable < std::ssize(bounds_); ++variable) {
+      const auto& [rows, isUnit] = usage_[variable];
+      if (rows[0] + rows[1] == 0) continue;
+      const Interval range = bounds_[variable].range;
+      const int growth = rows[0] * rows[1] - (range.boundedAbove() ? 0 : rows[0]) - (range.boundedBelow() ? 0 : rows[1]);
+      const std::tuple cost(!isUnit[0] && !isUnit[1], growth, variable);
+      if (!best || cost < *best) best = cost;
+    }
+    return {std::get<2>(*best), !std::get<0>(*best)};
+  }
+
+  Step takeRowsOf(int variable) {
+    Step step{variable, false, {}};
+    for (std::size_t i = rows_.size(); i-- > 0;) {
+      if (rows_[i].coefficientOf(variable) == 0) continue;
+      step.rows.push_back(std::move(rows_[i]));
+      removeRow(i);
+    }
+    releaseBounds(variable, step.rows);
+    return step;
+  }
+
+  /// Where the real shadow has room for a number between the bounds, the dark one has for an integer.
+  void addShadow(const Step& step, bool isDark, std::vector<Row>& into) {
+    for (const Row& lower : step.rows) {
+      const std::int64_t b = -lower.coefficientOf(step.variable);
+      if (b <= 0) continue;
+      for (const Row& upper : step.rows) {
+        const std::int64_t a = upper.coefficientOf(step.variable);
+        if (a <= 0 || work_ < 0) continue;
+        into.push_back(combine(lower, a, upper, b));
+        if (isDark) into.back() = combine(into.back(), 1, {{}, a - 1}, b - 1);
+      }
+    }
+  }
+
+  bool extend(const Step& step, std::vector<std::int64_t>& values, Interval* room = nullptr) const {
+    Wide low = -kUnbounded;
+    Wide high = kUnbounded;
+    for (const Row& row : step.rows) {
+      Wide rest = row.constant;
+      for (const auto [variable, coefficient] : row.entries) {
+        if (step.isDefinition || variable != step.variable) rest += Wide{values[variable]} * coefficient;
+      }
+      const std::int64_t own = row.coefficientOf(step.variable);
+      if (step.isDefinition) {
+        low = high = rest;
+      } else if (own > 0) {
+        high = std::min(high, floorDivideWide(-rest, own));
+      } else {
+        low = std::max(low, -floorDivideWide(-rest, -own));
+      }
+    }
+    if (low >= kUnbounded || high <= -kUnbounded) return false;
+    if (room != nullptr) *room = {static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)};
+    if (low > high) return false;
+    values[step.variable] = static_cast<std::int64_t>(std::clamp<Wide>(0, low, high));
+    return true;
+  }
+
+  Result solveWith(llvm::ArrayRef<Row> more) {
+    IntegerSystem system{rows_, bounds_};
+    llvm::append_range(system.rows, more);
+    return overflowed_ ? Result{} : std::move(system).solve(work_);
+  }
+
+  /// The first solution among `cases`, each of which is added to the rows of `step`.
+  Result solveCases(const Step& step, llvm::ArrayRef<Row> cases, Reasons reasons) {
+    std::vector<Row> rows(step.rows.begin(), step.rows.end());
+    for (const Row& row : cases) {
+      rows.push_back(row);
+      Result result = solveWith(rows);
+      if (result.outcome != Outcome::Impossible) return result;
+      reasons |= result.reasons;
+      rows.pop_back();
+    }
+    return {Outcome::Impossible, reasons, {}};
+  }
+
+  /// The equations that cover the solutions outside the dark shadow, unless they are too many.
+  std::optional<std::vector<Row>> splinters(const Step& step, int sign) const {
+    std::int64_t largest = 0;
+    for (const Row& row : step.rows) largest = std::max(largest, row.coefficientOf(step.variable) * sign);
+    std::vector<Row> cases;
+    for (const Row& row : step.rows) {
+      const std::int64_t own = -row.coefficientOf(step.variable) * sign;
+      for (std::int64_t slack = 0; slack < own - (own + largest - 1) / largest; ++slack) {
+        if (std::ssize(cases) == kMostSplinters) return std::nullopt;
+        cases.push_back({row.entries, row.constant + slack, true, row.reasons});
+      }
+    }
+    return cases;
+  }
+
+  Result solveInexactly(const Step& step) {
+    Interval room{1, 0};
+    Reasons reasons = 0;
+    for (const bool isDark : {false, true}) {
+      std::vector<Row> shadow;
+      addShadow(step, isDark, shadow);
+      Result result = solveWith(shadow);
+      if (result.outcome == Outcome::Possible && extend(step, result.values, &room)) return result;
+      if (result.outcome == Outcome::Unknown || (result.outcome == Outcome::Impossible && !isDark)) return result;
+      if (result.outcome == Outcome::Possible && isDark) return {};
+      reasons = result.reasons;
+    }
+    for (const Row& row : step.rows) reasons |= row.reasons;
+    auto cases = splinters(step, 1);
+    if (const auto other = splinters(step, -1); other && (!cases || other->size() < cases->size())) cases = other;
+    if (cases) return solveCases(step, *cases, reasons);
+    const int variable = step.variable;
+    return solveCases(step, {Row{{{variable, 1}}, -room.high}, Row{{{variable, -1}}, room.high + 1}}, 0);
+  }
+
+  std::vector<Row> rows_;
+  std::vector<Bound> bounds_;
+  std::vector<Step> steps_;
+  std::vector<Usage> usage_;
+  std::int64_t& work_;
+  Reasons conflict_ = 0;
+  bool isRefuted_ = false;
+  bool overflowed_ = false;
+};
+
+}  // namespace
+
+std::int64_t Row::coefficientOf(int variable) const {
+  for (const Entry& entry : entries) {
+    if (entry.variable == variable) return entry.coefficient;
+  }
+  return 0;
+}
+
+IntegerSystem::Result IntegerSystem::solve(std::int64_t& work) && {
+  work -= std::ssize(bounds);
+  return Elimination(std::move(*this), work).run();
+}
+
+}  // namespace crl

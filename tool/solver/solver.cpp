@@ -1,0 +1,263 @@
+#include "solver/solver.h"
+
+#include <llvm/Support/raw_ostream.h>
+
+#include "model/arithmetic.h"
+#include "model/limits.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+#include "solver/lemmas.h"
+
+namespace crl {
+namespace {
+
+/// One query's way from its linear abstraction to a refutation or to a true solution.
+class Refinement {
+ public:
+  Refinement(LinearSolver& linear, const Query& query, std::size_t& checks)
+      : linear_(linear), query_(query), pool_(query.core.pool()), checks_(checks) {}
+
+  Outcome run() {
+    linear_.clear();
+    state(query_.core);
+    hasRest_ = query_.rest.isTrue();
+    for (unsigned round = 0; round < limits::kSolverRounds; ++round) {
+      if (const Outcome outcome = check(pool_.boolean(true)); outcome != Outcome::Possible) {
+        linearGaveUp = outcome == Outcome::Unknown;
+        return outcome;
+      }
+      if (hasRest_ && isSolution()) return Outcome::Possible;
+      constexpr unsigned kRoundsBetweenAttempts = 4;
+      if (addBrokenLemmas() && round % kRoundsBetweenAttempts != kRoundsBetweenAttempts - 1) continue;
+      if (!std::exchange(hasRest_, true)) {
+        state(query_.rest);
+      } else if (solveWithSmallPivots()) {
+        return Outcome::Possible;
+      }
+    }
+    return Outcome::Unknown;
+  }
+
+  /// Call after `run` has found a solution.
+  Valuation minimise(llvm::ArrayRef<Term> objectives) {
+    Valuation best = values;
+    Term bounds = pool_.boolean(true);
+    for (const Term objective : objectives) {
+      std::int64_t low = std::max<std::int64_t>(objective->range.low, 0);
+      constexpr int kMostSteps = 10;
+      for (int step = 0; step < kMostSteps; ++step) {
+        const std::int64_t high = best.exactly(objective).value_or(low);
+        if (low >= high) break;
+        // Small values are the likely ones, so the search grows from below.
+        const std::int64_t guess = step == 0 ? low : std::min(low + (high - low) / 2, 2 * low + kSmall);
+        const Term smaller = bounds && le(objective, guess) && ge(objective, 0);
+        if (check(smaller) == Outcome::Possible && (isSolution() || fixPivots(smaller))) {
+          best = values;
+        } else {
+          low = guess + 1;
+        }
+      }
+      if (const auto value = best.exactly(objective)) bounds = bounds && eq(objective, *value);
+    }
+    return best;
+  }
+
+  Valuation values;
+  bool linearGaveUp = false;
+
+ private:
+  static constexpr std::int64_t kSmall = 4;
+
+  void add(Term condition) {
+    if (!condition.isTrue()) linear_.add(condition);
+    defineAtoms();
+  }
+
+  void defineAtoms() {
+    while (defined_ < linear_.atoms().size()) {
+      const Term axiom = axiomOf(linear_.atoms()[defined_++]);
+      if (axiom.isTrue()) continue;
+      digits_.learnFrom(axiom);
+      congruences_.learnFrom(axiom);
+      linear_.add(axiom);
+    }
+  }
+
+  void state(Term condition) {
+    digits_.learnFrom(condition);
+    congruences_.learnFrom(condition);
+    add(condition);
+  }
+
+  Outcome check(Term assumed) {
+    if (++checks_ > limits::kSolverChecksPerKernel) return Outcome::Unknown;
+    Outcome outcome = linear_.check(assumed);
+    if (outcome == Outcome::Possible && defined_ < linear_.atoms().size()) {
+      defineAtoms();
+      outcome = linear_.check(assumed);
+    }
+    if (outcome != Outcome::Possible) return outcome;
+    values = {};
+    for (const Term atom : linear_.atoms()) {
+      const auto value = linear_.valueOf(atom);
+      if (!value) return Outcome::Unknown;
+      values.set(atom, *value);
+    }
+    return outcome;
+  }
+
+  bool addBrokenLemmas() {
+    const bool isTrue = values.exactly(query_.core) == 1 && (!hasRest_ || values.exactly(query_.rest) == 1);
+    const Terms digits = isTrue ? Terms() : digits_.brokenBy(values, linear_.atoms());
+    const Terms congruences = congruences_.brokenBy(values);
+    for (const Term lemma : digits) add(lemma);
+    bool isNew = !digits.empty();
+    for (const Term lemma : congruences) {
+      if (!stated_.insert(lemma).second) continue;
+      state(lemma);
+      isNew = true;
+    }
+    return isNew;
+  }
+
+  bool isSolution() {
+    return values.exactly(query_.core) == 1 && values.exactly(query_.rest) == 1 &&
+           congruences_.brokenBy(values).empty();
+  }
+
+  /// Makes the query linear at the present values of its pivots, and solves that.
+  bool fixPivots(Term assumed) {
+    Terms fixed{assumed};
+    Terms lemmas;
+    for (const Term atom : linear_.atoms()) {
+      if (pivotsOf(atom).empty()) continue;
+      const auto [pivots, consequence] = caseAtValues(atom, values);
+      fixed.append({pivots, consequence});
+      if (values.asGiven(consequence) != 1) lemmas.push_back(implies(pivots, consequence));
+    }
+    if (fixed.size() == 1) return false;
+    const Term linearCase = allOf(pool_, fixed);
+    constexpr int kMostRepairs = 4;
+    for (int repair = 0; repair < kMostRepairs && check(linearCase) == Outcome::Possible; ++repair) {
+      if (isSolution()) return true;
+      if (!addBrokenLemmas()) break;
+    }
+    for (const Term lemma : lemmas) add(lemma);
+    return false;
+  }
+
+  /// Few values make the pivots quick to exhaust, so the bound on them rises only when it must.
+  bool solveWithSmallPivots() {
+    constexpr std::int64_t kLargestBound = std::int64_t{1} << 24;
+    constexpr int kAttemptsPerBound = 4;
+    if (++attempts_ % kAttemptsPerBound == 0) bound_ *= 2 * kSmall;
+    for (; bound_ <= kLargestBound; bound_ *= 2 * kSmall) {
+      Terms small;
+      for (const Term atom : linear_.atoms()) {
+        for (const Term pivot : pivotsOf(atom)) {
+          const std::int64_t low = std::max<std::int64_t>(pivot->range.low, 0);
+          small.push_back(le(pivot, low + bound_) && ge(pivot, -bound_));
+        }
+      }
+      if (small.empty()) return false;
+      if (check(allOf(pool_, small)) == Outcome::Possible) return isSolution() || fixPivots(pool_.boolean(true));
+    }
+    return check(pool_.boolean(true)) == Outcome::Possible && fixPivots(pool_.boolean(true));
+  }
+
+  LinearSolver& linear_;
+  const Query& query_;
+  TermPool& pool_;
+  std::size_t& checks_;
+  DigitLemmas digits_;
+  Congruences congruences_;
+  llvm::DenseSet<Term> stated_;
+  std::size_t defined_ = 0;
+  std::int64_t bound_ = kSmall;
+  int attempts_ = 0;
+  bool hasRest_ = false;
+};
+
+/// Uses each `x == y` and `x == 3` in the other conditions, which lets them fold.
+Query propagateEqualities(Query query) {
+  TermPool& pool = query.core.pool();
+  Terms used;
+  while (true) {
+    Substitution known;
+    Terms touched;
+    for (const Term literal : conjunctsOf(query.core)) {
+      if (!literal.is(Op::IsZero)) continue;
+      const Polynomial parts(literal[0]);
+      const auto isFree = [&](const Monomial& m) {
+        return m.term.is(Op::Apply) && m.term->operands.empty() && !llvm::is_contained(touched, m.term);
+      };
+      const Monomial last = parts.monomials().back();
+      if (parts.monomials().size() > 2 || !llvm::all_of(parts.monomials(), isFree) || std::abs(last.coefficient) != 1) continue;
+      const Term value = last.term - literal[0] * last.coefficient;
+      if (!value->range.within(last.term->range)) continue;  // Terms were folded with that range.
+      known.replace(last.term, value);
+      for (const Monomial& m : parts.monomials()) touched.push_back(m.term);
+      used.push_back(literal);
+    }
+    if (touched.empty()) return {query.core, query.rest && allOf(pool, used)};
+    query = {known(query.core), known(query.rest)};
+  }
+}
+
+}  // namespace
+
+Outcome Solver::solve(const Query& posed) {
+  const Query query = propagateEqualities(posed);
+  const Term whole = query.core && query.rest;
+  if (whole.is(Op::Constant)) return whole.isTrue() ? Outcome::Possible : Outcome::Impossible;
+  if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end()) return known->second.outcome;
+  if (checks_ >= limits::kSolverChecksPerKernel) return Outcome::Unknown;
+  Answer answer = refine(*linear_.quick, query);
+  if (answer.outcome == Outcome::Unknown) solveAtSmallArguments(query, answer);
+  if (answer.linearGaveUp && z3Queries_++ < limits::kZ3QueriesPerKernel) {
+    if (!linear_.z3) linear_.z3 = makeZ3Solver();
+    answer = refine(*linear_.z3, query);
+  }
+  return answers_.try_emplace({query.core, query.rest}, std::move(answer)).first->second.outcome;
+}
+
+Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
+  const auto c0 = checks_; const auto t0 = std::chrono::steady_clock::now(); // DEBUG
+  Refinement refinement(linear, query, checks_);
+  const Outcome outcome = refinement.run();
+  if (getenv("CRL_TRACE")) { llvm::errs() << "QUERY " << "UPK"[int(outcome)] << (&linear == linear_.z3.get() ? "z" : refinement.linearGaveUp ? "l" : "") << " checks " << checks_ - c0 << " us " << (std::chrono::steady_clock::now() - t0).count() / 1000 << "\n"; if (getenv("CRL_TRACE")[0] == '2' || (getenv("CRL_TRACE")[0] == '3' && (outcome == Outcome::Unknown || (std::chrono::steady_clock::now() - t0).count() > 10000000))) { for (Term t : conjunctsOf(query.core)) llvm::errs() << "   " << toString(t) << "\n"; for (Term t : conjunctsOf(query.rest)) llvm::errs() << "   r " << toString(t) << "\n"; } } // DEBUG
+  return {outcome, refinement.linearGaveUp, query, outcome == Outcome::Possible ? std::move(refinement.values) : Valuation()};
+}
+
+/// With its arguments fixed, most of a query is linear.
+void Solver::solveAtSmallArguments(const Query& query, Answer& answer) {
+  TermPool& pool = query.core.pool();
+  const Term whole = query.core && query.rest;
+  const Terms arguments = collect(whole, kParameter, [](Term t) { return t.is(Role::Parameter); });
+  if (arguments.empty() || !whole.has(kVarying)) return;
+  Terms uniform = conjunctsOf(whole);
+  llvm::erase_if(uniform, [](Term literal) { return literal.has(kVarying); });
+  for (const std::int64_t size : {3, 64}) {
+    Terms ample = uniform;
+    for (const Term argument : arguments) ample.push_back(ge(argument, std::min(size, argument->range.high)));
+    Answer sample = refine(*linear_.quick, {allOf(pool, ample), pool.boolean(true)});
+    if (sample.outcome != Outcome::Possible) continue;
+    Terms fixed{query.core};
+    for (const Term argument : arguments) fixed.push_back(eq(argument, sample.solution.exactly(argument).value_or(size)));
+    Answer special = refine(*linear_.quick, propagateEqualities({allOf(pool, fixed), query.rest}));
+    if (special.outcome != Outcome::Possible) continue;
+    answer = std::move(special);
+    return;
+  }
+}
+
+Valuation Solver::smallestSolution(const Query& posed, llvm::ArrayRef<Term> objectives) {
+  const Query query = propagateEqualities(posed);
+  const auto known = answers_.find({query.core, query.rest});
+  if (known == answers_.end()) return {};
+  std::size_t checks = 0;
+  Refinement refinement(*linear_.quick, known->second.solved, checks);
+  return refinement.run() == Outcome::Possible ? refinement.minimise(objectives) : known->second.solution;
+}
+
+}  // namespace crl

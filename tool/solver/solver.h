@@ -1,0 +1,47 @@
+#pragma once
+
+#include "solver/linear_solver.h"
+#include "solver/valuation.h"
+
+namespace crl {
+
+struct Query {
+  Term core;
+  Term rest;  ///< Holds as well, but is seldom needed to refute the core.
+};
+
+/// The linear solvers of one unit. Z3 is started when it is first needed.
+struct LinearSolvers {
+  std::unique_ptr<LinearSolver> quick = makeCaseSplitter();
+  std::unique_ptr<LinearSolver> z3;
+};
+
+/// Decides non-linear conditions by refining linear ones. Every solution is checked by evaluating
+/// the query. One solver serves one kernel, and has that kernel's budget.
+class Solver {
+ public:
+  explicit Solver(LinearSolvers& linear) : linear_(linear) {}
+
+  Outcome solve(const Query& query);
+  Outcome solve(Term condition) { return solve({condition, condition.pool().boolean(true)}); }
+  /// A solution in which `objectives` are small, the first ones above all. `solve` must have found one.
+  Valuation smallestSolution(const Query& query, llvm::ArrayRef<Term> objectives);
+
+ private:
+  struct Answer {
+    Outcome outcome = Outcome::Unknown;
+    bool linearGaveUp = false;
+    Query solved;  ///< The query, or a special case of it.
+    Valuation solution;
+  };
+
+  Answer refine(LinearSolver& linear, const Query& query);
+  void solveAtSmallArguments(const Query& query, Answer& answer);
+
+  LinearSolvers& linear_;
+  llvm::DenseMap<std::pair<Term, Term>, Answer> answers_;
+  unsigned z3Queries_ = 0;
+  std::size_t checks_ = 0;
+};
+
+}  // namespace crl
