@@ -24,7 +24,7 @@ bool mentionsAny(Term term, llvm::ArrayRef<Term> variables) {
 bool isPlainParameter(Term term) { return term.is(Role::Parameter) && !term->symbol->isDerived && !term.has(kApproximate); }
 
 bool isStride(const KernelModel& model, Term stride) {
-  if (stride.has(kVarying | kWritten) || stride.is(Role::Shape)) return false;
+  if (stride.has(kVarying | kWritten) || stride.is(Role::Shape) || stride.is(Op::Product)) return false;
   // A pitch in bytes is often turned into one in elements first.
   const Term inner = stride.is(Op::Div) && stride[1].is(Op::Constant) ? stride[0] : stride;
   return isUniformInput(inner) || llvm::any_of(model.arguments, [&](const NamedTerm& argument) {
@@ -68,6 +68,18 @@ LayoutFit layoutFit(const KernelModel& model, const StrideSplit& split, llvm::Ar
   if (isTiedByLaunch) return isPlainParameter(stride) ? LayoutFit::Refused : LayoutFit::IfRound;
   const bool isWrongExtent = (boundsItsOwnIndex || split.isNested) && hasOtherExtent && isPlainParameter(stride);
   return isWrongExtent ? LayoutFit::Refused : LayoutFit::Free;
+}
+
+Term inSmallestGrid(const ThreadPair& pair, const StrideSplit& split, llvm::ArrayRef<Term> guards) {
+  Terms zero;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Term id = pair.model.blockIdx[axis];
+    const auto isLimit = [&](Term guard) { return contains(guard, id) && guard != id - pair.model.gridDim[axis] + 1; };
+    if (!pair.model.gridDimSet[axis] && contains(split.below, id) && llvm::none_of(guards, isLimit)) {
+      zero.append({eq(id, 0), eq(pair.blockIdx[axis], 0)});
+    }
+  }
+  return allOf(split.stride.pool(), zero);
 }
 
 Term isRound(const StrideSplit& split) {

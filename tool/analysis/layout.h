@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/overlap.h"
+#include "analysis/thread_pair.h"
 
 namespace crl {
 
@@ -12,6 +13,9 @@ enum class LayoutFit : std::uint8_t {
 
 /// Whether the layout assumption covers a stride. `guards` are the inequalities of both threads.
 LayoutFit layoutFit(const KernelModel& model, const StrideSplit& split, llvm::ArrayRef<Term> guards);
+
+/// Block ids below the stride are 0 where nothing says how far they go.
+Term inSmallestGrid(const ThreadPair& pair, const StrideSplit& split, llvm::ArrayRef<Term> guards);
 
 /// The stride is a multiple of every step that the part below it takes.
 Term isRound(const StrideSplit& split);

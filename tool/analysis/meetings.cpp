@@ -16,12 +16,14 @@ Term assumedInBounds(const Access& access) {
   return allOf(access.offset.pool(), kept);
 }
 
-/// Whether an index comes from memory that the kernel fills itself, and so cannot be just anything.
-bool restsOnOwnData(Term overlap) {
+/// Whether an index comes from memory that the kernel fills itself, or from a function of the
+/// arguments that is not modelled. Neither can be just anything.
+bool isUnforeseen(Term overlap) {
   bool rests = false;
   walk(overlap, [&](Term part) {
-    if (part.is(Role::AtomicResult) || !part.has(kWritten)) return false;
+    if (part.is(Role::AtomicResult)) return false;
     rests |= part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0;
+    rests |= part.is(Role::Operation) && !part.has(kData) && !isPart(part);
     return !rests && !part.is(Role::Memory);
   });
   return rests;
@@ -46,7 +48,7 @@ Meetings::Meetings(const KernelModel& model, Solver& solver, bool inOneBlock)
         });
       }),
       facts_(allOf(*model.pool, model.facts)),
-      unforeseen_(truth(model.pool->variable({Role::Unknown, "an index that the kernel itself stored", {0, 1}}))) {}
+      unforeseen_(truth(model.pool->variable({Role::Unknown, "an index that the kernel stored, or computed with a function that is not modelled", {0, 1}}))) {}
 
 Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
                            const Bounds& bounds, llvm::function_ref<bool(const StrideSplit&)> assumesLayout) {
@@ -61,7 +63,7 @@ Term Meetings::sharesBytes(const Access& first, const Access& second, Substituti
   for (const auto [a, b] : llvm::zip(first.selectors, second.selectors)) {
     overlap = overlap && overlapOf({a, 1, 1}, {ofSecond(b), 1, 1}, bounds, assumesLayout);
   }
-  return restsOnOwnData(overlap) ? overlap && unforeseen_ : overlap;
+  return isUnforeseen(overlap) ? overlap && unforeseen_ : overlap;
 }
 
 /// Conditions on data that the overlap does not use, and facts that are costly, stay out of the core.
@@ -122,7 +124,7 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       hasTiedStride |= fit == LayoutFit::IfRound;
       if (fit == LayoutFit::IfRound && triesTied) {
         const Term spills = ne(split.above, model_.pool->constant(0)) && eq(split.above * split.stride + split.below, 0);
-        if (solver_.solve(arrange(spills && isRound(split), guards)) != Outcome::Possible) fit = LayoutFit::Free;
+        if (solver_.solve(arrange(spills && isRound(split) && inSmallestGrid(pair, split, limits.inequalities()), guards)) != Outcome::Possible) fit = LayoutFit::Free;
       }
       if (fit == LayoutFit::Free) taken.insert(Assumption::Layout);
       return fit == LayoutFit::Free;

@@ -125,7 +125,8 @@ class Ordering::Gap {
       if (wait->kind == SyncKind::Commit) {
         commits += isAfter && isSure ? 1 : 0;
       } else if (wraps ? commonDepth(*wait, copy) > depth_ && (isAfter || isBefore) : isAfter && isBefore) {
-        if (isSure && (wait->count == 0 || (isAfter && wait->count > 0 && commits > wait->count))) {
+        const bool isForAll = wait->count == 0 || (wait->kind == SyncKind::WaitForOldest && ordering_.hasOneStage_);
+        if (isSure && (isForAll || (isAfter && wait->count > 0 && commits > wait->count))) {
           return pool_.boolean(true);
         }
         landed = ordering_.perhaps_;
@@ -152,10 +153,15 @@ class Ordering::Gap {
 Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.loops.size()) {
   perhaps_ = truth(pair.model.pool->variable({Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
   for (const Sync& sync : pair.model.syncs) {
-    if (sync.kind == SyncKind::Wait || sync.kind == SyncKind::Commit) waits_.push_back(&sync);
+    if (sync.kind >= SyncKind::Commit) waits_.push_back(&sync);
     if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device)) continue;
     barriers_.push_back(&sync);
     for (const int loop : sync.loops) loopHasBarrier_[loop] = true;
+  }
+  hasOneStage_ = waits_.size() % 2 == 0;
+  for (std::size_t i = 0; i + 1 < waits_.size(); i += 2) {
+    hasOneStage_ &= waits_[i]->kind == SyncKind::Commit && waits_[i + 1]->kind != SyncKind::Commit &&
+                    waits_[i]->loops == waits_[i + 1]->loops && waits_[i]->guard == waits_[i + 1]->guard;
   }
 }
 

@@ -26,6 +26,7 @@ class Ordering {
   std::vector<const Sync*> barriers_;  ///< Those that can order the pair, in program order.
   std::vector<const Sync*> waits_;     ///< Commits too.
   std::vector<bool> loopHasBarrier_;
+  bool hasOneStage_ = false;  ///< Each group of copies is awaited before the next is committed.
   Term perhaps_;
 };
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kMostChoices = 3;
 
-/// The shared factors that multiply something that varies, the commonest first.
+/// The shared factors that multiply something that varies, the commonest first, and then their products.
 Terms stridesOf(const Polynomial& parts) {
   llvm::MapVector<Term, int> uses;
   for (const Monomial& monomial : parts.monomials()) {
@@ -25,7 +25,14 @@ Terms stridesOf(const Polynomial& parts) {
   }
   auto counted = uses.takeVector();
   llvm::stable_sort(counted, [](const auto& a, const auto& b) { return a.second > b.second; });
-  return Terms(llvm::make_first_range(counted));
+  Terms strides(llvm::make_first_range(counted));
+  for (const Monomial& monomial : parts.monomials()) {
+    Terms shared(monomial.factors());
+    llvm::erase_if(shared, [&](Term factor) { return !llvm::is_contained(strides, factor); });
+    const Term product = productOf(monomial.term.pool(), shared);
+    if (shared.size() > 1 && !llvm::is_contained(strides, product)) strides.push_back(product);
+  }
+  return strides;
 }
 
 class Splitter {

@@ -4,6 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
 
+#include <numeric>
+
 #include "analysis/block_size.h"
 #include "analysis/rewrite_model.h"
 #include "model/arithmetic.h"
@@ -23,6 +25,7 @@ class Narrowing {
     assumeUnusedDimensions();
     assumeBlockSize();
     propagateConstants();
+    assumeWholeElements();
     assumePositiveSizes();
     tightenIds();
     boundBlock();
@@ -92,7 +95,8 @@ class Narrowing {
     for (int axis = 0; axis < 3; ++axis) {
       const Term dim = model_.blockDim[axis];
       if (dim.is(Op::Constant)) continue;
-      const auto implied = impliedBlockExtent(model_, axis);
+      const auto definesIt = [&](Term fact) { return fact.is(Op::IsZero) && contains(fact, dim); };
+      const auto implied = llvm::any_of(model_.facts, definesIt) ? std::nullopt : impliedBlockExtent(model_, axis);
       if (implied && assume(eq(dim, *implied), Assumption::BlockSize)) continue;
       if (const auto most = largestBlockExtent(model_, axis)) assume(le(dim, *most), Assumption::InBounds);
       assume(isPowerOfTwo(dim, kLargestBlock), Assumption::BlockSize);
@@ -108,11 +112,60 @@ class Narrowing {
     if (!fits.is(Op::Constant) && isConsistent(fits)) model_.facts.push_back(fits);
   }
 
+  /// Whether the kernel has a branch that `narrow` would rule out.
+  bool cutsBranch(Substitution& narrow) const {
+    const auto isCut = [&](const Event& event) {
+      return llvm::any_of(conjunctsOf(event.guard), [&](Term test) { return !test.has(kVarying) && narrow(test).isFalse(); });
+    };
+    return llvm::any_of(model_.accesses, isCut) ||
+           llvm::any_of(model_.syncs, [&](const Sync& sync) { return sync.kind == SyncKind::Barrier && isCut(sync); });
+  }
+
+  Term standIn(Term input, Interval range) {
+    return pool_.variable({.role = Role::Parameter, .name = toString(input), .range = range,
+                           .traits = static_cast<std::uint16_t>(input->traits & (kData | kApproximate)),
+                           .isDerived = input->symbol->isDerived || !input.is(Role::Parameter)});
+  }
+
+  /// A stride keeps wide accesses aligned, and a pitch in bytes holds whole elements.
+  void assumeWholeElements() {
+    llvm::MapVector<Term, std::int64_t> multiples;
+    const auto note = [&](Term input, std::int64_t multiple) {
+      if (isUniformInput(input) && multiple > 1) multiples[input] = std::lcm(multiples.try_emplace(input, 1).first->second, multiple);
+    };
+    const auto forEachStride = [](Term offset, auto visit) {
+      const Polynomial parts(offset);
+      for (const Monomial& monomial : parts.monomials()) {
+        Terms shared(monomial.factors());
+        llvm::erase_if(shared, [](Term factor) { return factor.has(kVarying) || factor.is(Role::Shape); });
+        if (shared.size() == 1 && monomial.term.has(kVarying)) visit(shared[0], monomial.coefficient);
+      }
+    };
+    const auto noteStride = [&](Term stride, std::int64_t multiple) {
+      const bool isPitch = stride.is(Op::Div) && stride[1].is(Op::Constant);
+      note(isPitch ? stride[0] : stride, isPitch ? multiple * stride[1]->value : multiple);
+    };
+    for (const auto& [offset, alignment] : model_.alignedOffsets) {
+      forEachStride(offset, [&, alignment = alignment](Term stride, std::int64_t scale) { noteStride(stride, alignment / std::gcd(scale, alignment)); });
+    }
+    for (const Access& access : model_.accesses) {
+      forEachStride(access.offset, [&](Term stride, std::int64_t) { noteStride(stride, 1); });
+    }
+    for (const auto& [input, multiple] : multiples) {
+      const Interval range = input->range;
+      const Term count = standIn(input, {range.boundedBelow() ? -floorDivide(-range.low, multiple) : range.low,
+                                         range.boundedAbove() ? floorDivide(range.high, multiple) : range.high});
+      Substitution whole(input, count * multiple);
+      if (count->range.low > count->range.high || cutsBranch(whole) || !isConsistent(eq(mod(input, multiple), 0))) continue;
+      rewriteModel(model_, whole);
+      model_.assumptions.insert(Assumption::Layout);
+    }
+  }
+
   /// What multiplies or divides is positive, and no input of an index is negative, unless the
   /// kernel itself has a branch for such a value.
   void assumePositiveSizes() {
     llvm::MapVector<Term, std::int64_t> lowest;
-    llvm::SetVector<Term> tests;
     llvm::SetVector<Term> divisors;
     llvm::DenseSet<Term> seen;
     const auto visit = [&](Term part) {
@@ -131,29 +184,20 @@ class Narrowing {
       }
       return true;
     };
-    const auto visitEvent = [&](const Event& event) {
-      walk(event.guard, visit);
-      for (const Term literal : conjunctsOf(event.guard)) {
-        if (!literal.has(kVarying)) tests.insert(literal);
-      }
-    };
     for (const Access& access : model_.accesses) {
       walk(access.offset, visit);
-      visitEvent(access);
+      walk(access.guard, visit);
     }
-    llvm::for_each(model_.syncs, visitEvent);
+    for (const Sync& sync : model_.syncs) walk(sync.guard, visit);
     for (const Term fact : model_.facts) walk(fact, visit);
 
     llvm::SmallVector<std::pair<Term, Term>, 8> narrowed;
     Terms conditions;
     for (const auto& [atom, low] : lowest) {
       if (atom->range.low >= low || atom->range.high <= low) continue;
-      const Term positive = pool_.variable({.role = Role::Parameter, .name = toString(atom),
-                                            .range = {low, atom->range.high},
-                                            .traits = static_cast<std::uint16_t>(atom->traits & (kData | kApproximate)),
-                                            .isDerived = atom->symbol->isDerived || !atom.is(Role::Parameter)});
+      const Term positive = standIn(atom, {low, atom->range.high});
       Substitution trial(atom, positive);
-      if (llvm::any_of(tests, [&](Term test) { return trial(test).isFalse(); })) continue;
+      if (cutsBranch(trial)) continue;
       narrowed.emplace_back(atom, positive);
       conditions.push_back(ge(atom, low));
     }

@@ -38,6 +38,9 @@ void addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substi
     conflict.distance = outcome == Outcome::Impossible ? Distance::SameWarp : Distance::SameBlock;
   }
   const Term whole = chosen.core && chosen.rest;
+  Query positive = chosen;
+  for (const Term size : collect(whole, Role::Parameter)) positive.rest = positive.rest && ge(size, 1);
+  if (solver.solve(positive) == Outcome::Possible) chosen = positive;
   Terms objectives;
   const auto sumOf = [](const Axes& axes) { return axes[0] + axes[1] + axes[2]; };
   objectives.append({sumOf(model.blockIdx) + sumOf(pair.blockIdx), sumOf(model.threadIdx) + sumOf(pair.threadIdx),

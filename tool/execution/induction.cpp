@@ -27,6 +27,12 @@ Term increment(Term term, Term start, Term placeholder) {
   return ite(choice[0], increment(choice[1], rest, placeholder), increment(choice[2], rest, placeholder));
 }
 
+/// Whether data decides only when a step is taken, and not how large it is.
+bool isCounting(Term step) {
+  if (step.is(Op::Ite)) return isCounting(step[1]) && isCounting(step[2]);
+  return !step.has(kData | kPlaceholder) || step.isCondition() || (step.is(Op::Sum) && llvm::all_of(step->operands, isCounting));
+}
+
 std::optional<std::int64_t> logarithm(Term value) {
   if (!value.is(Op::Constant) || value->value < 2) return {};
   const auto bits = static_cast<std::uint64_t>(value->value);
@@ -171,15 +177,14 @@ class Recurrences {
   }
 
   Term opaqueForm(const Carried& part, const Terms& arguments) {
+    const Term step = increment(part.next, part.start, part.placeholder);
+    // A running count is bounded in ways that its term does not show, whatever the data.
+    const auto traits = static_cast<std::uint16_t>(isCounting(step) ? kApproximate | kUnknown : kApproximate);
     const auto opaque = [&](Interval range) {
-      // A running count is bounded in ways that its term does not show, whatever the data.
-      const bool counts = range.boundedBelow();
-      const Symbol symbol{.role = Role::Operation, .name = "a variable that a loop changes irregularly", .range = range,
-                          .traits = static_cast<std::uint16_t>(counts ? kApproximate | kUnknown : kApproximate)};
+      const Symbol symbol{.role = Role::Operation, .name = "a variable that a loop changes irregularly", .range = range, .traits = traits};
       return pool_.apply(pool_.declare(symbol), arguments);
     };
     if (!part.initial.exists()) return opaque({});
-    const Term step = increment(part.next, part.start, part.placeholder);
     Term later;
     if (step.has(kAddress) || (part.initial.has(kAddress) && !part.next.has(kAddress))) {
       later = opaque({});

@@ -60,7 +60,9 @@ Term convert(Term value, IntegerType from, IntegerType to) {
     return to.bits <= kIntBits ? wrap(value, to) : value;
   }
   if (to.bits >= kIntBits || value->range.within(to.range())) return value;
-  return wrap(value, to);
+  // A short index that overflows is a fault, where an unsigned byte that wraps is often meant to.
+  const bool mayBeIndex = to.isSigned && !value.has(kData) && value.has(kParameter | kBlock | kCounter | kPlaceholder);
+  return mayBeIndex ? value : wrap(value, to);
 }
 
 Term summand(Term value, IntegerType type) {

@@ -188,6 +188,8 @@ Value Memory::load(Request request) {
     Value value;
     if (isLocal(target)) {
       value = run_.locals.read(target.object(), target.offset, request.width, request.window);
+      // A loop over a small table of indices is better known entry by entry.
+      run_.wantsUnrolling |= target.offset.has(kPlaceholder) && value.size() == 1 && value[0].term.is(Op::Ite);
     } else if (!run_.onHost) {
       Access access = locate(request, target);
       access.result = valueAt(access, request);

@@ -45,10 +45,15 @@ Operand arriveAndWait(LibraryCall& call) {
   return call.nothing();
 }
 
-Operand pipelineWait(LibraryCall& call) {
-  call.machine.synchronise(SyncKind::Wait, Scope::Thread, -1);
+Operand pipelineStage(LibraryCall& call) {
   if (isBlockScoped(call)) call.machine.possibleBarrier(call.expression, "the stages of a pipeline");
   return call.nothing();
+}
+
+Operand pipelineWait(LibraryCall& call) {
+  const auto pending = call.templateInteger(0);
+  call.machine.synchronise(pending ? SyncKind::Wait : SyncKind::WaitForOldest, Scope::Thread, pending.value_or(-1));
+  return pipelineStage(call);
 }
 
 Operand shuffleOf(LibraryCall& call, llvm::ArrayRef<Term> arguments) {

@@ -54,6 +54,7 @@ Operand fence(LibraryCall& call);  ///< A `Scope`, or -1 for the one that is pas
 Operand blockBarrier(LibraryCall& call);
 Operand warpBarrier(LibraryCall& call);
 Operand arriveAndWait(LibraryCall& call);
+Operand pipelineStage(LibraryCall& call);
 Operand pipelineWait(LibraryCall& call);
 enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };
 Operand shuffle(LibraryCall& call);  ///< A `Shuffle`.

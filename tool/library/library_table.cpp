@@ -29,7 +29,7 @@ constexpr const char* kAtomicMethods = "atomic::";
 
 // clang-format off
 constexpr Row kTable[] = {
-    {"", "printf vprintf __nanosleep __prof_trigger __builtin_prefetch free cudaGridDependencySynchronize "
+    {"", "printf vprintf cudaFree __nanosleep __prof_trigger __builtin_prefetch free cudaGridDependencySynchronize "
          "cudaTriggerProgrammaticLaunchCompletion", {ignore}},
     {"", "clock clock64 malloc __builtin_alloca alloca __activemask __match_any_sync __match_all_sync", {unknown}},
     {"", "__builtin_expect __builtin_assume_aligned __builtin_launder __cvta_* __nvvm_get_smem_pointer", {firstArgument}},
@@ -104,6 +104,8 @@ constexpr Row kTable[] = {
     {"", "__barrier_sync* __nvvm_bar* __mbarrier_*", {unknownCollective}},
     {"cuda::*::", "arrive_and_wait", {arriveAndWait}},
     {"cuda::*::", "producer_commit", {commit}},
+    {"cuda::", "make_pipeline init", {ignore}},
+    {"cuda::*::", "producer_acquire consumer_release", {pipelineStage}},
     {"cuda::*::", "consumer_wait", {pipelineWait}},
     {"cuda::", "pipeline_consumer_wait_prior", {pipelineWait}},
     {"", "__shfl_sync __shfl", with(shuffle, kFromLane)},

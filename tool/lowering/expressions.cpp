@@ -300,6 +300,10 @@ Operand Interpreter::VisitBinaryOperator(const clang::BinaryOperator* binary) {
 }
 
 Operand Interpreter::VisitAbstractConditionalOperator(const clang::AbstractConditionalOperator* choice) {
+  return evaluateChoice(choice, choice->isGLValue() && !choice->isTypeDependent());
+}
+
+Operand Interpreter::evaluateChoice(const clang::AbstractConditionalOperator* choice, bool staysPlace) {
   if (const auto* shared = dyn_cast<clang::BinaryConditionalOperator>(choice)) {
     const Operand common = evaluate(shared->getCommon());
     frame_->opaqueValues[shared->getOpaqueValue()] = common;
@@ -307,7 +311,6 @@ Operand Interpreter::VisitAbstractConditionalOperator(const clang::AbstractCondi
   const Term condition = conditionOf(choice->getCond());
   std::optional<Operand> sides[2];
   const auto side = [&](std::size_t index, const Expr* expression) {
-    const bool staysPlace = choice->isGLValue() && !choice->isTypeDependent();
     Operand operand = staysPlace ? evaluate(expression) : valueOf(expression);
     if (staysPlace) operand.address = machine_.addressOf(operand);
     if (!run_.isDead()) sides[index] = std::move(operand);
@@ -340,6 +343,8 @@ Operand Interpreter::castToBase(const clang::CastExpr& cast, Operand object) {
 }
 
 Operand Interpreter::VisitCastExpr(const clang::CastExpr* cast) {
+  const auto* choice = dyn_cast<clang::ConditionalOperator>(cast->getSubExpr()->IgnoreParens());
+  if (choice != nullptr && cast->getCastKind() == clang::CK_LValueToRValue) return evaluateChoice(choice, false);
   Operand inner = evaluate(cast->getSubExpr());
   switch (cast->getCastKind()) {
     case clang::CK_DerivedToBase:

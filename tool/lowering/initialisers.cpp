@@ -109,6 +109,15 @@ Operand Interpreter::VisitMaterializeTemporaryExpr(const clang::MaterializeTempo
   return Machine::place(machine_.addressOf(value), temporary->getType(), temporary);
 }
 
+/// A pointer to the elements, and their number.
+Operand Interpreter::VisitCXXStdInitializerListExpr(const clang::CXXStdInitializerListExpr* list) {
+  const Operand elements = evaluate(list->getSubExpr());
+  const clang::ConstantArrayType* array = machine_.context.getAsConstantArrayType(elements.type);
+  const std::int64_t word = machine_.types.sizeOf(machine_.context.VoidPtrTy);
+  return {.value = {{0, word, machine_.addressOf(elements)},
+                    {word, word, machine_.pool.constant(array != nullptr ? array->getSExtSize() : 0)}}};
+}
+
 Operand Interpreter::VisitLambdaExpr(const clang::LambdaExpr* lambda) {
   const clang::CXXRecordDecl* closure = lambda->getLambdaClass();
   if (!Types::hasLayout(closure)) {

@@ -65,6 +65,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   Operand applyUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand, const clang::Expr* whole);
   Operand VisitBinaryOperator(const clang::BinaryOperator* binary);
   Operand VisitAbstractConditionalOperator(const clang::AbstractConditionalOperator* choice);
+  Operand evaluateChoice(const clang::AbstractConditionalOperator* choice, bool staysPlace);
   Operand VisitCastExpr(const clang::CastExpr* cast);
   Operand VisitPseudoObjectExpr(const clang::PseudoObjectExpr* property);
   Operand VisitMSPropertyRefExpr(const clang::MSPropertyRefExpr* property);
@@ -82,6 +83,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   Operand VisitCXXConstructExpr(const clang::CXXConstructExpr* construction);
   Operand VisitCXXUnresolvedConstructExpr(const clang::CXXUnresolvedConstructExpr* construction);
   Operand VisitMaterializeTemporaryExpr(const clang::MaterializeTemporaryExpr* temporary);
+  Operand VisitCXXStdInitializerListExpr(const clang::CXXStdInitializerListExpr* list);
   Operand VisitLambdaExpr(const clang::LambdaExpr* lambda);
 
   // calls.cpp

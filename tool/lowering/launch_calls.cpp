@@ -24,10 +24,15 @@ void Interpreter::launch(Term kernel, Launch launch,
 
 Operand Interpreter::VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* call) {
   const clang::CallExpr* configuration = call->getConfig();
-  if (configuration == nullptr || configuration->getNumArgs() < 2) return {};
+  if (configuration == nullptr) return {};
+  // In a function that device code could call, two other arguments come first.
+  const auto isShape = [](const clang::Expr* argument) { return recordName(argument->getType()) == "dim3"; };
+  const auto shapes = llvm::to_vector(llvm::make_filter_range(configuration->arguments(), isShape));
   Launch details{.call = call};
-  details.grid = valueOf(configuration->getArg(0)).value;
-  details.block = valueOf(configuration->getArg(1)).value;
+  if (shapes.size() == 2) {
+    details.grid = valueOf(shapes[0]).value;
+    details.block = valueOf(shapes[1]).value;
+  }
   std::vector<Value> arguments;
   for (const clang::Expr* argument : call->arguments()) arguments.push_back(valueOf(argument).value);
   launch(machine_.term(evaluate(call->getCallee())), std::move(details),

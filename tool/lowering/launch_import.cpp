@@ -11,15 +11,20 @@ constexpr std::int64_t kDimSize = 4;
 constexpr std::int64_t kPointerSize = 8;
 
 bool isOpaque(Term term) {
-  return term.is(Op::Apply) || term.is(Op::Least) || term.has(kAddress) || term.is(Op::BitXor) ||
-         (term->size > kLargestFormula && !term.is(Op::Sum) && !term.is(Op::Product));
+  return term.is(Op::Apply) || term.is(Op::Least) || term.has(kAddress) || term.is(Op::BitXor);
+}
+
+/// Such a value is easier to reason about under a name, with its formula kept as a fact.
+bool deservesName(Term term) {
+  if (term.is(Op::Div) || term.is(Op::Mod)) return !term[1].is(Op::Constant) || !collect(term[0], 0, deservesName).empty() || term[0].is(Op::Product);
+  return term.is(Op::Ite) || term.is(Op::BitAnd);
 }
 
 class Importer {
  public:
   Importer(Machine& device, const Machine& host) : device_(device), host_(host), pool_(device.pool) {}
 
-  Term number(Term term, Interval range = {}) {
+  Term number(Term term, Interval range = {}, bool mayName = true) {
     if (const Term known = terms_.lookup(term); known.exists()) return known;
     Term result;
     if (isOpaque(term)) {
@@ -29,6 +34,10 @@ class Importer {
       Terms operands;
       for (const Term operand : term->operands) operands.push_back(number(operand));
       result = rebuild(pool_, term, operands);
+      if (!result.isCondition() && (result->size > kLargestFormula || (mayName && deservesName(result)))) {
+        const Term formula = std::exchange(result, parameter(result->range, true));
+        if (formula->size <= kLargestFormula) device_.model.facts.push_back(pool_.intern(Op::IsZero, result - formula));
+      }
     }
     return terms_[term] = result;
   }
@@ -98,13 +107,14 @@ class Importer {
   /// Keeps the conditions that say something of what has been imported, and of nothing else.
   void facts(Term path) {
     for (const Term condition : conjunctsOf(path)) {
-      bool isRelevant = condition->size <= kLargestFormula;
+      bool isRelevant = true;
       walk(condition, [&](Term part) {
         if (terms_.contains(part)) return false;
         isRelevant &= !isOpaque(part);
         return isRelevant;
       });
-      if (isRelevant) device_.model.facts.push_back(number(condition));
+      const Term fact = isRelevant ? number(condition) : Term();
+      if (isRelevant && fact->size <= kLargestFormula) device_.model.facts.push_back(fact);
     }
   }
 
@@ -151,7 +161,7 @@ void importExtent(KernelModel& model, Importer& importer, const Extent& extent, 
     if (stated) {
       dim = pool.constant((*stated)[axis]);
     } else if (original[axis].exists() && !isOfUnknownOrigin) {
-      dim = importer.number(original[axis], extent.range);
+      dim = importer.number(original[axis], extent.range, false);
       if (dim.is(Op::Constant) && !dim->range.within(extent.range)) dim = {};
     }
     extent.isSet[axis] = dim.exists();

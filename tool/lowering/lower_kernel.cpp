@@ -2,6 +2,8 @@
 
 #include "frontend/source_location.h"
 #include "lowering/interpreter.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
 
 namespace crl {
 
@@ -19,6 +21,11 @@ KernelModel& KernelLowering::lower() {
   std::vector<bool> isWritten(model_.objects.size());
   for (const Access& access : model_.accesses) {
     if (access.writes) isWritten[access.object] = true;
+    const auto isRemainder = [](Term part) { return part.is(Op::Mod) && part.has(kParameter | kAddress); };
+    // An access behind a test of remainders may be the aligned one of two ways.
+    if (Polynomial(access.offset).content() % access.alignment != 0 && collect(access.guard, 0, isRemainder).empty()) {
+      model_.alignedOffsets.emplace_back(access.offset, access.alignment);
+    }
   }
   std::erase_if(model_.accesses, [&](const Access& access) { return !isWritten[access.object]; });
   model_.sites.resize(machine_.sites.size());

@@ -191,7 +191,7 @@ Term differenceOrRemainder(Term a, Term b) {
   const Polynomial parts(b);
   for (const Monomial& monomial : parts.monomials()) {
     for (const Term factor : monomial.factors()) {
-      if (!factor.is(Op::Div)) continue;
+      if (!factor.is(Op::Div) && !factor.is(Op::Mod)) continue;
       // Nested divisions are merged, so the divisor as written may be a part of this one.
       const Term divisor = splitBy(b, factor).quotient;
       if (!divisor.equals(0) && divisor->presumedLow >= 0 && div(a, divisor) * divisor == b) {

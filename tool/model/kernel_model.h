@@ -103,7 +103,8 @@ enum class SyncKind : std::uint8_t {
   Exit,    ///< The thread leaves the kernel.
   Spin,    ///< The end of a loop that `condition` ends.
   Commit,  ///< Closes a group of asynchronous copies.
-  Wait,    ///< For all groups but the last `count`.
+  Wait,    ///< For all groups but the last `count`, which is negative if it is not known.
+  WaitForOldest,
 };
 
 struct Sync : Event {
@@ -135,6 +136,8 @@ struct KernelModel {
   std::vector<NamedTerm> arguments;
   Terms facts;  ///< About the arguments and the shape.
   std::optional<Location> launch;
+  /// Offsets that have to be multiples of a number, for any access at all to be aligned.
+  std::vector<std::pair<Term, std::int64_t>> alignedOffsets;
 
   std::vector<Object> objects;
   std::vector<Site> sites;

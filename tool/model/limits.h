@@ -12,11 +12,15 @@ inline constexpr std::size_t kTerms = 1'500'000;
 inline constexpr std::size_t kCallDepth = 48;
 inline constexpr std::size_t kNesting = 600;  ///< Of expressions and statements, across calls.
 inline constexpr std::size_t kLaunchesPerKernel = 1024;  ///< Over all its instantiations in a unit.
-inline constexpr long kEliminationWorkPerCheck = 60'000;  ///< In rows visited.
-inline constexpr unsigned kZ3QueriesPerKernel = 4;
-inline constexpr unsigned kSolverWorkPerCheck = 60'000;  ///< In Z3's resource units.
 inline constexpr std::size_t kPairsPerKernel = 200'000;
+
+// The solver's work is counted in rows of linear systems visited.
+inline constexpr long kWorkPerQuery = 200'000;
+/// Once a launch has spent this much in vain, its queries get a tenth each, and no second try.
+inline constexpr long kWastedWorkBeforeHaste = 800'000;
+inline constexpr long kWastedWorkPerLaunch = 1'500'000;
+inline constexpr long kWorkPerLaunch = 20'000'000;
 inline constexpr unsigned kSolverRounds = 32;
-inline constexpr std::size_t kSolverChecksPerKernel = 6000;
+inline constexpr unsigned kZ3WorkPerCheck = 60'000;  ///< In Z3's resource units.
 
 }  // namespace crl::limits

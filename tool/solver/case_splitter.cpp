@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "model/arithmetic.h"
-#include "model/limits.h"
 #include "model/polynomial.h"
 #include "solver/integer_system.h"
 #include "solver/linear_solver.h"
@@ -24,14 +23,15 @@ class CaseSplitter final : public LinearSolver {
 
   llvm::ArrayRef<Term> atoms() const override { return atoms_; }
 
-  Outcome check(Term assumed) override {
+  Outcome check(Term assumed, std::int64_t& work) override {
     declare(assumed);
     const Mark mark = this->mark();
     assume(assumed, 0);
-    work_ = limits::kEliminationWorkPerCheck;
+    work_ = work;
     Reasons reasons = 0;
     const Outcome outcome = search(0, reasons);
     undo(mark);
+    work = work_;
     return outcome;
   }
 

@@ -206,6 +206,8 @@ class Elimination {
   }
 
   bool mergeParallelRows() {
+    constexpr std::int64_t kComparisonsPerUnit = 64;
+    work_ -= std::ssize(rows_) * std::ssize(rows_) / kComparisonsPerUnit;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       for (std::size_t j = rows_.size() - 1; j > i; --j) {
         Row& a = rows_[i];

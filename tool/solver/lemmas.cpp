@@ -183,7 +183,7 @@ void DigitLemmas::addCofactors(Term polynomial, int depth) {
   }
 }
 
-/// Equal operands give equal results, and `x ^ y` tells `y` from `x`.
+/// Equal operands give equal results, and `x ^ y` gives back `y` from `x`.
 void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, Terms& lemmas) {
   for (const auto [index, a] : llvm::enumerate(atoms)) {
     if (a.is(Op::Apply) || a.is(Op::Least)) continue;
@@ -199,7 +199,10 @@ void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, 
       consider(a->operands, b->operands, a, b);
       if (!a.is(Op::BitXor)) continue;
       for (const int i : {0, 1}) {
-        for (const int j : {0, 1}) consider({a[i], a}, {b[j], b}, a[1 - i], b[1 - j]);
+        for (const int j : {0, 1}) {
+          consider({a[i], a}, {b[j], b}, a[1 - i], b[1 - j]);
+          consider({a[i], a}, {b[j], b[1 - j]}, a[1 - i], b);
+        }
       }
     }
   }

@@ -19,8 +19,8 @@ class LinearSolver {
   /// Those met so far, in that order.
   virtual llvm::ArrayRef<Term> atoms() const = 0;
 
-  /// `assumed` holds for this check only.
-  virtual Outcome check(Term assumed) = 0;
+  /// `assumed` holds for this check only. It spends `work`, and gives up when none is left.
+  virtual Outcome check(Term assumed, std::int64_t& work) = 0;
   /// The value of an atom in the last solution, if it fits.
   virtual std::optional<std::int64_t> valueOf(Term atom) = 0;
 };

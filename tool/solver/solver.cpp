@@ -14,8 +14,8 @@ namespace {
 /// One query's way from its linear abstraction to a refutation or to a true solution.
 class Refinement {
  public:
-  Refinement(LinearSolver& linear, const Query& query, std::size_t& checks)
-      : linear_(linear), query_(query), pool_(query.core.pool()), checks_(checks) {}
+  Refinement(LinearSolver& linear, const Query& query, std::int64_t budget)
+      : work(budget), linear_(linear), query_(query), pool_(query.core.pool()) {}
 
   Outcome run() {
     linear_.clear();
@@ -63,6 +63,7 @@ class Refinement {
   }
 
   Valuation values;
+  std::int64_t work;  ///< What is left.
   bool linearGaveUp = false;
 
  private:
@@ -90,11 +91,13 @@ class Refinement {
   }
 
   Outcome check(Term assumed) {
-    if (++checks_ > limits::kSolverChecksPerKernel) return Outcome::Unknown;
-    Outcome outcome = linear_.check(assumed);
+    constexpr std::int64_t kWorkPerAtom = 30;  // For the lemmas that follow.
+    work -= kWorkPerAtom * std::ssize(linear_.atoms());
+    if (work < 0) return Outcome::Unknown;
+    Outcome outcome = linear_.check(assumed, work);
     if (outcome == Outcome::Possible && defined_ < linear_.atoms().size()) {
       defineAtoms();
-      outcome = linear_.check(assumed);
+      outcome = linear_.check(assumed, work);
     }
     if (outcome != Outcome::Possible) return outcome;
     values = {};
@@ -168,7 +171,6 @@ class Refinement {
   LinearSolver& linear_;
   const Query& query_;
   TermPool& pool_;
-  std::size_t& checks_;
   DigitLemmas digits_;
   Congruences congruences_;
   llvm::DenseSet<Term> stated_;
@@ -211,21 +213,26 @@ Outcome Solver::solve(const Query& posed) {
   const Term whole = query.core && query.rest;
   if (whole.is(Op::Constant)) return whole.isTrue() ? Outcome::Possible : Outcome::Impossible;
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end()) return known->second.outcome;
-  if (checks_ >= limits::kSolverChecksPerKernel) return Outcome::Unknown;
+  if (spent_ > limits::kWorkPerLaunch || wasted_ > limits::kWastedWorkPerLaunch) return Outcome::Unknown;
   Answer answer = refine(*linear_.quick, query);
-  if (answer.outcome == Outcome::Unknown) solveAtSmallArguments(query, answer);
-  if (answer.linearGaveUp && z3Queries_++ < limits::kZ3QueriesPerKernel) {
+  if (answer.outcome == Outcome::Unknown && !isInHaste()) solveAtSmallArguments(query, answer);
+  if (answer.linearGaveUp && !isInHaste()) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
     answer = refine(*linear_.z3, query);
   }
   return answers_.try_emplace({query.core, query.rest}, std::move(answer)).first->second.outcome;
 }
 
+bool Solver::isInHaste() const { return wasted_ > limits::kWastedWorkBeforeHaste; }
+
 Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
-  const auto c0 = checks_; const auto t0 = std::chrono::steady_clock::now(); // DEBUG
-  Refinement refinement(linear, query, checks_);
+  const auto t0 = std::chrono::steady_clock::now(); // DEBUG
+  const std::int64_t budget = isInHaste() ? limits::kWorkPerQuery / 10 : limits::kWorkPerQuery;
+  Refinement refinement(linear, query, budget);
   const Outcome outcome = refinement.run();
-  if (getenv("CRL_TRACE")) { llvm::errs() << "QUERY " << "UPK"[int(outcome)] << (&linear == linear_.z3.get() ? "z" : refinement.linearGaveUp ? "l" : "") << " checks " << checks_ - c0 << " us " << (std::chrono::steady_clock::now() - t0).count() / 1000 << "\n"; if (getenv("CRL_TRACE")[0] == '2' || (getenv("CRL_TRACE")[0] == '3' && (outcome == Outcome::Unknown || (std::chrono::steady_clock::now() - t0).count() > 10000000))) { for (Term t : conjunctsOf(query.core)) llvm::errs() << "   " << toString(t) << "\n"; for (Term t : conjunctsOf(query.rest)) llvm::errs() << "   r " << toString(t) << "\n"; } } // DEBUG
+  spent_ += budget - refinement.work;
+  if (outcome == Outcome::Unknown) wasted_ += budget - refinement.work;
+  if (getenv("CRL_TRACE")) { llvm::errs() << "QUERY " << "UPK"[int(outcome)] << (&linear == linear_.z3.get() ? "z" : refinement.linearGaveUp ? "l" : "") << " work " << budget - refinement.work << " us " << (std::chrono::steady_clock::now() - t0).count() / 1000 << "\n"; if (getenv("CRL_TRACE")[0] == '2' || (getenv("CRL_TRACE")[0] == '3' && (outcome == Outcome::Unknown || (std::chrono::steady_clock::now() - t0).count() > 10000000))) { for (Term t : conjunctsOf(query.core)) llvm::errs() << "   " << toString(t) << "\n"; for (Term t : conjunctsOf(query.rest)) llvm::errs() << "   r " << toString(t) << "\n"; } } // DEBUG
   return {outcome, refinement.linearGaveUp, query, outcome == Outcome::Possible ? std::move(refinement.values) : Valuation()};
 }
 
@@ -255,8 +262,7 @@ Valuation Solver::smallestSolution(const Query& posed, llvm::ArrayRef<Term> obje
   const Query query = propagateEqualities(posed);
   const auto known = answers_.find({query.core, query.rest});
   if (known == answers_.end()) return {};
-  std::size_t checks = 0;
-  Refinement refinement(*linear_.quick, known->second.solved, checks);
+  Refinement refinement(*linear_.quick, known->second.solved, limits::kWorkPerQuery);
   return refinement.run() == Outcome::Possible ? refinement.minimise(objectives) : known->second.solution;
 }
 

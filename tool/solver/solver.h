@@ -35,13 +35,14 @@ class Solver {
     Valuation solution;
   };
 
+  bool isInHaste() const;
   Answer refine(LinearSolver& linear, const Query& query);
   void solveAtSmallArguments(const Query& query, Answer& answer);
 
   LinearSolvers& linear_;
   llvm::DenseMap<std::pair<Term, Term>, Answer> answers_;
-  unsigned z3Queries_ = 0;
-  std::size_t checks_ = 0;
+  std::int64_t spent_ = 0;
+  std::int64_t wasted_ = 0;  ///< On queries that stayed open.
 };
 
 }  // namespace crl

@@ -28,7 +28,7 @@ class Z3 final : public LinearSolver {
     const auto set = [&](const char* name, unsigned value) {
       Z3_params_set_uint(context_, parameters, Z3_mk_string_symbol(context_, name), value);
     };
-    set("rlimit", limits::kSolverWorkPerCheck);
+    set("rlimit", limits::kZ3WorkPerCheck);
     set("relevancy", 0);
     set("arith.solver", 2);
     // Z3 would otherwise take over the process's Ctrl-C during each check.
@@ -61,7 +61,9 @@ class Z3 final : public LinearSolver {
 
   llvm::ArrayRef<Term> atoms() const override { return atoms_; }
 
-  Outcome check(Term assumed) override {
+  Outcome check(Term assumed, std::int64_t& work) override {
+    constexpr std::int64_t kTypicalWork = 10'000;
+    work -= kTypicalWork;
     Z3_ast name = keep(Z3_mk_const(context_, newName(), Z3_mk_bool_sort(context_)));
     Z3_solver_assert(context_, solver_, keep(Z3_mk_implies(context_, name, condition(assumed))));
     const Z3_lbool answer = Z3_solver_check_assumptions(context_, solver_, 1, &name);
