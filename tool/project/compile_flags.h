@@ -33,7 +33,7 @@ enum class FlagStyle : bool { Clang, Nvcc };
 llvm::Error parseFlags(llvm::ArrayRef<std::string> words, llvm::StringRef directory,
                        FlagStyle style, CompileFlags& flags);
 
-/// Splits a command as a POSIX shell would, without expanding anything.
+/// Splits a command into words at the blanks outside quotes, without expanding anything.
 std::vector<std::string> splitCommand(llvm::StringRef command);
 
 }  // namespace crl

@@ -7,6 +7,7 @@
 
 #include "files/text_file.h"
 #include "project/paths.h"
+#include "project/source_tree.h"
 
 namespace crl {
 namespace {
@@ -42,6 +43,17 @@ FlagStyle styleOf(llvm::ArrayRef<std::string> words) {
   return llvm::any_of(programs, isNvcc) ? FlagStyle::Nvcc : FlagStyle::Clang;
 }
 
+/// Moves the "[line:column, byte=N]" of a syntax error to where editors look for it.
+llvm::Error brokenDatabase(StringRef file, StringRef cause) {
+  std::string position;
+  if (cause.consume_front("[")) {
+    position = ":" + cause.split(',').first.str();
+    cause = cause.split("]: ").second;
+  }
+  return llvm::createStringError(displayPath(file) + position +
+                                 ": not a compilation database: " + cause);
+}
+
 }  // namespace
 
 llvm::Expected<Database> Database::load(StringRef location) {
@@ -52,10 +64,7 @@ llvm::Expected<Database> Database::load(StringRef location) {
   if (!text) return text.takeError();
   if (!llvm::json::isUTF8(*text)) *text = llvm::json::fixUTF8(*text);
   auto commands = llvm::json::parse<std::vector<Command>>(*text, "entries");
-  if (!commands) {
-    return llvm::createStringError(displayPath(database.file) + ": not a compilation database: " +
-                                   llvm::toString(commands.takeError()));
-  }
+  if (!commands) return brokenDatabase(database.file, llvm::toString(commands.takeError()));
   for (Command& command : *commands) {
     Entry entry{absolutePath(command.directory, path::parent_path(database.file)),
                 std::move(command.words)};
@@ -74,14 +83,10 @@ llvm::Expected<Database> Database::load(StringRef location) {
 std::string Database::find(StringRef directory, StringRef root) {
   for (; isWithin(directory, root) && !directory.empty();
        directory = path::parent_path(directory)) {
-    std::vector<std::string> places;
-    std::error_code error;
-    for (fs::directory_iterator entry(directory, error), end; entry != end && !error;
-         entry.increment(error)) {
-      const StringRef name = path::filename(entry->path());
-      if (name.contains_insensitive("build") || name == "out") places.push_back(entry->path());
-    }
-    std::ranges::sort(places);
+    std::vector<std::string> places = entriesOf(directory.str());
+    std::erase_if(places, [](StringRef place) {
+      return !path::filename(place).contains_insensitive("build") && path::filename(place) != "out";
+    });
     places.insert(places.begin(), directory.str());
     for (const std::string& place : places) {
       if (fs::exists(place + "/" + kFileName)) return (place + "/" + kFileName).str();

@@ -28,12 +28,11 @@ constexpr StandIn kStandIns[] = {
 
 constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", "bit", "compare"};
 
-/// Empty for a file that cannot be read; parsing it will say why.
+}  // namespace
+
 std::string textOrNothing(const std::string& path) {
   return llvm::expectedToOptional(readTextFile(path)).value_or("");
 }
-
-}  // namespace
 
 /// The search through the includes of one unit.
 class IncludeResolver::Walk {

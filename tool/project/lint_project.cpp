@@ -79,8 +79,9 @@ class Collector {
   bool isWanted(const std::string& file, const Unit& unit) const {
     const auto holdsIt = [&](const std::string& directory) { return isWithin(file, directory); };
     return plan.requested.contains(file) ||
-           (plan.requested.contains(unit.path) && !plan.exclusions.matchesGlob(file) &&
-            !plan.exclusions.isIgnored(file) && llvm::none_of(unit.flags.thirdPartyDirs, holdsIt));
+           ((plan.requested.contains(unit.path) || plan.included.contains(file)) &&
+            !plan.exclusions.matchesGlob(file) && !plan.exclusions.isIgnored(file) &&
+            llvm::none_of(unit.flags.thirdPartyDirs, holdsIt));
   }
 
   /// Of another kernel, keeps what it does in the user's files. False if that is nothing.

@@ -74,14 +74,20 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
                         const clang::Diagnostic& diagnostic) override {
     if (level >= clang::DiagnosticsEngine::Error) {
       mayBeClash = llvm::is_contained(kClashErrors, diagnostic.getID());
+      // A header of the prelude that does not compile counts too, since the code may not need it.
+      if (observer.sema && !observer.sema->inTemplateInstantiation()) noteIfInLibrary(diagnostic);
       record(diagnostic);
     }
-    observer.parseLog.hasClashWithLibrary |=
-        mayBeClash && diagnostic.getLocation().isValid() &&
-        diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+    if (mayBeClash) noteIfInLibrary(diagnostic);
   }
 
  private:
+  void noteIfInLibrary(const clang::Diagnostic& diagnostic) {
+    observer.parseLog.hasClashWithLibrary |=
+        diagnostic.getLocation().isValid() &&
+        diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+  }
+
   void record(const clang::Diagnostic& diagnostic) {
     const unsigned id = diagnostic.getID();
     clang::Sema* sema = observer.sema;

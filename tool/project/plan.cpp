@@ -41,7 +41,7 @@ struct Project {
 class Planner {
  public:
   Planner(const LintRequest& request, Toolchain& toolchain)
-      : request(request), resolver(toolchain), plan{{}, {}, {}, {}, Exclusions(request.excludes)} {}
+      : request(request), resolver(toolchain), plan{.exclusions = Exclusions(request.excludes)} {}
 
   llvm::Expected<Plan> run() {
     for (const std::string& path : request.paths) {
@@ -161,11 +161,13 @@ class Planner {
     for (const auto& [path, project] : candidates) {
       llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
       if (!units) return units.takeError();
+      for (const Unit& unit : *units) plan.included.insert(unit.reach.begin(), unit.reach.end());
       std::vector<Unit>& group = isSource(path, project) ? sources : headers;
       llvm::append_range(project.database->lists(path) ? plan.units : group, *units);
     }
+    if (llvm::Error error = addIncludersOfFragments(sources)) return error;
     addUnreached(sources);
-    if (llvm::Error error = addIncluders(headers)) return error;
+    if (llvm::Error error = addIncludersOfHeaders(headers)) return error;
     // On its own a header may not even compile, so it needs a reason to be parsed.
     std::erase_if(headers, [&](const Unit& header) {
       return !named.contains(header.path) && !reachesKernels(header) &&
@@ -194,11 +196,21 @@ class Planner {
     }
   }
 
-  /// Looks beyond the user's paths for the sources that include their headers.
-  llvm::Error addIncluders(const std::vector<Unit>& headers) {
+  using Files = std::map<std::string, Project>;
+
+  void addIfSource(const std::string& file, Project project, Files& sources) const {
+    if ((kindOf(file) == FileKind::CudaSource || project.database->lists(file)) &&
+        !candidates.contains(file) && !plan.exclusions.matchesGlob(file) &&
+        !plan.exclusions.isIgnored(file) && fs::is_regular_file(file)) {
+      sources.emplace(realPath(file), project);
+    }
+  }
+
+  /// A header's includers may be anywhere in the tree.
+  llvm::Error addIncludersOfHeaders(const std::vector<Unit>& headers) {
     const std::set<std::string> included = reached();
     std::set<std::string> orphans;
-    std::map<std::string, Project> sources;
+    Files sources;
     std::set<const SourceTree*> searched;
     for (const Unit& header : headers) {
       if (included.contains(header.path)) continue;
@@ -206,20 +218,44 @@ class Planner {
       const Project project = candidates.at(header.path);
       if (!searched.insert(project.tree).second) continue;
       plan.exclusions.addIgnoredBelow(project.tree->root());
-      for (const std::string& file : project.tree->files()) {
-        if ((kindOf(file) == FileKind::CudaSource || project.database->lists(file)) &&
-            !plan.exclusions.matchesGlob(file) && !plan.exclusions.isIgnored(file)) {
-          sources.emplace(realPath(file), project);
-        }
+      for (const std::string& file : project.tree->files()) addIfSource(file, project, sources);
+    }
+    return addIncluders(orphans, sources);
+  }
+
+  /// Few sources are fragments, and each run has to ask, so this looks only beside and above them.
+  llvm::Error addIncludersOfFragments(const std::vector<Unit>& fragments) {
+    Files neighbours;
+    std::set<std::string> searched;
+    for (const Unit& fragment : fragments) {
+      const Project project = candidates.at(fragment.path);
+      const StringRef directory = llvm::sys::path::parent_path(fragment.path);
+      for (const StringRef near : {directory, llvm::sys::path::parent_path(directory)}) {
+        if (!isWithin(near, project.tree->root()) || !searched.insert(near.str()).second) continue;
+        for (const std::string& file : entriesOf(near.str()))
+          addIfSource(file, project, neighbours);
       }
     }
+    std::erase_if(neighbours, [](const auto& entry) {
+      return !StringRef(textOrNothing(entry.first)).contains(".cu\"");
+    });
+    if (neighbours.empty()) return llvm::Error::success();
+    std::set<std::string> orphans;
+    for (const Unit& fragment : fragments) {
+      // A program that its tests include is a unit all the same.
+      if (!usesAnyOf(textOrNothing(fragment.path), {"main"})) orphans.insert(fragment.path);
+    }
+    return addIncluders(orphans, neighbours);
+  }
+
+  /// Adds those of the sources outside the user's paths that include one of the orphans.
+  llvm::Error addIncluders(const std::set<std::string>& orphans, const Files& sources) {
+    const auto isOrphan = [&](const std::string& file) { return orphans.contains(file); };
     std::vector<Unit> includers;
     for (const auto& [path, project] : sources) {
-      if (candidates.contains(path)) continue;
       llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
       if (!units) return units.takeError();
       for (Unit& unit : *units) {
-        const auto isOrphan = [&](const std::string& file) { return orphans.contains(file); };
         if (llvm::any_of(unit.reach, isOrphan)) includers.push_back(std::move(unit));
       }
     }

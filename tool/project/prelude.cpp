@@ -45,7 +45,11 @@ unsigned preludeLayerOf(StringRef header) {
 std::string preludeText(unsigned layer) {
   std::string text;
   for (const StringRef header : llvm::split(kLayers[layer].headers, ' ')) {
-    text += ("#if __has_include(<" + header + ">)\n#include <" + header + ">\n#endif\n").str();
+    // Some of libcu++ refuses to be compiled for older GPUs.
+    const StringRef condition = header.starts_with("cuda/") ? " && __CUDA_ARCH__ >= 700" : "";
+    text += ("#if __has_include(<" + header + ">)" + condition + "\n#include <" + header +
+             ">\n#endif\n")
+                .str();
   }
   return text;
 }

@@ -157,6 +157,13 @@ llvm::Expected<std::vector<std::string>> listFiles(const std::string& directory,
   return std::vector(files.begin(), files.end());
 }
 
+std::vector<std::string> entriesOf(const std::string& directory) {
+  std::vector<std::string> paths;
+  std::ignore = forEachEntry(
+      directory, [&](const fs::directory_entry& entry) { paths.push_back(entry.path()); });
+  return paths;
+}
+
 std::string SourceTree::rootAround(StringRef directory) {
   llvm::SmallString<128> home;
   path::home_directory(home);

@@ -35,6 +35,9 @@ class Exclusions {
 llvm::Expected<std::vector<std::string>> listFiles(const std::string& directory,
                                                    Exclusions& exclusions);
 
+/// The entries of one directory, sorted. None if it cannot be read.
+std::vector<std::string> entriesOf(const std::string& directory);
+
 /// The project that encloses the user's paths. It is walked only when a question needs that.
 class SourceTree {
  public:

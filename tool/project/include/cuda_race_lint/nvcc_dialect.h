@@ -8,7 +8,6 @@
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
-#define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __CUDACC_RDC__ 1
 
@@ -20,6 +19,9 @@
 #endif
 #include <__clang_cuda_runtime_wrapper.h>
 #undef regsPerBlock
+
+// Only now, or the runtime would bring in <functional>, and names that the user may have taken.
+#define __CUDACC_EXTENDED_LAMBDA__ 1
 
 #include <assert.h>
 #include <float.h>

@@ -1,0 +1,165 @@
+#include "project/cache.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <thread>
+
+#include "project/tree_test.h"
+
+namespace crl::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+class Caching : public TreeTest {
+ protected:
+  /// Three units that start with one header, which is therefore precompiled.
+  void writeTree() const {
+    write("second/name.h", "#define NAME first\n");
+    write("common.cuh",
+          "#pragma once\n#include <name.h>\n#include <absent.h>\n"
+          "struct Cell { int n = 0; };\n"
+          "template <class T> __global__ void NAME(T* p) { __shared__ Cell cell; cell.n += *p; }\n"
+          "#ifdef EXTRA\n" +
+              racy("extra") + "#endif\n");
+    for (const char* name : {"a.cu", "b.cu", "c.cu"}) {
+      write(name, "#include \"common.cuh\"\nvoid go(int* p) { NAME<<<1, 32>>>(p); }\n");
+    }
+  }
+  Report lintTree(Words options = {}, const std::string& flag = "-O2") const {
+    options.insert(options.end(), {"a.cu", "b.cu", "c.cu", "--", "-Ifirst", "-Isecond", flag});
+    return report(options);
+  }
+  std::map<fs::path, fs::file_time_type> entries() const {
+    std::map<fs::path, fs::file_time_type> times;
+    for (const auto& entry : fs::directory_iterator(path("cache"))) {
+      if (entry.path().filename().string().starts_with("llvmcache-"))
+        times[entry.path()] = entry.last_write_time();
+    }
+    return times;
+  }
+  static Product product(const std::string& data, const std::vector<Dependency>& inputs = {}) {
+    return *Product::unpack(llvm::MemoryBuffer::getMemBufferCopy(Product::pack(data, inputs)));
+  }
+};
+
+TEST_F(Caching, ReportsAreTheSameOffColdWarmAndDamaged) {
+  writeTree();
+  const Report off = lintTree({"--no-cache", "-j1"});
+  ASSERT_THAT(off.flagged(), ElementsAre("first"));
+  const Words cached = {"--cache-dir=cache", "-j3"};
+  EXPECT_EQ(lintTree(cached).text, off.text);
+  const auto cold = entries();
+  EXPECT_EQ(cold.size(), 5) << "a layer, a prefix and three results";
+  EXPECT_EQ(lintTree(cached).text, off.text);
+  EXPECT_EQ(entries(), cold) << "nothing was made again";
+  for (const auto& [entry, time] : cold) fs::resize_file(entry, fs::file_size(entry) / 2);
+  EXPECT_EQ(lintTree(cached).text, off.text);
+}
+
+TEST_F(Caching, APrecompiledPrefixChangesNothing) {
+  writeTree();
+  const Words alone = {"a.cu", "--", "-Ifirst", "-Isecond"};
+  const Report asText = report(alone);
+  lintTree();
+  write("a.cu", read("a.cu") + "\n");
+  EXPECT_EQ(report(alone).text, asText.text);
+}
+
+TEST_F(Caching, NoChangeGoesUnseen) {
+  writeTree();
+  EXPECT_THAT(lintTree().kernels(), ElementsAre("first"));
+
+  const auto stamp = fs::last_write_time(path("second/name.h"));
+  write("second/name.h", "#define NAME other\n");
+  fs::last_write_time(path("second/name.h"), stamp);
+  EXPECT_THAT(lintTree().kernels(), ElementsAre("other")) << "same size and time stamp";
+
+  write("first/name.h", "#define NAME shadow\n");
+  EXPECT_THAT(lintTree().kernels(), ElementsAre("shadow"));
+  EXPECT_THAT(lintTree({}, "-DEXTRA").kernels(), ElementsAre("shadow", "extra"));
+
+  write(".cuda-race-lint.yaml", "version: 1\nflags: [-DEXTRA]\n");
+  EXPECT_THAT(lintTree().kernels(), ElementsAre("shadow", "extra"));
+  EXPECT_THAT(lintTree({"--block-dim=1", "--grid-dim=1"}).flagged(), IsEmpty());
+}
+
+TEST_F(Caching, AHeaderThatOnlyThePreprocessorCanNameIsWatchedToo) {
+  write("a.cu", "#if __has_include(\"tuning.h\")\n" + racy("tuned") + "#endif\n");
+  EXPECT_THAT(report().kernels(), IsEmpty());
+  write("tuning.h", "");
+  EXPECT_THAT(report().kernels(), ElementsAre("tuned"));
+}
+
+TEST_F(Caching, TwoRunsAtOnceAgree) {
+  writeTree();
+  run({"sh", "-c",
+       R"(for n in 1 2; do "$0" --cache-dir=cache --format=json . >$n.json & done; wait)",
+       CRL_BINARY});
+  EXPECT_EQ(read("1.json"), read("2.json"));
+  EXPECT_EQ(read("1.json"), report({"--cache-dir=cache", "."}).text);
+}
+
+TEST_F(Caching, AFolderThatCannotBeWrittenCostsOnlyTime) {
+  write("a.cu", racy("a"));
+  EXPECT_THAT(report({"--cache-dir=a.cu/cache", "."}).flagged(), ElementsAre("a"));
+}
+
+TEST_F(Caching, AFullDiskLeavesNoEntry) {
+  Cache cache(path("cache"), "build");
+  const auto storeWithLittleRoom = [&] {
+    const rlimit limit{100, 100};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    cache.store("small", product(""));  // LLVM sets its signal handlers on the first write.
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN);
+    cache.store("large", product(std::string(1000, 'x')));
+    _exit(0);
+  };
+  EXPECT_EXIT(storeWithLittleRoom(), testing::ExitedWithCode(0), "");
+  EXPECT_TRUE(cache.hasEntry("small"));
+  EXPECT_EQ(entries().size(), 1);
+}
+
+TEST_F(Caching, AnotherBuildOfTheToolSharesNothing) {
+  write("a.cu", racy("a"));
+  fs::create_directory(path("bin"));
+  fs::create_directory_symlink(CRL_BUILD_DIR "/share", path("share"));
+  fs::copy_file(CRL_BINARY, path("bin/lint"));
+  run({"bin/lint", "--cache-dir=cache", "a.cu"});
+  const std::size_t before = entries().size();
+  write("bin/lint", read("bin/lint") + "new");
+  EXPECT_EQ(run({"bin/lint", "--cache-dir=cache", "a.cu"}).status, 1);
+  EXPECT_EQ(entries().size(), 2 * before);
+}
+
+TEST_F(Caching, ASettledFileIsKnownByAStampThatNoEditKeeps) {
+  write("a.h", "old");
+  const auto modified = fs::last_write_time(path("a.h"));
+  const auto settled = [&] {
+    while (inspect(path("a.h")).stamp == 0)
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    return inspect(path("a.h"));
+  };
+  const Dependency before = settled();
+  EXPECT_TRUE(DependencyChecker().holds(before));
+  write("a.h", "new");
+  fs::last_write_time(path("a.h"), modified);
+  settled();
+  EXPECT_FALSE(DependencyChecker().holds(before));
+}
+
+TEST_F(Caching, StaysWithinItsCapacityAndDeletesOnlyItsOwnFiles) {
+  write("cache/mine.txt", std::string(5000, 'x'));
+  Cache cache(path("cache"), "build", 3500);
+  for (const char* recipe : {"a", "b", "c", "d", "e"})
+    cache.store(recipe, product(std::string(1000, 'x')));
+  cache.prune();
+  EXPECT_EQ(entries().size(), 3);
+  EXPECT_TRUE(fs::exists(path("cache/mine.txt")));
+}
+
+}  // namespace
+}  // namespace crl::test
