@@ -35,21 +35,22 @@ std::optional<Product> Product::unpack(std::unique_ptr<llvm::MemoryBuffer> packe
     return std::nullopt;
   }
   Product product;
-  product.buffer = std::move(packed);
-  product.content = rest.take_front(size);
+  product.buffer_ = std::move(packed);
+  product.content_ = rest.take_front(size);
   rest = rest.substr(size);
-  if (!archive::read(rest, product.inputs)) return std::nullopt;
+  if (!archive::read(rest, product.inputs_)) return std::nullopt;
   return product;
 }
 
 std::uint64_t Product::inputDigest() const {
   std::string bytes;
-  for (const Dependency& input : inputs) archive::write(bytes, std::tie(input.path, input.content));
+  for (const Dependency& input : inputs_)
+    archive::write(bytes, std::tie(input.path, input.content));
   return llvm::xxh3_64bits(bytes);
 }
 
 Cache::Cache(std::string directory, std::string producer, std::uint64_t capacity)
-    : directory(std::move(directory)), producer(std::move(producer)), capacity(capacity) {}
+    : directory_(std::move(directory)), producer_(std::move(producer)), capacity_(capacity) {}
 
 std::string Cache::defaultDirectory() {
   llvm::SmallString<128> path;
@@ -69,10 +70,10 @@ std::string Cache::thisBuild() {
 
 std::string Cache::pathOf(llvm::StringRef recipe) const {
   llvm::BLAKE3 hash;
-  hash.update(producer);
+  hash.update(producer_);
   hash.update(recipe);
   // Pruning deletes files with this prefix, and no others.
-  return directory + "/llvmcache-" + llvm::toHex(hash.final<16>(), /*LowerCase=*/true);
+  return directory_ + "/llvmcache-" + llvm::toHex(hash.final<16>(), /*LowerCase=*/true);
 }
 
 std::optional<Product> Cache::load(llvm::StringRef recipe) {
@@ -80,7 +81,7 @@ std::optional<Product> Cache::load(llvm::StringRef recipe) {
   auto buffer = llvm::MemoryBuffer::getFile(pathOf(recipe), false, false);
   if (!buffer) return std::nullopt;
   std::optional<Product> product = Product::unpack(std::move(*buffer));
-  const auto holds = [&](const Dependency& dependency) { return checker.holds(dependency); };
+  const auto holds = [&](const Dependency& dependency) { return checker_.holds(dependency); };
   if (!product || !llvm::all_of(product->dependencies(), holds)) return std::nullopt;
   return product;
 }
@@ -90,8 +91,8 @@ bool Cache::hasEntry(llvm::StringRef recipe) const {
 }
 
 void Cache::store(llvm::StringRef recipe, const Product& product) {
-  if (!isOn() || llvm::sys::fs::create_directories(directory)) return;
-  bytesStored += product.packed().size();
+  if (!isOn() || llvm::sys::fs::create_directories(directory_)) return;
+  bytesStored_ += product.packed().size();
   // In one step, but without waiting for the disk: the checksum catches what a power cut leaves.
   llvm::consumeError(llvm::writeToOutput(pathOf(recipe), [&](llvm::raw_ostream& stream) {
     auto& file = static_cast<llvm::raw_fd_ostream&>(stream);
@@ -104,15 +105,15 @@ void Cache::store(llvm::StringRef recipe, const Product& product) {
 }
 
 void Cache::prune() const {
-  if (bytesStored == 0) return;
+  if (bytesStored_ == 0) return;
   llvm::CachePruningPolicy policy;
-  policy.MaxSizeBytes = capacity;
+  policy.MaxSizeBytes = capacity_;
   policy.MaxSizeFiles = 100'000;
   policy.Expiration = std::chrono::days(30);
   // Listing the folder would slow down the run after a small edit, so that does it only now and
   // then.
-  if (bytesStored > capacity / 1024) policy.Interval = std::chrono::seconds(0);
-  llvm::pruneCache(directory, policy);
+  if (bytesStored_ > capacity_ / 1024) policy.Interval = std::chrono::seconds(0);
+  llvm::pruneCache(directory_, policy);
 }
 
 }  // namespace crl

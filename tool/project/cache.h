@@ -20,16 +20,16 @@ class Product {
   /// Nothing if the bytes are cut short or damaged.
   static std::optional<Product> unpack(std::unique_ptr<llvm::MemoryBuffer> packed);
 
-  llvm::StringRef packed() const { return buffer->getBuffer(); }
-  llvm::StringRef data() const { return content; }
-  const std::vector<Dependency>& dependencies() const { return inputs; }
+  llvm::StringRef packed() const { return buffer_->getBuffer(); }
+  llvm::StringRef data() const { return content_; }
+  const std::vector<Dependency>& dependencies() const { return inputs_; }
   /// Changes with the content of any input.
   std::uint64_t inputDigest() const;
 
  private:
-  std::unique_ptr<llvm::MemoryBuffer> buffer;
-  llvm::StringRef content;
-  std::vector<Dependency> inputs;
+  std::unique_ptr<llvm::MemoryBuffer> buffer_;
+  llvm::StringRef content_;
+  std::vector<Dependency> inputs_;
 };
 
 /// Products on disk, shared between runs, also those at the same time. A folder that cannot be
@@ -46,7 +46,7 @@ class Cache {
   /// Changes with the executable and with the Clang library that it has loaded.
   static std::string thisBuild();
 
-  bool isOn() const { return !directory.empty(); }
+  bool isOn() const { return !directory_.empty(); }
   /// `recipe` holds all that a product depends on apart from files.
   std::optional<Product> load(llvm::StringRef recipe);
   /// Whether there is a product, up to date or not.
@@ -58,11 +58,11 @@ class Cache {
  private:
   std::string pathOf(llvm::StringRef recipe) const;
 
-  std::string directory;
-  std::string producer;
-  std::uint64_t capacity;
-  std::uint64_t bytesStored = 0;
-  DependencyChecker checker;
+  std::string directory_;
+  std::string producer_;
+  std::uint64_t capacity_;
+  std::uint64_t bytesStored_ = 0;
+  DependencyChecker checker_;
 };
 
 }  // namespace crl

@@ -19,16 +19,16 @@ using Consumer = std::unique_ptr<clang::ASTConsumer>;
 class Action : public clang::ASTFrontendAction {
  public:
   Action(clang::TranslationUnitKind kind, std::function<Consumer()> makeConsumer)
-      : kind(kind), makeConsumer(std::move(makeConsumer)) {}
+      : kind_(kind), makeConsumer_(std::move(makeConsumer)) {}
 
  private:
-  clang::TranslationUnitKind getTranslationUnitKind() override { return kind; }
+  clang::TranslationUnitKind getTranslationUnitKind() override { return kind_; }
   Consumer CreateASTConsumer(clang::CompilerInstance& /*compiler*/, StringRef /*input*/) override {
-    return makeConsumer();
+    return makeConsumer_();
   }
 
-  clang::TranslationUnitKind kind;
-  std::function<Consumer()> makeConsumer;
+  clang::TranslationUnitKind kind_;
+  std::function<Consumer()> makeConsumer_;
 };
 
 class Generator : public clang::PCHGenerator {
@@ -50,7 +50,7 @@ ParseObserver::Notes<To> convertNotes(const ParseObserver::Notes<From>& notes, C
 
 Compilation::Compilation(const Frontend& frontend, const CompileFlags& flags,
                          llvm::IntrusiveRefCntPtr<ParserFiles> files)
-    : files(std::move(files)), compiler(std::make_unique<clang::CompilerInstance>()) {
+    : files_(std::move(files)), compiler_(std::make_unique<clang::CompilerInstance>()) {
   const std::vector<std::string> directories = includeFlags(flags);
   std::vector<const char*> arguments;
   for (const std::string& word : llvm::concat<const std::string>(frontend.arguments, directories)) {
@@ -59,61 +59,61 @@ Compilation::Compilation(const Frontend& frontend, const CompileFlags& flags,
   clang::DiagnosticOptions options;
   clang::IgnoringDiagConsumer ignore;  // The driver has checked the arguments.
   clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), options, &ignore, false);
-  clang::CompilerInvocation::CreateFromArgs(compiler->getInvocation(), arguments, diagnostics);
-  compiler->getFrontendOpts().SkipFunctionBodies = true;
-  compiler->getLangOpts().GPUAllowDeviceInit = true;
-  compiler->getLangOpts().PCHInstantiateTemplates = true;
-  compiler->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;  // The harmless ones.
+  clang::CompilerInvocation::CreateFromArgs(compiler_->getInvocation(), arguments, diagnostics);
+  compiler_->getFrontendOpts().SkipFunctionBodies = true;
+  compiler_->getLangOpts().GPUAllowDeviceInit = true;
+  compiler_->getLangOpts().PCHInstantiateTemplates = true;
+  compiler_->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;  // The harmless ones.
   // The cache checks more than Clang would, and by content.
-  compiler->getPreprocessorOpts().DisablePCHOrModuleValidation =
+  compiler_->getPreprocessorOpts().DisablePCHOrModuleValidation =
       clang::DisableValidationForModuleKind::All;
 }
 
 Compilation::~Compilation() = default;
 
-clang::ASTContext& Compilation::context() const { return compiler->getASTContext(); }
-const clang::SourceManager& Compilation::sources() const { return compiler->getSourceManager(); }
+clang::ASTContext& Compilation::context() const { return compiler_->getASTContext(); }
+const clang::SourceManager& Compilation::sources() const { return compiler_->getSourceManager(); }
 
 std::string Compilation::addText(StringRef name, StringRef text) {
-  texts.push_back(llvm::MemoryBuffer::getMemBufferCopy(text));
-  return files->addToMemory(name, texts.back()->getBuffer());
+  texts_.push_back(llvm::MemoryBuffer::getMemBufferCopy(text));
+  return files_->addToMemory(name, texts_.back()->getBuffer());
 }
 
 void Compilation::include(const std::string& header) {
-  compiler->getPreprocessorOpts().Includes.push_back(header);
+  compiler_->getPreprocessorOpts().Includes.push_back(header);
 }
 
 void Compilation::usePrecompiled(StringRef name, StringRef bytes) {
-  inherited = {};
-  archive::read(bytes, inherited);
-  compiler->getPreprocessorOpts().ImplicitPCHInclude = files->addToMemory(name, bytes);
+  inherited_ = {};
+  archive::read(bytes, inherited_);
+  compiler_->getPreprocessorOpts().ImplicitPCHInclude = files_->addToMemory(name, bytes);
 }
 
 bool Compilation::start(const std::string& path,
                         std::unique_ptr<clang::FrontendAction> frontendAction) {
   clang::noteBottomOfStack();
-  action = std::move(frontendAction);
-  compiler->getFrontendOpts().Inputs = {{path, clang::InputKind(clang::Language::CUDA)}};
-  compiler->setVirtualFileSystem(files);
-  compiler->createDiagnostics(&observer.diagnostics(), /*ShouldOwnClient=*/false);
+  action_ = std::move(frontendAction);
+  compiler_->getFrontendOpts().Inputs = {{path, clang::InputKind(clang::Language::CUDA)}};
+  compiler_->setVirtualFileSystem(files_);
+  compiler_->createDiagnostics(&observer_.diagnostics(), /*ShouldOwnClient=*/false);
   // After a fatal error Clang would instantiate no more templates.
-  compiler->getDiagnostics().setFatalsAsError(true);
-  return compiler->createTarget() &&
-         action->BeginSourceFile(*compiler, compiler->getFrontendOpts().Inputs[0]);
+  compiler_->getDiagnostics().setFatalsAsError(true);
+  return compiler_->createTarget() &&
+         action_->BeginSourceFile(*compiler_, compiler_->getFrontendOpts().Inputs[0]);
 }
 
 bool Compilation::parse(const std::string& path) {
-  const auto makeConsumer = [this] { return observer.attach(compiler->getPreprocessor()); };
+  const auto makeConsumer = [this] { return observer_.attach(compiler_->getPreprocessor()); };
   if (!start(path, std::make_unique<Action>(clang::TU_Complete, makeConsumer)) ||
-      llvm::errorToBool(action->Execute())) {
+      llvm::errorToBool(action_->Execute())) {
     return false;
   }
-  observer.finish(context(), convertNotes<clang::Decl*>(inherited, [&](std::uint64_t id) {
-                    clang::ASTReader& reader = *compiler->getASTReader();
-                    clang::serialization::ModuleFile& last =
-                        reader.getModuleManager().getPrimaryModule();
-                    return reader.GetLocalDecl(last, clang::LocalDeclID::get(reader, last, id));
-                  }));
+  observer_.finish(context(), convertNotes<clang::Decl*>(inherited_, [&](std::uint64_t id) {
+                     clang::ASTReader& reader = *compiler_->getASTReader();
+                     clang::serialization::ModuleFile& last =
+                         reader.getModuleManager().getPrimaryModule();
+                     return reader.GetLocalDecl(last, clang::LocalDeclID::get(reader, last, id));
+                   }));
   return true;
 }
 
@@ -122,23 +122,23 @@ std::string Compilation::precompile(const std::string& path) {
   Generator* generator = nullptr;
   const auto makeConsumer = [&] {
     auto owner = std::make_unique<Generator>(
-        compiler->getPreprocessor(), compiler->getModuleCache(), "", "", buffer,
-        compiler->getCodeGenOpts(), llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>(),
+        compiler_->getPreprocessor(), compiler_->getModuleCache(), "", "", buffer,
+        compiler_->getCodeGenOpts(), llvm::ArrayRef<std::shared_ptr<clang::ModuleFileExtension>>(),
         /*AllowASTWithErrors=*/true, /*IncludeTimestamps=*/false);
     generator = owner.get();
     std::vector<Consumer> consumers;
-    consumers.push_back(observer.attach(compiler->getPreprocessor()));
+    consumers.push_back(observer_.attach(compiler_->getPreprocessor()));
     consumers.push_back(std::move(owner));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   };
-  compiler->getLangOpts().CompilingPCH = true;
+  compiler_->getLangOpts().CompilingPCH = true;
   if (!start(path, std::make_unique<Action>(clang::TU_Prefix, makeConsumer)) ||
-      llvm::errorToBool(action->Execute()) || !buffer->IsComplete || !log().errors.empty()) {
+      llvm::errorToBool(action_->Execute()) || !buffer->IsComplete || !log().errors.empty()) {
     return "";
   }
   // The notes take a multiple of eight bytes, so Clang's part stays aligned.
-  std::string bytes =
-      archive::bytesOf(convertNotes<std::uint64_t>(observer.notes(), [&](clang::Decl* declaration) {
+  std::string bytes = archive::bytesOf(
+      convertNotes<std::uint64_t>(observer_.notes(), [&](clang::Decl* declaration) {
         return generator->getWriter().getDeclID(declaration).getRawValue();
       }));
   return bytes.append(buffer->Data.begin(), buffer->Data.end());

@@ -40,20 +40,20 @@ class Compilation {
   /// Empty if the header has errors.
   std::string precompile(const std::string& path);
 
-  const ParseLog& log() const { return observer.log(); }
+  const ParseLog& log() const { return observer_.log(); }
   clang::ASTContext& context() const;
   const clang::SourceManager& sources() const;
 
  private:
   bool start(const std::string& path, std::unique_ptr<clang::FrontendAction> frontendAction);
 
-  llvm::IntrusiveRefCntPtr<ParserFiles> files;
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> texts;
-  ParseObserver observer;
+  llvm::IntrusiveRefCntPtr<ParserFiles> files_;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> texts_;
+  ParseObserver observer_;
   /// What the parse of the last precompiled header noted, by the ids that it has in there.
-  ParseObserver::Notes<std::uint64_t> inherited;
-  std::unique_ptr<clang::CompilerInstance> compiler;
-  std::unique_ptr<clang::FrontendAction> action;
+  ParseObserver::Notes<std::uint64_t> inherited_;
+  std::unique_ptr<clang::CompilerInstance> compiler_;
+  std::unique_ptr<clang::FrontendAction> action_;
 };
 
 }  // namespace crl

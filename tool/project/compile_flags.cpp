@@ -116,12 +116,12 @@ std::vector<std::string> splitAtCommas(StringRef value) {
 
 class FlagParser {
  public:
-  FlagParser(StringRef directory, CompileFlags& flags) : directory(directory), flags(flags) {}
+  FlagParser(StringRef directory, CompileFlags& flags) : directory_(directory), flags_(flags) {}
 
   llvm::Error parse(llvm::ArrayRef<std::string> words, FlagStyle style) {
     while (!words.empty()) {
       const StringRef word = words.consume_front();
-      if (llvm::is_contained(kLanguageFlags, word)) flags.language.push_back(word.str());
+      if (llvm::is_contained(kLanguageFlags, word)) flags_.language.push_back(word.str());
       for (const Option& option : kOptions) {
         StringRef value = word;
         if (!value.consume_front(option.name)) continue;
@@ -164,10 +164,10 @@ class FlagParser {
   }
 
   llvm::Error readResponseFile(StringRef name, FlagStyle style) {
-    if (++responseFiles > kMaxResponseFiles) {
+    if (++responseFiles_ > kMaxResponseFiles) {
       return llvm::createStringError("the response file '" + name + "' includes itself");
     }
-    const std::string path = absolutePath(name, directory);
+    const std::string path = absolutePath(name, directory_);
     if (llvm::sys::fs::exists(path) && !llvm::sys::fs::is_regular_file(path))
       return llvm::createStringError("'" + name + "' is not a regular file");
     llvm::Expected<std::string> text = readTextFile(displayPath(path));
@@ -175,35 +175,36 @@ class FlagParser {
   }
 
   void apply(Meaning meaning, StringRef value) {
-    const auto path = [&] { return realPath(absolutePath(value.trim('"'), directory)); };
+    const auto path = [&] { return realPath(absolutePath(value.trim('"'), directory_)); };
     switch (meaning) {
       case Meaning::Define:
-        return flags.macros.push_back("-D" + value.str());
+        return flags_.macros.push_back("-D" + value.str());
       case Meaning::Undefine:
-        return flags.macros.push_back("-U" + value.str());
+        return flags_.macros.push_back("-U" + value.str());
       case Meaning::IncludeDir:
-        return flags.includeDirs.push_back(path());
+        return flags_.includeDirs.push_back(path());
       case Meaning::QuoteDir:
-        return flags.quoteDirs.push_back(path());
+        return flags_.quoteDirs.push_back(path());
       case Meaning::ThirdPartyDir:
-        return flags.thirdPartyDirs.push_back(path());
+        return flags_.thirdPartyDirs.push_back(path());
       case Meaning::ForcedInclude:
         // One that is not in the directory is looked up along the include path.
-        return flags.forcedIncludes.push_back(llvm::sys::fs::exists(path()) ? path() : value.str());
+        return flags_.forcedIncludes.push_back(llvm::sys::fs::exists(path()) ? path()
+                                                                             : value.str());
       case Meaning::SystemRoot:
-        return flags.language.push_back("--sysroot=" + path());
+        return flags_.language.push_back("--sysroot=" + path());
       case Meaning::Standard:
-        flags.standard = value;
+        flags_.standard = value;
         return;
       case Meaning::InputLanguage:
-        flags.saysCuda = value == "cu" || value == "cuda";
+        flags_.saysCuda = value == "cu" || value == "cuda";
         return;
       case Meaning::CodeGeneration:
         if (value.consume_front("arch=")) apply(Meaning::Architecture, value);
         return;
       case Meaning::Architecture:
         if (value.consume_front("sm_") || value.consume_front("compute_")) {
-          flags.architectures.push_back(value.str());
+          flags_.architectures.push_back(value.str());
         }
         return;
       case Meaning::HostFlags:
@@ -213,9 +214,9 @@ class FlagParser {
     }
   }
 
-  StringRef directory;
-  CompileFlags& flags;
-  unsigned responseFiles = 0;
+  StringRef directory_;
+  CompileFlags& flags_;
+  unsigned responseFiles_ = 0;
 };
 
 }  // namespace

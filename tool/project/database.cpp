@@ -58,15 +58,15 @@ llvm::Error brokenDatabase(StringRef file, StringRef cause) {
 
 llvm::Expected<Database> Database::load(StringRef location) {
   Database database;
-  database.file = absolutePath(fs::is_directory(location) ? (location + "/" + kFileName).str()
-                                                          : location.str());
-  llvm::Expected<std::string> text = readTextFile(displayPath(database.file));
+  database.file_ = absolutePath(fs::is_directory(location) ? (location + "/" + kFileName).str()
+                                                           : location.str());
+  llvm::Expected<std::string> text = readTextFile(displayPath(database.file_));
   if (!text) return text.takeError();
   if (!llvm::json::isUTF8(*text)) *text = llvm::json::fixUTF8(*text);
   auto commands = llvm::json::parse<std::vector<Command>>(*text, "entries");
-  if (!commands) return brokenDatabase(database.file, llvm::toString(commands.takeError()));
+  if (!commands) return brokenDatabase(database.file_, llvm::toString(commands.takeError()));
   for (Command& command : *commands) {
-    Entry entry{absolutePath(command.directory, path::parent_path(database.file)),
+    Entry entry{absolutePath(command.directory, path::parent_path(database.file_)),
                 std::move(command.words)};
     if (!path::extension(command.file).equals_insensitive(".cu")) {
       // Only -x makes another file CUDA. Most entries of a mixed project end here, unparsed.
@@ -75,7 +75,7 @@ llvm::Expected<Database> Database::load(StringRef location) {
       const auto flags = llvm::expectedToOptional(flagsOf(entry));
       if (flags && !flags->saysCuda) continue;
     }
-    database.entries[realPath(absolutePath(command.file, entry.directory))].push_back(entry);
+    database.entries_[realPath(absolutePath(command.file, entry.directory))].push_back(entry);
   }
   return database;
 }
@@ -104,11 +104,11 @@ llvm::Expected<CompileFlags> Database::flagsOf(const Entry& entry) {
 }
 
 llvm::Expected<std::vector<CompileFlags>> Database::flagsFor(const std::string& path) const {
-  if (entries.empty()) return std::vector<CompileFlags>(1);
+  if (entries_.empty()) return std::vector<CompileFlags>(1);
   // In sorted order, one of the two neighbours shares the most directories.
-  auto nearest = entries.lower_bound(path);
-  if (nearest == entries.end() ||
-      (nearest != entries.begin() &&
+  auto nearest = entries_.lower_bound(path);
+  if (nearest == entries_.end() ||
+      (nearest != entries_.begin() &&
        sharedDepth(std::prev(nearest)->first, path) > sharedDepth(nearest->first, path))) {
     --nearest;
   }
@@ -116,7 +116,7 @@ llvm::Expected<std::vector<CompileFlags>> Database::flagsFor(const std::string& 
   for (const Entry& entry : nearest->second) {
     llvm::Expected<CompileFlags> flags = flagsOf(entry);
     if (!flags) {
-      return llvm::createStringError(displayPath(file) + ": in the entry for '" +
+      return llvm::createStringError(displayPath(file_) + ": in the entry for '" +
                                      displayPath(nearest->first) +
                                      "': " + llvm::toString(flags.takeError()));
     }

@@ -21,7 +21,7 @@ class Database {
   /// there. Empty if there is none.
   static std::string find(llvm::StringRef directory, llvm::StringRef root);
 
-  bool lists(const std::string& path) const { return entries.contains(path); }
+  bool lists(const std::string& path) const { return entries_.contains(path); }
 
   /// Each distinct way in which a file is compiled. A file that is not listed borrows the flags of
   /// the nearest one that is, so there is always at least one.
@@ -34,8 +34,8 @@ class Database {
   };
   static llvm::Expected<CompileFlags> flagsOf(const Entry& entry);
 
-  std::string file;
-  std::map<std::string, std::vector<Entry>> entries;  ///< By real path.
+  std::string file_;
+  std::map<std::string, std::vector<Entry>> entries_;  ///< By real path.
 };
 
 }  // namespace crl

@@ -35,7 +35,7 @@ Dependency inspect(const std::string& path) {
 }
 
 bool DependencyChecker::holds(const Dependency& dependency) {
-  const auto [entry, isNew] = seen.try_emplace(dependency.path);
+  const auto [entry, isNew] = seen_.try_emplace(dependency.path);
   Dependency& now = entry->second;
   if (isNew) now = inspect(dependency.path);
   if (now.kind != dependency.kind) return false;

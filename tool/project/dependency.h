@@ -32,7 +32,7 @@ class DependencyChecker {
   bool holds(const Dependency& dependency);
 
  private:
-  llvm::StringMap<Dependency> seen;
+  llvm::StringMap<Dependency> seen_;
 };
 
 }  // namespace crl

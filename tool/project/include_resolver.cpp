@@ -38,47 +38,47 @@ std::string textOrNothing(const std::string& path) {
 class IncludeResolver::Walk {
  public:
   Walk(IncludeResolver& resolver, const Frontend& frontend, SourceTree& tree, Unit& unit)
-      : resolver(resolver), frontend(frontend), tree(tree), unit(unit) {}
+      : resolver_(resolver), frontend_(frontend), tree_(tree), unit_(unit) {}
 
   void run() {
-    for (const std::string& header : unit.flags.forcedIncludes) follow({header}, unit.path);
-    reach(unit.path);
-    for (; !waiting.empty(); waiting.pop_front()) {
-      const SourceFacts& facts = resolver.factsOf(waiting.front());
-      for (const Include& include : facts.includes) follow(include, waiting.front());
-      unit.configuresLibraries |= llvm::any_of(facts.macros, configuresLibraries);
-      needsCxx20 |= facts.usesConcepts;
+    for (const std::string& header : unit_.flags.forcedIncludes) follow({header}, unit_.path);
+    reach(unit_.path);
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      const SourceFacts& facts = resolver_.factsOf(waiting_.front());
+      for (const Include& include : facts.includes) follow(include, waiting_.front());
+      unit_.configuresLibraries |= llvm::any_of(facts.macros, configuresLibraries);
+      needsCxx20_ |= facts.usesConcepts;
       if (facts.declaresTextureReference) addStandIn("cuda_race_lint/texture_references.h");
     }
     // The project's copy of a library, such as CUB, does not mix with the Toolkit's.
-    if (bringsOwnLibrary) unit.preludeLayer = std::min(unit.preludeLayer, 1U);
-    unit.flags.forcedIncludes.insert(unit.flags.forcedIncludes.begin(), standIns.begin(),
-                                     standIns.end());
-    std::set<std::string> open{unit.path};
-    listLeadingIncludes(unit.path, open);
+    if (bringsOwnLibrary_) unit_.preludeLayer = std::min(unit_.preludeLayer, 1U);
+    unit_.flags.forcedIncludes.insert(unit_.flags.forcedIncludes.begin(), standIns_.begin(),
+                                      standIns_.end());
+    std::set<std::string> open{unit_.path};
+    listLeadingIncludes(unit_.path, open);
   }
 
-  bool wantsCxx20() const { return needsCxx20; }
+  bool wantsCxx20() const { return needsCxx20_; }
 
  private:
   /// Lists the includes with which a file opens, each after those with which it opens itself.
   /// False if that stopped early.
   bool listLeadingIncludes(const std::string& path, std::set<std::string>& open) {
-    const SourceFacts& facts = resolver.factsOf(path);
+    const SourceFacts& facts = resolver_.factsOf(path);
     for (const Include& include :
          llvm::ArrayRef(facts.includes).take_front(facts.leadingIncludes)) {
       const std::string found = findUserFile(include, path);
       if (found.empty() &&
-          (isSystemHeader(include) || unit.replacedHeaders.contains(include.name))) {
+          (isSystemHeader(include) || unit_.replacedHeaders.contains(include.name))) {
         if (isSystemHeader(include)) addLeading("#include <" + include.name + ">\n");
         continue;
       }
       // A header that is meant to be read twice, or that leads back here, has to stay in its place.
       if (found.empty() || open.contains(found) ||
-          (inclusions[found] > 1 && !resolver.factsOf(found).hasGuard))
+          (inclusions_[found] > 1 && !resolver_.factsOf(found).hasGuard))
         return false;
       const std::string line = "#import \"" + found + "\"\n";
-      if (llvm::is_contained(unit.leadingIncludes, line)) continue;
+      if (llvm::is_contained(unit_.leadingIncludes, line)) continue;
       open.insert(found);
       if (!listLeadingIncludes(found, open)) return false;
       open.erase(found);
@@ -88,78 +88,78 @@ class IncludeResolver::Walk {
   }
 
   void addLeading(const std::string& line) {
-    if (!llvm::is_contained(unit.leadingIncludes, line)) unit.leadingIncludes.push_back(line);
+    if (!llvm::is_contained(unit_.leadingIncludes, line)) unit_.leadingIncludes.push_back(line);
   }
 
   void reach(const std::string& path) {
-    ++inclusions[path];
-    if (unit.reach.insert(path).second) waiting.push_back(path);
+    ++inclusions_[path];
+    if (unit_.reach.insert(path).second) waiting_.push_back(path);
   }
 
   std::string search(llvm::ArrayRef<std::string> directories, const std::string& name) {
     for (const std::string& directory : directories) {
-      const std::string& found = resolver.probe(directory + "/" + name);
+      const std::string& found = resolver_.probe(directory + "/" + name);
       if (!found.empty()) return found;
     }
     return "";
   }
 
   std::string findUserFile(const Include& include, StringRef includer) {
-    if (llvm::sys::path::is_absolute(include.name)) return resolver.probe(include.name);
+    if (llvm::sys::path::is_absolute(include.name)) return resolver_.probe(include.name);
     std::string found;
     if (!include.angled) {
       found = search(llvm::sys::path::parent_path(includer).str(), include.name);
-      if (found.empty()) found = search(unit.flags.quoteDirs, include.name);
+      if (found.empty()) found = search(unit_.flags.quoteDirs, include.name);
     }
-    if (found.empty()) found = search(unit.flags.includeDirs, include.name);
-    return found.empty() ? search(unit.flags.thirdPartyDirs, include.name) : found;
+    if (found.empty()) found = search(unit_.flags.includeDirs, include.name);
+    return found.empty() ? search(unit_.flags.thirdPartyDirs, include.name) : found;
   }
 
   void follow(const Include& include, StringRef includer) {
     if (const std::string found = findUserFile(include, includer); !found.empty()) {
-      bringsOwnLibrary |= preludeLayerOf(include.name) > 1 && isSystemHeader(include);
+      bringsOwnLibrary_ |= preludeLayerOf(include.name) > 1 && isSystemHeader(include);
       return reach(found);
     }
     if (isSystemHeader(include)) {
-      unit.preludeLayer = std::max(unit.preludeLayer, preludeLayerOf(include.name));
-      needsCxx20 |= llvm::is_contained(kCxx20Headers, include.name);
+      unit_.preludeLayer = std::max(unit_.preludeLayer, preludeLayerOf(include.name));
+      needsCxx20_ |= llvm::is_contained(kCxx20Headers, include.name);
       return;
     }
-    const std::string directory = tree.directoryWith(include.name, includer);
+    const std::string directory = tree_.directoryWith(include.name, includer);
     if (const std::string found = directory.empty() ? "" : search(directory, include.name);
         !found.empty()) {
       // A directory for quoted includes cannot hide a system header by accident.
-      (include.angled ? unit.flags.includeDirs : unit.flags.quoteDirs).push_back(directory);
+      (include.angled ? unit_.flags.includeDirs : unit_.flags.quoteDirs).push_back(directory);
       return reach(found);
     }
     for (const StandIn& standIn : kStandIns) {
       if (!StringRef(include.name).starts_with(standIn.prefix)) continue;
-      unit.replacedHeaders.insert(include.name);
+      unit_.replacedHeaders.insert(include.name);
       addStandIn(standIn.header);
     }
   }
 
   bool isSystemHeader(const Include& include) {
-    return !search(frontend.systemDirs, include.name).empty();
+    return !search(frontend_.systemDirs, include.name).empty();
   }
 
   void addStandIn(StringRef header) {
-    if (!standIns.insert(header.str()).second) return;
-    const std::string path = search(frontend.systemDirs, header.str());
-    for (const Include& include : resolver.factsOf(path).includes) {
-      unit.preludeLayer = std::max(unit.preludeLayer, preludeLayerOf(include.name));
+    if (!standIns_.insert(header.str()).second) return;
+    const std::string path = search(frontend_.systemDirs, header.str());
+    for (const Include& include : resolver_.factsOf(path).includes) {
+      unit_.preludeLayer = std::max(unit_.preludeLayer, preludeLayerOf(include.name));
     }
   }
 
-  IncludeResolver& resolver;
-  const Frontend& frontend;
-  SourceTree& tree;
-  Unit& unit;
-  std::deque<std::string> waiting;
-  std::set<std::string> standIns;
-  llvm::StringMap<unsigned> inclusions;  ///< How many #include lines name each file.
-  bool bringsOwnLibrary = false;
-  bool needsCxx20 = false;
+  IncludeResolver& resolver_;
+  const Frontend& frontend_;
+  SourceTree& tree_;
+  Unit& unit_;
+  std::deque<std::string> waiting_;
+  std::set<std::string> standIns_;
+  llvm::StringMap<unsigned> inclusions_;  ///< How many #include lines name each file.
+  bool bringsOwnLibrary_ = false;
+  bool needsCxx20_ = false;
 };
 
 llvm::Expected<Unit> IncludeResolver::makeUnit(const std::string& path, CompileFlags flags,
@@ -167,8 +167,8 @@ llvm::Expected<Unit> IncludeResolver::makeUnit(const std::string& path, CompileF
   Unit unit;
   unit.path = path;
   unit.flags = flags;
-  unit.dialect = toolchain.extractDialect(unit.flags);
-  llvm::Expected<const Frontend&> frontend = toolchain.frontendFor(unit.dialect);
+  unit.dialect = toolchain_.extractDialect(unit.flags);
+  llvm::Expected<const Frontend&> frontend = toolchain_.frontendFor(unit.dialect);
   if (!frontend) return frontend.takeError();
   Walk walk(*this, *frontend, tree, unit);
   walk.run();
@@ -178,24 +178,24 @@ llvm::Expected<Unit> IncludeResolver::makeUnit(const std::string& path, CompileF
 }
 
 bool IncludeResolver::definesKernels(const std::string& path) {
-  Verdict& verdict = verdicts[path];
-  if (!verdict.hasKernels && verdict.wordsTried < kernelWords.size()) {
-    verdict = {usesAnyOf(textOrNothing(path), kernelWords), kernelWords.size()};
+  Verdict& verdict = verdicts_[path];
+  if (!verdict.hasKernels && verdict.wordsTried < kernelWords_.size()) {
+    verdict = {usesAnyOf(textOrNothing(path), kernelWords_), kernelWords_.size()};
   }
   return verdict.hasKernels;
 }
 
 const SourceFacts& IncludeResolver::factsOf(const std::string& path) {
-  const auto [entry, isNew] = facts.try_emplace(path);
+  const auto [entry, isNew] = facts_.try_emplace(path);
   if (isNew) {
     entry->second = scanSource(textOrNothing(path));
-    kernelWords.insert(entry->second.kernelMacros.begin(), entry->second.kernelMacros.end());
+    kernelWords_.insert(entry->second.kernelMacros.begin(), entry->second.kernelMacros.end());
   }
   return entry->second;
 }
 
 const std::string& IncludeResolver::probe(const std::string& path) {
-  const auto [entry, isNew] = probed.try_emplace(path);
+  const auto [entry, isNew] = probed_.try_emplace(path);
   if (isNew && llvm::sys::fs::is_regular_file(path)) entry->second = realPath(path);
   return entry->second;
 }

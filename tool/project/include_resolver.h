@@ -19,7 +19,7 @@ std::string textOrNothing(const std::string& path);
 /// Follows #include lines without preprocessing, to learn what a file needs before it is parsed.
 class IncludeResolver {
  public:
-  explicit IncludeResolver(Toolchain& toolchain) : toolchain(toolchain) {}
+  explicit IncludeResolver(Toolchain& toolchain) : toolchain_(toolchain) {}
 
   /// Completes `flags` with the directories of `tree` that hold missing headers, and with stand-ins
   /// for well-known libraries that are not there either.
@@ -39,11 +39,11 @@ class IncludeResolver {
   /// The real path of a regular file, or empty.
   const std::string& probe(const std::string& path);
 
-  Toolchain& toolchain;
-  llvm::StringMap<SourceFacts> facts;
-  llvm::StringMap<std::string> probed;
-  llvm::StringMap<Verdict> verdicts;
-  std::set<std::string> kernelWords{"__global__"};
+  Toolchain& toolchain_;
+  llvm::StringMap<SourceFacts> facts_;
+  llvm::StringMap<std::string> probed_;
+  llvm::StringMap<Verdict> verdicts_;
+  std::set<std::string> kernelWords_{"__global__"};
 };
 
 }  // namespace crl

@@ -15,35 +15,35 @@ namespace {
 /// Gathers the outcomes of the units into the result, in a way that does not depend on their order.
 class Collector {
  public:
-  explicit Collector(const Plan& plan) : plan(plan) {}
+  explicit Collector(const Plan& plan) : plan_(plan) {}
 
   void add(const Unit& unit, UnitOutcome outcome) {
-    read.insert(outcome.filesRead.begin(), outcome.filesRead.end());
+    read_.insert(outcome.filesRead.begin(), outcome.filesRead.end());
     FileReport& file = fileReport(unit.path);
     file.status = std::max(file.status, outcome.file.status);
     llvm::append_range(file.problems, outcome.file.problems);
     for (KernelReport& kernel : outcome.kernels) {
       if (isWanted(kernel.location.file, unit) || trimToRequested(kernel)) {
-        kernels.push_back(std::move(kernel));
+        kernels_.push_back(std::move(kernel));
       }
     }
     for (UnseenKernel& kernel : outcome.unseen) {
       if (!isWanted(kernel.location.file, unit)) continue;
-      unseen.try_emplace({kernel.location, kernel.isInactive}, unit.path, std::move(kernel));
+      unseen_.try_emplace({kernel.location, kernel.isInactive}, unit.path, std::move(kernel));
     }
   }
 
   bool hasRead(const std::string& path) const {
-    return read.contains(path) || files.contains(path);
+    return read_.contains(path) || files_.contains(path);
   }
 
   LintResult finish() {
     LintResult result;
-    result.kernels = mergeKernelReports(std::move(kernels));
+    result.kernels = mergeKernelReports(std::move(kernels_));
     std::multimap<std::string, const KernelReport*> byFile;
     for (const KernelReport& report : result.kernels) byFile.emplace(report.location.file, &report);
     std::vector<KernelReport> lost;
-    for (const auto& [unitPath, kernel] : llvm::make_second_range(unseen)) {
+    for (const auto& [unitPath, kernel] : llvm::make_second_range(unseen_)) {
       const auto isIt = [&](const auto& entry) { return covers(*entry.second, kernel); };
       if (llvm::any_of(llvm::make_range(byFile.equal_range(kernel.location.file)), isIt)) continue;
       if (kernel.isInactive) {
@@ -58,7 +58,7 @@ class Collector {
       llvm::append_range(lost, result.kernels);
       result.kernels = mergeKernelReports(std::move(lost));
     }
-    for (FileReport& file : llvm::make_second_range(files)) {
+    for (FileReport& file : llvm::make_second_range(files_)) {
       std::set<Problem> listed;
       std::erase_if(file.problems, [&](const Problem& p) { return !listed.insert(p).second; });
       if (!file.problems.empty()) file.status = std::max(file.status, FileStatus::Recovered);
@@ -69,7 +69,7 @@ class Collector {
 
  private:
   FileReport& fileReport(const std::string& path) {
-    FileReport& file = files[path];
+    FileReport& file = files_[path];
     file.path = path;
     return file;
   }
@@ -78,16 +78,16 @@ class Collector {
   /// else's.
   bool isWanted(const std::string& file, const Unit& unit) const {
     const auto holdsIt = [&](const std::string& directory) { return isWithin(file, directory); };
-    return plan.requested.contains(file) ||
-           ((plan.requested.contains(unit.path) || plan.included.contains(file)) &&
-            !plan.exclusions.matchesGlob(file) && !plan.exclusions.isIgnored(file) &&
+    return plan_.requested.contains(file) ||
+           ((plan_.requested.contains(unit.path) || plan_.included.contains(file)) &&
+            !plan_.exclusions.matchesGlob(file) && !plan_.exclusions.isIgnored(file) &&
             llvm::none_of(unit.flags.thirdPartyDirs, holdsIt));
   }
 
   /// Of another kernel, keeps what it does in the user's files. False if that is nothing.
   bool trimToRequested(KernelReport& kernel) const {
     const auto isOutside = [&](const auto& item) {
-      return !plan.requested.contains(item.location.file);
+      return !plan_.requested.contains(item.location.file);
     };
     std::erase_if(kernel.stores, isOutside);
     std::erase_if(kernel.findings, isOutside);
@@ -103,12 +103,12 @@ class Collector {
     return report;
   }
 
-  const Plan& plan;
-  std::set<std::string> read;
-  std::map<std::string, FileReport> files;
-  std::vector<KernelReport> kernels;
+  const Plan& plan_;
+  std::set<std::string> read_;
+  std::map<std::string, FileReport> files_;
+  std::vector<KernelReport> kernels_;
   /// With the first unit that missed each.
-  std::map<std::pair<Location, bool>, std::pair<std::string, UnseenKernel>> unseen;
+  std::map<std::pair<Location, bool>, std::pair<std::string, UnseenKernel>> unseen_;
 };
 
 }  // namespace

@@ -31,34 +31,34 @@ const FunctionDecl* functionNamedBy(const clang::Stmt& statement) {
 class LossAccount {
  public:
   LossAccount(const Unit& unit, const ParseLog& log, const clang::SourceManager& sources)
-      : unit(unit), log(log), sources(sources) {
+      : unit_(unit), log_(log), sources_(sources) {
     for (const MissingHeader& header : log.missingHeaders) {
-      if (!firstMissing && !unit.replacedHeaders.contains(header.name)) firstMissing = &header;
+      if (!firstMissing_ && !unit.replacedHeaders.contains(header.name)) firstMissing_ = &header;
     }
     for (const ParseLog::Error& error : log.errors) {
-      if (error.function) damaged.try_emplace(error.function->getCanonicalDecl(), &error);
+      if (error.function) damaged_.try_emplace(error.function->getCanonicalDecl(), &error);
     }
   }
 
   UnitOutcome settle(std::vector<KernelReport> kernels) {
-    outcome.file.path = unit.path;
-    outcome.kernels = std::move(kernels);
-    if (!damaged.empty())
-      llvm::for_each(log.kernels, [&](auto* kernel) { markIfDamaged(*kernel); });
-    for (const clang::FileID file : log.userFiles) {
-      const std::string path = crl::locate(sources.getLocForStartOfFile(file), sources).file;
-      if (path.empty() || llvm::is_contained(outcome.filesRead, path)) continue;
-      outcome.filesRead.push_back(path);
+    outcome_.file.path = unit_.path;
+    outcome_.kernels = std::move(kernels);
+    if (!damaged_.empty())
+      llvm::for_each(log_.kernels, [&](auto* kernel) { markIfDamaged(*kernel); });
+    for (const clang::FileID file : log_.userFiles) {
+      const std::string path = crl::locate(sources_.getLocForStartOfFile(file), sources_).file;
+      if (path.empty() || llvm::is_contained(outcome_.filesRead, path)) continue;
+      outcome_.filesRead.push_back(path);
       findUnseenKernels(file);
     }
     listProblems();
-    return std::move(outcome);
+    return std::move(outcome_);
   }
 
  private:
-  Location locate(SourceLocation location) const { return orUnit(crl::locate(location, sources)); }
+  Location locate(SourceLocation location) const { return orUnit(crl::locate(location, sources_)); }
   Location orUnit(const Location& location) const {
-    return location.file.empty() ? Location{unit.path} : location;
+    return location.file.empty() ? Location{unit_.path} : location;
   }
 
   static std::string remedyFor(const std::string& header) {
@@ -67,19 +67,19 @@ class LossAccount {
 
   /// Of the headers with a stand-in, one whose folder the error names as a namespace.
   const std::string& likelyReplaced(const ParseLog::Error& error) const {
-    const auto found = llvm::find_if(unit.replacedHeaders, [&](StringRef header) {
+    const auto found = llvm::find_if(unit_.replacedHeaders, [&](StringRef header) {
       return StringRef(error.message).contains(header.split('/').first);
     });
-    return found != unit.replacedHeaders.end() ? *found : *unit.replacedHeaders.begin();
+    return found != unit_.replacedHeaders.end() ? *found : *unit_.replacedHeaders.begin();
   }
 
   std::string remedyFor(const ParseLog::Error& error) const {
     const StringRef name = error.undeclaredName;
-    if (firstMissing) return remedyFor(firstMissing->name);
+    if (firstMissing_) return remedyFor(firstMissing_->name);
     if (name.size() > 1 && name.upper() == name) {
       return "if the build defines it, add '-- -D" + name.str() + "=<value>'";
     }
-    return unit.replacedHeaders.empty() ? "" : remedyFor(likelyReplaced(error));
+    return unit_.replacedHeaders.empty() ? "" : remedyFor(likelyReplaced(error));
   }
 
   std::string describe(const ParseLog::Error& error) const {
@@ -94,8 +94,8 @@ class LossAccount {
     llvm::SetVector<const FunctionDecl*> functions;
     functions.insert(kernel.getCanonicalDecl());
     for (std::size_t next = 0; next < functions.size(); ++next) {
-      if (const ParseLog::Error* error = damaged.lookup(functions[next])) return error;
-      if (sources.isInSystemHeader(functions[next]->getLocation())) continue;
+      if (const ParseLog::Error* error = damaged_.lookup(functions[next])) return error;
+      if (sources_.isInSystemHeader(functions[next]->getLocation())) continue;
       for (llvm::SmallVector<const clang::Stmt*> open{functions[next]->getBody()}; !open.empty();) {
         const clang::Stmt* statement = open.pop_back_val();
         if (!statement) continue;
@@ -111,7 +111,7 @@ class LossAccount {
     const ParseLog::Error* error = findErrorReachedBy(kernel);
     if (!error) return;
     const Location at = locate(kernel.getLocation());
-    for (KernelReport& report : outcome.kernels) {
+    for (KernelReport& report : outcome_.kernels) {
       if (report.location.file != at.file || report.location.line != at.line ||
           !StringRef(report.name).contains(kernel.getNameAsString())) {
         continue;
@@ -123,28 +123,28 @@ class LossAccount {
   }
 
   void findUnseenKernels(clang::FileID file) {
-    const StringRef text = sources.getBufferData(file);
+    const StringRef text = sources_.getBufferData(file);
     if (!text.contains("__global__")) return;
     for (const KernelSite& site : scanSource(text).kernels) {
       UnseenKernel kernel;
       kernel.name = site.name;
       kernel.location =
-          locate(sources.getComposedLoc(file, site.name.empty() ? site.begin : site.nameAt));
-      kernel.firstLine = sources.getLineNumber(file, site.begin);
-      kernel.lastLine = sources.getLineNumber(file, site.end);
+          locate(sources_.getComposedLoc(file, site.name.empty() ? site.begin : site.nameAt));
+      kernel.firstLine = sources_.getLineNumber(file, site.begin);
+      kernel.lastLine = sources_.getLineNumber(file, site.end);
       const auto isIt = [&](const KernelReport& report) { return covers(report, kernel); };
-      if (llvm::none_of(outcome.kernels, isIt) &&
-          explain(kernel, sources.getComposedLoc(file, site.end))) {
-        outcome.unseen.push_back(std::move(kernel));
+      if (llvm::none_of(outcome_.kernels, isIt) &&
+          explain(kernel, sources_.getComposedLoc(file, site.end))) {
+        outcome_.unseen.push_back(std::move(kernel));
       }
     }
   }
 
   /// False if nothing went wrong, so that the text was no kernel but, say, a macro's argument.
   bool explain(UnseenKernel& kernel, SourceLocation body) const {
-    for (const clang::SourceRange range : log.inactiveRanges) {
+    for (const clang::SourceRange range : log_.inactiveRanges) {
       if (body < range.getBegin() || range.getEnd() < body) continue;
-      const std::string directive = directiveOf(range, sources);
+      const std::string directive = directiveOf(range, sources_);
       const std::string flag = flagThatEnables(directive);
       kernel.isInactive = true;
       kernel.cause = "'" + directive + "' on line " +
@@ -152,11 +152,11 @@ class LossAccount {
       kernel.remedy = flag.empty() ? "" : "add '-- " + flag + "' to analyse it";
       return true;
     }
-    if (log.errors.empty()) return false;
-    const ParseLog::Error* nearest = &log.errors.front();
-    for (const ParseLog::Error& error : log.errors) {
-      const SourceLocation at = sources.getExpansionLoc(error.location);
-      if (sources.isWrittenInSameFile(at, body) && at < body) nearest = &error;
+    if (log_.errors.empty()) return false;
+    const ParseLog::Error* nearest = &log_.errors.front();
+    for (const ParseLog::Error& error : log_.errors) {
+      const SourceLocation at = sources_.getExpansionLoc(error.location);
+      if (sources_.isWrittenInSameFile(at, body) && at < body) nearest = &error;
     }
     kernel.cause = describe(*nearest);
     kernel.remedy = remedyFor(*nearest);
@@ -164,45 +164,46 @@ class LossAccount {
   }
 
   void listProblems() {
-    FileReport& file = outcome.file;
+    FileReport& file = outcome_.file;
     const auto isInvalid = [](const clang::Decl* declaration) {
       return declaration->isInvalidDecl();
     };
-    if (!log.errors.empty() && log.missingHeaders.empty() &&
-        llvm::all_of(log.declarations, isInvalid) && outcome.kernels.empty() &&
-        outcome.unseen.empty()) {
+    if (!log_.errors.empty() && log_.missingHeaders.empty() &&
+        llvm::all_of(log_.declarations, isInvalid) && outcome_.kernels.empty() &&
+        outcome_.unseen.empty()) {
       file.status = FileStatus::Failed;
-      file.problems = {{locate(log.errors.front().location),
-                        "this is not CUDA source: " + log.errors.front().message, ""}};
+      file.problems = {{locate(log_.errors.front().location),
+                        "this is not CUDA source: " + log_.errors.front().message, ""}};
       return;
     }
     std::set<std::string> shown;
-    for (const MissingHeader& header : log.missingHeaders) {
-      if (unit.replacedHeaders.contains(header.name) || !shown.insert(header.name).second) continue;
+    for (const MissingHeader& header : log_.missingHeaders) {
+      if (unit_.replacedHeaders.contains(header.name) || !shown.insert(header.name).second)
+        continue;
       file.problems.push_back(
           {orUnit(header.location), "'" + header.name + "' was not found", remedyFor(header.name)});
     }
-    if (!unit.replacedHeaders.empty() && !log.errors.empty()) {
-      const std::string& name = likelyReplaced(log.errors.front());
+    if (!unit_.replacedHeaders.empty() && !log_.errors.empty()) {
+      const std::string& name = likelyReplaced(log_.errors.front());
       file.problems.push_back(
-          {{unit.path}, "'" + name + "' was not found, so a stand-in was used", remedyFor(name)});
+          {{unit_.path}, "'" + name + "' was not found, so a stand-in was used", remedyFor(name)});
     }
     shown.clear();
-    for (const ParseLog::Error& error : log.errors) {
+    for (const ParseLog::Error& error : log_.errors) {
       if (error.losesFile) file.status = FileStatus::Failed;
       if ((shown.size() < kErrorsShown || error.losesFile) && shown.insert(error.message).second) {
         file.problems.push_back({locate(error.location), error.message,
-                                 log.missingHeaders.empty() ? remedyFor(error) : ""});
+                                 log_.missingHeaders.empty() ? remedyFor(error) : ""});
       }
     }
   }
 
-  const Unit& unit;
-  const ParseLog& log;
-  const clang::SourceManager& sources;
-  const MissingHeader* firstMissing = nullptr;  ///< Of those without a stand-in.
-  llvm::DenseMap<const FunctionDecl*, const ParseLog::Error*> damaged;
-  UnitOutcome outcome;
+  const Unit& unit_;
+  const ParseLog& log_;
+  const clang::SourceManager& sources_;
+  const MissingHeader* firstMissing_ = nullptr;  ///< Of those without a stand-in.
+  llvm::DenseMap<const FunctionDecl*, const ParseLog::Error*> damaged_;
+  UnitOutcome outcome_;
 };
 
 }  // namespace

@@ -68,32 +68,33 @@ bool needsLibraryBody(const FunctionDecl& function) {
 
 class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
  public:
-  explicit ErrorListener(ParseObserver& observer) : observer(observer) {}
+  explicit ErrorListener(ParseObserver& observer) : observer_(observer) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic& diagnostic) override {
     if (level >= clang::DiagnosticsEngine::Error) {
-      mayBeClash = llvm::is_contained(kClashErrors, diagnostic.getID());
+      mayBeClash_ = llvm::is_contained(kClashErrors, diagnostic.getID());
       // A header of the prelude that does not compile counts too, since the code may not need it.
-      if (observer.sema && !observer.sema->inTemplateInstantiation()) noteIfInLibrary(diagnostic);
+      if (observer_.sema_ && !observer_.sema_->inTemplateInstantiation())
+        noteIfInLibrary(diagnostic);
       record(diagnostic);
     }
-    if (mayBeClash) noteIfInLibrary(diagnostic);
+    if (mayBeClash_) noteIfInLibrary(diagnostic);
   }
 
  private:
   void noteIfInLibrary(const clang::Diagnostic& diagnostic) {
-    observer.parseLog.hasClashWithLibrary |=
+    observer_.parseLog_.hasClashWithLibrary |=
         diagnostic.getLocation().isValid() &&
         diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
   }
 
   void record(const clang::Diagnostic& diagnostic) {
     const unsigned id = diagnostic.getID();
-    clang::Sema* sema = observer.sema;
+    clang::Sema* sema = observer_.sema_;
     const FunctionDecl* function = sema ? sema->getCurFunctionDecl(/*AllowLambda=*/true) : nullptr;
     if (id == diag::err_shared_var_init && sema) {
-      observer.sharedObjects.noteRejection(*llvm::cast<clang::Decl>(sema->CurContext));
+      observer_.sharedObjects_.noteRejection(*llvm::cast<clang::Decl>(sema->CurContext));
     }
     const bool isUnmended =
         id == diag::err_shared_var_init && sema && sema->inTemplateInstantiation();
@@ -102,33 +103,33 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
     const StringRef name = message.str().split('\'').second.split('\'').first;
-    observer.parseLog.errors.push_back({diagnostic.getLocation(),
-                                        message.str().split('\n').first.str(),
-                                        llvm::is_contained(kUndeclaredErrors, id) ? name.str() : "",
-                                        function, llvm::is_contained(kUnreadableFileErrors, id)});
+    observer_.parseLog_.errors.push_back(
+        {diagnostic.getLocation(), message.str().split('\n').first.str(),
+         llvm::is_contained(kUndeclaredErrors, id) ? name.str() : "", function,
+         llvm::is_contained(kUnreadableFileErrors, id)});
   }
 
-  ParseObserver& observer;
-  bool mayBeClash = false;
+  ParseObserver& observer_;
+  bool mayBeClash_ = false;
 };
 
 class ParseObserver::IncludeListener : public clang::PPCallbacks {
  public:
   IncludeListener(ParseLog& log, const clang::Preprocessor& preprocessor)
-      : log(log), preprocessor(preprocessor) {}
+      : log_(log), preprocessor_(preprocessor) {}
 
   bool FileNotFound(StringRef name) override {
     // The lexer stands at the start of the next line.
-    auto* lexer = static_cast<clang::Lexer*>(preprocessor.getCurrentFileLexer());
+    auto* lexer = static_cast<clang::Lexer*>(preprocessor_.getCurrentFileLexer());
     SourceLocation at = lexer ? lexer->getSourceLocation() : SourceLocation();
     if (at.isValid()) {
-      const auto [file, offset] = preprocessor.getSourceManager().getDecomposedLoc(at);
+      const auto [file, offset] = preprocessor_.getSourceManager().getDecomposedLoc(at);
       const std::size_t start =
-          preprocessor.getSourceManager().getBufferData(file).take_front(offset).rfind(name);
+          preprocessor_.getSourceManager().getBufferData(file).take_front(offset).rfind(name);
       if (start != StringRef::npos)
-        at = preprocessor.getSourceManager().getComposedLoc(file, start);
+        at = preprocessor_.getSourceManager().getComposedLoc(file, start);
     }
-    log.missingHeaders.push_back({locate(at, preprocessor.getSourceManager()), name.str()});
+    log_.missingHeaders.push_back({locate(at, preprocessor_.getSourceManager()), name.str()});
     return true;
   }
 
@@ -136,48 +137,48 @@ class ParseObserver::IncludeListener : public clang::PPCallbacks {
                         clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/,
                         SourceLocation /*location*/) override {
     if (reason == LexedFileChangeReason::EnterFile && !clang::SrcMgr::isSystem(kind) &&
-        preprocessor.getSourceManager().getFileEntryRefForID(file)) {
-      log.userFiles.push_back(file);
+        preprocessor_.getSourceManager().getFileEntryRefForID(file)) {
+      log_.userFiles.push_back(file);
     }
   }
 
   void SourceRangeSkipped(clang::SourceRange range, SourceLocation /*endif*/) override {
-    if (!preprocessor.getSourceManager().isInSystemHeader(range.getBegin()))
-      log.inactiveRanges.push_back(range);
+    if (!preprocessor_.getSourceManager().isInSystemHeader(range.getBegin()))
+      log_.inactiveRanges.push_back(range);
   }
 
  private:
-  ParseLog& log;
-  const clang::Preprocessor& preprocessor;
+  ParseLog& log_;
+  const clang::Preprocessor& preprocessor_;
 };
 
 class ParseObserver::DeclarationListener : public clang::SemaConsumer {
  public:
-  explicit DeclarationListener(ParseObserver& observer) : observer(observer) {}
+  explicit DeclarationListener(ParseObserver& observer) : observer_(observer) {}
 
-  void InitializeSema(clang::Sema& sema) override { observer.sema = &sema; }
-  void ForgetSema() override { observer.sema = nullptr; }
+  void InitializeSema(clang::Sema& sema) override { observer_.sema_ = &sema; }
+  void ForgetSema() override { observer_.sema_ = nullptr; }
 
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     FunctionDecl* function = declaration->getAsFunction();
     if (!function) return false;
     if (isInSystemHeader(*function)) return !needsLibraryBody(*function);
     noteIfKernel(*function);
-    if (function->isDependentContext()) observer.sharedObjects.noteTemplate(*function);
+    if (function->isDependentContext()) observer_.sharedObjects_.noteTemplate(*function);
     return false;
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     // The errors that Clang would look for in these, at great cost, leave the AST as it is.
-    observer.sema->DeclsToCheckForDeferredDiags.clear();
+    observer_.sema_->DeclsToCheckForDeferredDiags.clear();
     for (clang::Decl* declaration : group) {
       auto* function = llvm::dyn_cast<FunctionDecl>(declaration);
       if (function && function->isTemplateInstantiation()) {
         noteIfKernel(*function);
         SharedObjects::unmask(*function);
-      } else if (observer.sema->CurContext->isFileContext() &&
-                 !observer.sema->inTemplateInstantiation()) {
-        observer.sharedObjects.disguiseTemplates();
+      } else if (observer_.sema_->CurContext->isFileContext() &&
+                 !observer_.sema_->inTemplateInstantiation()) {
+        observer_.sharedObjects_.disguiseTemplates();
       }
     }
     return true;
@@ -190,7 +191,7 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
     for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
       if (!declaration->isImplicit() && !declaration->isFromASTFile() &&
           !isInSystemHeader(*declaration)) {
-        observer.parseLog.declarations.push_back(declaration);
+        observer_.parseLog_.declarations.push_back(declaration);
       }
     }
   }
@@ -198,37 +199,37 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
  private:
   void noteIfKernel(FunctionDecl& function) {
     if (function.hasAttr<clang::CUDAGlobalAttr>() && !isInSystemHeader(function))
-      observer.parseLog.kernels.push_back(&function);
+      observer_.parseLog_.kernels.push_back(&function);
   }
 
-  ParseObserver& observer;
+  ParseObserver& observer_;
 };
 
-ParseObserver::ParseObserver() : errorListener(std::make_unique<ErrorListener>(*this)) {}
+ParseObserver::ParseObserver() : errorListener_(std::make_unique<ErrorListener>(*this)) {}
 ParseObserver::~ParseObserver() = default;
 
 std::unique_ptr<clang::ASTConsumer> ParseObserver::attach(clang::Preprocessor& preprocessor) {
-  preprocessor.addPPCallbacks(std::make_unique<IncludeListener>(parseLog, preprocessor));
-  preprocessor.setTokenWatcher([this](const clang::Token&) { sharedObjects.afterToken(); });
+  preprocessor.addPPCallbacks(std::make_unique<IncludeListener>(parseLog_, preprocessor));
+  preprocessor.setTokenWatcher([this](const clang::Token&) { sharedObjects_.afterToken(); });
   return std::make_unique<DeclarationListener>(*this);
 }
 
 ParseObserver::Notes<clang::Decl*> ParseObserver::notes() const {
-  const std::vector<FunctionDecl*>& disguised = sharedObjects.disguisedTemplates();
-  return {{parseLog.declarations,
-           {parseLog.kernels.begin(), parseLog.kernels.end()},
+  const std::vector<FunctionDecl*>& disguised = sharedObjects_.disguisedTemplates();
+  return {{parseLog_.declarations,
+           {parseLog_.kernels.begin(), parseLog_.kernels.end()},
            {disguised.begin(), disguised.end()}}};
 }
 
 void ParseObserver::finish(clang::ASTContext& context, const Notes<clang::Decl*>& inherited) {
   const auto& [declarations, kernels, disguised] = inherited;
-  parseLog.declarations.insert(parseLog.declarations.begin(), declarations.begin(),
-                               declarations.end());
-  for (clang::Decl* kernel : kernels) parseLog.kernels.push_back(kernel->getAsFunction());
+  parseLog_.declarations.insert(parseLog_.declarations.begin(), declarations.begin(),
+                                declarations.end());
+  for (clang::Decl* kernel : kernels) parseLog_.kernels.push_back(kernel->getAsFunction());
   for (clang::Decl* pattern : disguised) SharedObjects::unmask(*pattern->getAsFunction());
-  for (FunctionDecl* pattern : sharedObjects.disguisedTemplates()) SharedObjects::unmask(*pattern);
+  for (FunctionDecl* pattern : sharedObjects_.disguisedTemplates()) SharedObjects::unmask(*pattern);
   // A walk over the whole unit would load all of the precompiled prelude.
-  context.setTraversalScope(parseLog.declarations);
+  context.setTraversalScope(parseLog_.declarations);
 }
 
 }  // namespace crl

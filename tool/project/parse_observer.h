@@ -24,7 +24,7 @@ class ParseObserver {
   ParseObserver& operator=(const ParseObserver&) = delete;
   ~ParseObserver();
 
-  clang::DiagnosticConsumer& diagnostics() { return *errorListener; }
+  clang::DiagnosticConsumer& diagnostics() { return *errorListener_; }
   std::unique_ptr<clang::ASTConsumer> attach(clang::Preprocessor& preprocessor);
 
   /// The declarations that a later parse must know of if this one is precompiled: those at the
@@ -36,17 +36,17 @@ class ParseObserver {
   /// Readies the AST for the analysis, given the notes of the precompiled header before it.
   void finish(clang::ASTContext& context, const Notes<clang::Decl*>& inherited);
 
-  const ParseLog& log() const { return parseLog; }
+  const ParseLog& log() const { return parseLog_; }
 
  private:
   class ErrorListener;
   class IncludeListener;
   class DeclarationListener;
 
-  ParseLog parseLog;
-  SharedObjects sharedObjects;
-  clang::Sema* sema = nullptr;
-  std::unique_ptr<clang::DiagnosticConsumer> errorListener;
+  ParseLog parseLog_;
+  SharedObjects sharedObjects_;
+  clang::Sema* sema_ = nullptr;
+  std::unique_ptr<clang::DiagnosticConsumer> errorListener_;
 };
 
 }  // namespace crl

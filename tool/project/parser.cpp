@@ -73,27 +73,27 @@ class UnitLinter {
  public:
   UnitLinter(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
              Files files)
-      : unit(unit), frontend(frontend), precompiled(precompiled), files(std::move(files)) {}
+      : unit_(unit), frontend_(frontend), precompiled_(precompiled), files_(std::move(files)) {}
 
   UnitOutcome run(const AnalysisOptions& options) {
-    const auto text = files->getBufferForFile(unit.path);
+    const auto text = files_->getBufferForFile(unit_.path);
     if (!text)
-      return failedOutcome(unit.path, "the file cannot be read: " + text.getError().message());
+      return failedOutcome(unit_.path, "the file cannot be read: " + text.getError().message());
     if (const StringRef cause = whyNotText((*text)->getBuffer()); !cause.empty()) {
-      return failedOutcome(unit.path, "the file " + cause.str());
+      return failedOutcome(unit_.path, "the file " + cause.str());
     }
-    best = parse(unit, precompiled.prefix);
-    if (!best.compilation) return failedOutcome(unit.path, "Clang could not start on it");
+    best_ = parse(unit_, precompiled_.prefix);
+    if (!best_.compilation) return failedOutcome(unit_.path, "Clang could not start on it");
     // Mending looks at all of the text.
-    if (precompiled.prefix && !best.log.errors.empty()) best = parse(unit, nullptr);
+    if (precompiled_.prefix && !best_.log.errors.empty()) best_ = parse(unit_, nullptr);
     const std::vector<Problem> assumptions = mend();
 
-    UnitOutcome outcome = accountForLosses(unit, best.log, best.compilation->sources(),
-                                           analyseUnit(best.compilation->context(), options));
-    llvm::append_range(outcome.unseen, best.prefix.unseen);
-    llvm::append_range(outcome.filesRead, best.prefix.filesRead);
+    UnitOutcome outcome = accountForLosses(unit_, best_.log, best_.compilation->sources(),
+                                           analyseUnit(best_.compilation->context(), options));
+    llvm::append_range(outcome.unseen, best_.prefix.unseen);
+    llvm::append_range(outcome.filesRead, best_.prefix.filesRead);
     llvm::append_range(outcome.file.problems, assumptions);
-    llvm::BuryPointer(std::move(best.compilation));
+    llvm::BuryPointer(std::move(best_.compilation));
     return outcome;
   }
 
@@ -105,9 +105,9 @@ class UnitLinter {
   };
 
   Attempt parse(const Unit& variant, const Product* prefix) const {
-    Attempt attempt{std::make_unique<Compilation>(frontend, variant.flags, files)};
+    Attempt attempt{std::make_unique<Compilation>(frontend_, variant.flags, files_)};
     Compilation& compilation = *attempt.compilation;
-    usePrelude(compilation, variant.preludeLayer + 1, precompiled.layers);
+    usePrelude(compilation, variant.preludeLayer + 1, precompiled_.layers);
     if (prefix) {
       StringRef bytes = prefix->data();
       std::string summary;
@@ -131,20 +131,20 @@ class UnitLinter {
 
   bool improvesOnBest(const Unit& variant) {
     Attempt attempt = parse(variant, nullptr);
-    if (!attempt.compilation || attempt.log.errors.size() >= best.log.errors.size() ||
-        attempt.log.missingHeaders.size() > best.log.missingHeaders.size()) {
+    if (!attempt.compilation || attempt.log.errors.size() >= best_.log.errors.size() ||
+        attempt.log.missingHeaders.size() > best_.log.missingHeaders.size()) {
       return false;
     }
-    best = std::move(attempt);
-    unit = variant;
+    best_ = std::move(attempt);
+    unit_ = variant;
     return true;
   }
 
   /// Returns what it had to assume.
   std::vector<Problem> mend() {
-    if (best.log.errors.empty()) return {};
-    if (unit.preludeLayer > 0 && (best.log.hasClashWithLibrary || unit.configuresLibraries)) {
-      Unit plain = unit;
+    if (best_.log.errors.empty()) return {};
+    if (unit_.preludeLayer > 0 && (best_.log.hasClashWithLibrary || unit_.configuresLibraries)) {
+      Unit plain = unit_;
       plain.preludeLayer = 0;
       improvesOnBest(plain);
     }
@@ -152,23 +152,23 @@ class UnitLinter {
     std::vector<Problem> assumptions;
     while (assumptions.size() < kMaxGuessedMacros) {
       const std::optional<std::string> flag =
-          guessMissingMacro(best.log, best.compilation->sources());
-      if (!flag || llvm::is_contained(unit.flags.macros, "-U" + flag->substr(2))) break;
-      Unit variant = unit;
+          guessMissingMacro(best_.log, best_.compilation->sources());
+      if (!flag || llvm::is_contained(unit_.flags.macros, "-U" + flag->substr(2))) break;
+      Unit variant = unit_;
       variant.flags.macros.push_back(*flag);
       if (!improvesOnBest(variant)) break;
-      assumptions.push_back({{unit.path},
+      assumptions.push_back({{unit_.path},
                              *flag + " was assumed, since names are undeclared without it",
                              "add '-- " + *flag + "' to confirm that"});
     }
     return assumptions;
   }
 
-  Unit unit;
-  const Frontend& frontend;
-  const Precompiled& precompiled;
-  Files files;
-  Attempt best;
+  Unit unit_;
+  const Frontend& frontend_;
+  const Precompiled& precompiled_;
+  Files files_;
+  Attempt best_;
 };
 
 }  // namespace

@@ -12,27 +12,27 @@ using llvm::vfs::Status;
 
 class ParserFiles::OpenNode : public llvm::vfs::File {
  public:
-  explicit OpenNode(const Node& node) : node(node) {}
+  explicit OpenNode(const Node& node) : node_(node) {}
 
-  llvm::ErrorOr<Status> status() override { return node.status; }
-  llvm::ErrorOr<std::string> getName() override { return node.realPath; }
+  llvm::ErrorOr<Status> status() override { return node_.status; }
+  llvm::ErrorOr<std::string> getName() override { return node_.realPath; }
   llvm::ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const llvm::Twine& /*name*/,
                                                          int64_t /*size*/, bool /*needsNul*/,
                                                          bool /*isVolatile*/) override {
-    return MemoryBuffer::getMemBuffer(node.content->getBuffer(), node.dependency.path, false);
+    return MemoryBuffer::getMemBuffer(node_.content->getBuffer(), node_.dependency.path, false);
   }
   std::error_code close() override { return {}; }
 
  private:
-  const Node& node;
+  const Node& node_;
 };
 
 ParserFiles::ParserFiles(std::vector<std::string> systemDirs)
-    : ProxyFileSystem(llvm::vfs::getRealFileSystem()), systemDirs(std::move(systemDirs)) {}
+    : ProxyFileSystem(llvm::vfs::getRealFileSystem()), systemDirs_(std::move(systemDirs)) {}
 
 std::string ParserFiles::addToMemory(llvm::StringRef name, llvm::StringRef bytes) {
   const auto add = [&](const std::string& path, llvm::sys::fs::file_type type) -> Node& {
-    Node& node = nodes[path];
+    Node& node = nodes_[path];
     node.dependency.path = node.realPath = path;
     node.status = Status(path, llvm::vfs::getNextVirtualUniqueID(), {}, 0, 0, bytes.size(), type,
                          llvm::sys::fs::all_read);
@@ -46,7 +46,7 @@ std::string ParserFiles::addToMemory(llvm::StringRef name, llvm::StringRef bytes
 
 std::vector<Dependency> ParserFiles::dependencies() const {
   std::vector<Dependency> all;
-  for (const auto& [path, node] : nodes) {
+  for (const auto& [path, node] : nodes_) {
     if (!isWithin(path, kMemoryDir)) all.push_back(node.dependency);
   }
   return all;
@@ -65,7 +65,7 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> ParserFiles::openFileForRead(
 }
 
 const ParserFiles::Node& ParserFiles::lookUp(const std::string& path) {
-  const auto [entry, isNew] = nodes.try_emplace(path);
+  const auto [entry, isNew] = nodes_.try_emplace(path);
   Node& node = entry->second;
   if (!isNew) return node;
   node.dependency = inspect(path);
@@ -82,7 +82,7 @@ std::error_code ParserFiles::read(Node& node) {
   // A pipe or a device might never end.
   if (!node.status->isRegularFile()) return std::make_error_code(std::errc::not_supported);
   const bool isSystem = llvm::any_of(
-      systemDirs, [&](llvm::StringRef directory) { return isWithin(path, directory); });
+      systemDirs_, [&](llvm::StringRef directory) { return isWithin(path, directory); });
   auto file = getUnderlyingFS().openFileForRead(path);
   if (!file) return file.getError();
   auto content = (*file)->getBuffer(path, -1, true, /*IsVolatile=*/!isSystem);

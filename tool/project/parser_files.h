@@ -39,8 +39,8 @@ class ParserFiles : public llvm::vfs::ProxyFileSystem {
   const Node& lookUp(const std::string& path);
   std::error_code read(Node& node);
 
-  std::vector<std::string> systemDirs;
-  std::map<std::string, Node> nodes;
+  std::vector<std::string> systemDirs_;
+  std::map<std::string, Node> nodes_;
 };
 
 }  // namespace crl

@@ -41,19 +41,21 @@ struct Project {
 class Planner {
  public:
   Planner(const LintRequest& request, Toolchain& toolchain)
-      : request(request), resolver(toolchain), plan{.exclusions = Exclusions(request.excludes)} {}
+      : request_(request),
+        resolver_(toolchain),
+        plan_{.exclusions = Exclusions(request.excludes)} {}
 
   llvm::Expected<Plan> run() {
-    for (const std::string& path : request.paths) {
+    for (const std::string& path : request_.paths) {
       if (llvm::Error error = addPath(path)) return error;
     }
     if (llvm::Error error = chooseUnits()) return error;
-    for (const Unit& unit : llvm::concat<Unit>(plan.units, plan.reserves)) {
+    for (const Unit& unit : llvm::concat<Unit>(plan_.units, plan_.reserves)) {
       for (const std::string& file : unit.reach) {
-        if (resolver.definesKernels(file)) plan.kernelFiles.insert(file);
+        if (resolver_.definesKernels(file)) plan_.kernelFiles.insert(file);
       }
     }
-    return std::move(plan);
+    return std::move(plan_);
   }
 
  private:
@@ -73,23 +75,23 @@ class Planner {
   }
 
   llvm::Error addDirectory(const std::string& given, Project project) {
-    llvm::Expected<std::vector<std::string>> files = listFiles(realPath(given), plan.exclusions);
+    llvm::Expected<std::vector<std::string>> files = listFiles(realPath(given), plan_.exclusions);
     if (!files) return files.takeError();
     bool hasCuda = false;
     for (const std::string& file : *files) {
-      plan.requested.insert(file);
+      plan_.requested.insert(file);
       if (isCuda(file, project)) {
-        candidates.emplace(file, project);
+        candidates_.emplace(file, project);
         hasCuda = true;
       }
     }
-    if (hasCuda || !request.excludes.empty()) return llvm::Error::success();
+    if (hasCuda || !request_.excludes.empty()) return llvm::Error::success();
     return llvm::createStringError("'" + given + "' holds no CUDA file");
   }
 
   llvm::Error addFile(const std::string& given, Project project) {
     const std::string path = realPath(given);
-    if (plan.exclusions.matchesGlob(absolutePath(given))) return llvm::Error::success();
+    if (plan_.exclusions.matchesGlob(absolutePath(given))) return llvm::Error::success();
     if (!isCuda(path, project) && kindOf(given) > FileKind::CudaHeader) {
       if (llvm::Error error = readTextFile(given).takeError()) return error;
       llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
@@ -100,28 +102,30 @@ class Planner {
                                        "file with a kernel");
       }
     }
-    plan.requested.insert(path);
-    named.insert(path);
-    candidates.emplace(path, project);
+    plan_.requested.insert(path);
+    named_.insert(path);
+    candidates_.emplace(path, project);
     return llvm::Error::success();
   }
 
   llvm::Expected<Project> projectAround(const std::string& directory) {
-    if (const auto known = projects.find(directory); known != projects.end()) return known->second;
+    if (const auto known = projects_.find(directory); known != projects_.end())
+      return known->second;
     const std::string root = SourceTree::rootAround(directory);
     const std::string location =
-        request.buildDir.empty() ? Database::find(directory, root) : request.buildDir;
-    const auto [database, isNew] = databases.try_emplace(location);
+        request_.buildDir.empty() ? Database::find(directory, root) : request_.buildDir;
+    const auto [database, isNew] = databases_.try_emplace(location);
     if (isNew && !location.empty()) {
       if (llvm::Error error = Database::load(location).moveInto(database->second)) return error;
     }
-    return projects[directory] = {&trees.try_emplace(root, root).first->second, &database->second};
+    return projects_[directory] = {&trees_.try_emplace(root, root).first->second,
+                                   &database->second};
   }
 
   bool isCuda(const std::string& path, Project project) {
     const FileKind kind = kindOf(path);
     return kind <= FileKind::CudaHeader || project.database->lists(path) ||
-           (kind != FileKind::Foreign && resolver.definesKernels(path));
+           (kind != FileKind::Foreign && resolver_.definesKernels(path));
   }
 
   static bool isSource(const std::string& path, Project project) {
@@ -131,7 +135,7 @@ class Planner {
 
   bool reachesKernels(const Unit& unit) {
     return llvm::any_of(unit.reach,
-                        [&](const std::string& file) { return resolver.definesKernels(file); });
+                        [&](const std::string& file) { return resolver_.definesKernels(file); });
   }
 
   llvm::Expected<std::vector<Unit>> unitsOf(const std::string& path, Project project) {
@@ -140,7 +144,7 @@ class Planner {
     std::vector<Unit> units;
     for (CompileFlags& flags : *variants) {
       if (llvm::Error error = addUserFlags(flags)) return error;
-      llvm::Expected<Unit> unit = resolver.makeUnit(path, std::move(flags), *project.tree);
+      llvm::Expected<Unit> unit = resolver_.makeUnit(path, std::move(flags), *project.tree);
       if (!unit) return unit.takeError();
       units.push_back(std::move(*unit));
     }
@@ -149,7 +153,7 @@ class Planner {
 
   llvm::Error addUserFlags(CompileFlags& flags) const {
     std::vector<std::string> listed = std::exchange(flags.architectures, {});
-    llvm::Error error = parseFlags(request.compilerFlags, "", FlagStyle::Clang, flags);
+    llvm::Error error = parseFlags(request_.compilerFlags, "", FlagStyle::Clang, flags);
     if (flags.architectures.empty()) flags.architectures = std::move(listed);
     return error;
   }
@@ -158,19 +162,19 @@ class Planner {
   llvm::Error chooseUnits() {
     std::vector<Unit> sources;
     std::vector<Unit> headers;
-    for (const auto& [path, project] : candidates) {
+    for (const auto& [path, project] : candidates_) {
       llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
       if (!units) return units.takeError();
-      for (const Unit& unit : *units) plan.included.insert(unit.reach.begin(), unit.reach.end());
+      for (const Unit& unit : *units) plan_.included.insert(unit.reach.begin(), unit.reach.end());
       std::vector<Unit>& group = isSource(path, project) ? sources : headers;
-      llvm::append_range(project.database->lists(path) ? plan.units : group, *units);
+      llvm::append_range(project.database->lists(path) ? plan_.units : group, *units);
     }
     if (llvm::Error error = addIncludersOfFragments(sources)) return error;
     addUnreached(sources);
     if (llvm::Error error = addIncludersOfHeaders(headers)) return error;
     // On its own a header may not even compile, so it needs a reason to be parsed.
     std::erase_if(headers, [&](const Unit& header) {
-      return !named.contains(header.path) && !reachesKernels(header) &&
+      return !named_.contains(header.path) && !reachesKernels(header) &&
              !llvm::errorToBool(readTextFile(header.path).takeError());
     });
     addUnreached(headers);
@@ -179,7 +183,7 @@ class Planner {
 
   std::set<std::string> reached() const {
     std::set<std::string> files;
-    for (const Unit& unit : plan.units) files.insert(unit.reach.begin(), unit.reach.end());
+    for (const Unit& unit : plan_.units) files.insert(unit.reach.begin(), unit.reach.end());
     return files;
   }
 
@@ -190,9 +194,9 @@ class Planner {
     for (Unit& unit : units) {
       (included.contains(unit.path) ? fragments : unreached).push_back(std::move(unit));
     }
-    llvm::append_range(plan.units, takeOutermost(unreached));
+    llvm::append_range(plan_.units, takeOutermost(unreached));
     for (Unit& unit : llvm::concat<Unit>(fragments, unreached)) {
-      if (resolver.definesKernels(unit.path)) plan.reserves.push_back(std::move(unit));
+      if (resolver_.definesKernels(unit.path)) plan_.reserves.push_back(std::move(unit));
     }
   }
 
@@ -200,8 +204,8 @@ class Planner {
 
   void addIfSource(const std::string& file, Project project, Files& sources) const {
     if ((kindOf(file) == FileKind::CudaSource || project.database->lists(file)) &&
-        !candidates.contains(file) && !plan.exclusions.matchesGlob(file) &&
-        !plan.exclusions.isIgnored(file) && fs::is_regular_file(file)) {
+        !candidates_.contains(file) && !plan_.exclusions.matchesGlob(file) &&
+        !plan_.exclusions.isIgnored(file) && fs::is_regular_file(file)) {
       sources.emplace(realPath(file), project);
     }
   }
@@ -215,9 +219,9 @@ class Planner {
     for (const Unit& header : headers) {
       if (included.contains(header.path)) continue;
       orphans.insert(header.path);
-      const Project project = candidates.at(header.path);
+      const Project project = candidates_.at(header.path);
       if (!searched.insert(project.tree).second) continue;
-      plan.exclusions.addIgnoredBelow(project.tree->root());
+      plan_.exclusions.addIgnoredBelow(project.tree->root());
       for (const std::string& file : project.tree->files()) addIfSource(file, project, sources);
     }
     return addIncluders(orphans, sources);
@@ -228,7 +232,7 @@ class Planner {
     Files neighbours;
     std::set<std::string> searched;
     for (const Unit& fragment : fragments) {
-      const Project project = candidates.at(fragment.path);
+      const Project project = candidates_.at(fragment.path);
       const StringRef directory = llvm::sys::path::parent_path(fragment.path);
       for (const StringRef near : {directory, llvm::sys::path::parent_path(directory)}) {
         if (!isWithin(near, project.tree->root()) || !searched.insert(near.str()).second) continue;
@@ -259,18 +263,18 @@ class Planner {
         if (llvm::any_of(unit.reach, isOrphan)) includers.push_back(std::move(unit));
       }
     }
-    llvm::append_range(plan.units, takeOutermost(includers));
+    llvm::append_range(plan_.units, takeOutermost(includers));
     return llvm::Error::success();
   }
 
-  const LintRequest& request;
-  IncludeResolver resolver;
-  Plan plan;
-  std::map<std::string, Project> candidates;
-  std::set<std::string> named;  ///< The candidates that were not just found in a directory.
-  std::map<std::string, Project> projects;    ///< By directory.
-  std::map<std::string, SourceTree> trees;    ///< By root.
-  std::map<std::string, Database> databases;  ///< By location.
+  const LintRequest& request_;
+  IncludeResolver resolver_;
+  Plan plan_;
+  std::map<std::string, Project> candidates_;
+  std::set<std::string> named_;  ///< The candidates that were not just found in a directory.
+  std::map<std::string, Project> projects_;    ///< By directory.
+  std::map<std::string, SourceTree> trees_;    ///< By root.
+  std::map<std::string, Database> databases_;  ///< By location.
 };
 
 }  // namespace

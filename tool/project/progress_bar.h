@@ -10,34 +10,34 @@ namespace crl {
 /// Counts finished files on standard error, and erases itself. A quick run never shows it.
 class ProgressBar {
  public:
-  explicit ProgressBar(bool isWanted) : isWanted(isWanted) {}
+  explicit ProgressBar(bool isWanted) : isWanted_(isWanted) {}
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar() {
-    if (isShown) llvm::errs() << "\r\x1b[K";
+    if (isShown_) llvm::errs() << "\r\x1b[K";
   }
 
-  void expect(std::size_t files) { total += files; }
+  void expect(std::size_t files) { total_ += files; }
 
   void advance() {
-    ++done;
+    ++done_;
     const auto now = std::chrono::steady_clock::now();
-    if (!isWanted || now - lastDrawn < std::chrono::milliseconds(100)) return;
-    lastDrawn = now;
-    isShown = true;
-    const std::size_t filled = kWidth * done / total;
+    if (!isWanted_ || now - lastDrawn_ < std::chrono::milliseconds(100)) return;
+    lastDrawn_ = now;
+    isShown_ = true;
+    const std::size_t filled = kWidth * done_ / total_;
     llvm::errs() << "\r[" + std::string(filled, '#') + std::string(kWidth - filled, '-') + "] " +
-                        std::to_string(done) + "/" + std::to_string(total) + " files\x1b[K";
+                        std::to_string(done_) + "/" + std::to_string(total_) + " files\x1b[K";
   }
 
  private:
   static constexpr std::size_t kWidth = 30;
 
-  bool isWanted;
-  bool isShown = false;
-  std::size_t total = 0;
-  std::size_t done = 0;
-  std::chrono::steady_clock::time_point lastDrawn = std::chrono::steady_clock::now();
+  bool isWanted_;
+  bool isShown_ = false;
+  std::size_t total_ = 0;
+  std::size_t done_ = 0;
+  std::chrono::steady_clock::time_point lastDrawn_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace crl

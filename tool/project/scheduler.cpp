@@ -49,23 +49,23 @@ std::vector<llvm::StringRef> usable(const std::vector<Product>& layers) {
 }  // namespace
 
 Scheduler::Scheduler(const LintRequest& request, Toolchain& toolchain)
-    : options(request.analysis),
-      toolchain(toolchain),
-      cache(cacheFor(request)),
-      pool(request.jobs, request.limits),
-      progress(request.showProgress) {}
+    : options_(request.analysis),
+      toolchain_(toolchain),
+      cache_(cacheFor(request)),
+      pool_(request.jobs, request.limits),
+      progress_(request.showProgress) {}
 
 std::vector<UnitOutcome> Scheduler::lint(const std::vector<Unit>& units) {
   std::vector<UnitOutcome> outcomes(units.size());
-  progress.expect(units.size());
+  progress_.expect(units.size());
   for (auto [unit, outcome] : llvm::zip(units, outcomes)) {
-    Prelude& prelude = preludes[unit.dialect];
+    Prelude& prelude = preludes_[unit.dialect];
     // Making the unit has already run the driver on its dialect.
-    prelude.frontend = &llvm::cantFail(toolchain.frontendFor(unit.dialect));
+    prelude.frontend = &llvm::cantFail(toolchain_.frontendFor(unit.dialect));
     prelude.waiting.push_back({&unit, &outcome});
   }
-  for (auto& [dialect, prelude] : preludes) advance(prelude);
-  pool.run();
+  for (auto& [dialect, prelude] : preludes_) advance(prelude);
+  pool_.run();
   return outcomes;
 }
 
@@ -80,7 +80,7 @@ void Scheduler::advance(Prelude& prelude) {
   // In the cache, a layer also serves later runs and other projects.
   const std::size_t uses = llvm::count_if(prelude.waiting, needsNext);
   const bool goesOn =
-      usable(prelude.layers).size() == next && uses >= (cache.isOn() ? 1 : kUsesWorthPrecompiling);
+      usable(prelude.layers).size() == next && uses >= (cache_.isOn() ? 1 : kUsesWorthPrecompiling);
   std::vector<Task> ready;
   for (Task& task : std::exchange(prelude.waiting, {})) {
     if (goesOn && needsNext(task)) {
@@ -88,8 +88,8 @@ void Scheduler::advance(Prelude& prelude) {
       continue;
     }
     task.recipe =
-        archive::bytesOf(recipeOf(prelude, task.unit->preludeLayer + 1), *task.unit, options);
-    if (const std::optional<Product> product = cache.load(task.recipe)) {
+        archive::bytesOf(recipeOf(prelude, task.unit->preludeLayer + 1), *task.unit, options_);
+    if (const std::optional<Product> product = cache_.load(task.recipe)) {
       complete(task, *product);
     } else if (task.unit->preludeLayer < usable(prelude.layers).size()) {
       ready.push_back(std::move(task));
@@ -133,7 +133,7 @@ void Scheduler::sharePrefixes(const Prelude& prelude, const std::vector<Task>& t
   }
   for (const auto [task, recipes] : llvm::zip(tasks, choices)) {
     const auto chosen = llvm::find_if(recipes, [&](const std::string& recipe) {
-      return groups[recipe].candidates >= kUsesWorthPrecompiling || cache.hasEntry(recipe);
+      return groups[recipe].candidates >= kUsesWorthPrecompiling || cache_.hasEntry(recipe);
     });
     if (chosen == recipes.end()) {
       start(prelude, task, nullptr);
@@ -158,35 +158,35 @@ void Scheduler::sharePrefixes(const Prelude& prelude, const std::vector<Task>& t
 
 void Scheduler::precompile(const std::string& recipe, std::function<std::string()> make,
                            const std::function<void(Product)>& use) {
-  if (std::optional<Product> product = cache.load(recipe)) return use(std::move(*product));
-  pool.addFirst({std::move(make), [this, recipe, use](llvm::Expected<std::string> bytes) {
-                   // After a failure the headers are read as text, where the fault shows.
-                   auto product = llvm::expectedToOptional(unpack(std::move(bytes)));
-                   if (product) cache.store(recipe, *product);
-                   use(product ? std::move(*product) : Product());
-                 }});
+  if (std::optional<Product> product = cache_.load(recipe)) return use(std::move(*product));
+  pool_.addFirst({std::move(make), [this, recipe, use](llvm::Expected<std::string> bytes) {
+                    // After a failure the headers are read as text, where the fault shows.
+                    auto product = llvm::expectedToOptional(unpack(std::move(bytes)));
+                    if (product) cache_.store(recipe, *product);
+                    use(product ? std::move(*product) : Product());
+                  }});
 }
 
 void Scheduler::start(const Prelude& prelude, const Task& task, const Shared& prefix) {
-  pool.add({[this, &prelude, task, prefix] {
-              return lintUnit(*task.unit, *prelude.frontend, {usable(prelude.layers), prefix.get()},
-                              options);
-            },
-            [this, task](llvm::Expected<std::string> bytes) {
-              llvm::Expected<Product> product = unpack(std::move(bytes));
-              if (product) {
-                cache.store(task.recipe, *product);
-                return complete(task, *product);
-              }
-              *task.outcome = failedOutcome(task.unit->path, llvm::toString(product.takeError()));
-              progress.advance();
-            }});
+  pool_.add({[this, &prelude, task, prefix] {
+               return lintUnit(*task.unit, *prelude.frontend,
+                               {usable(prelude.layers), prefix.get()}, options_);
+             },
+             [this, task](llvm::Expected<std::string> bytes) {
+               llvm::Expected<Product> product = unpack(std::move(bytes));
+               if (product) {
+                 cache_.store(task.recipe, *product);
+                 return complete(task, *product);
+               }
+               *task.outcome = failedOutcome(task.unit->path, llvm::toString(product.takeError()));
+               progress_.advance();
+             }});
 }
 
 void Scheduler::complete(const Task& task, const Product& product) {
   llvm::StringRef bytes = product.data();
   archive::read(bytes, *task.outcome);
-  progress.advance();
+  progress_.advance();
 }
 
 }  // namespace crl

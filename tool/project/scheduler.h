@@ -20,7 +20,7 @@ class Scheduler {
   Scheduler(const LintRequest& request, Toolchain& toolchain);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
-  ~Scheduler() { cache.prune(); }
+  ~Scheduler() { cache_.prune(); }
 
   /// In the order of the units.
   std::vector<UnitOutcome> lint(const std::vector<Unit>& units);
@@ -50,12 +50,12 @@ class Scheduler {
                   const std::function<void(Product)>& use);
   void complete(const Task& task, const Product& product);
 
-  const AnalysisOptions& options;
-  Toolchain& toolchain;
-  Cache cache;
-  WorkerPool pool;
-  ProgressBar progress;
-  std::map<Dialect, Prelude> preludes;
+  const AnalysisOptions& options_;
+  Toolchain& toolchain_;
+  Cache cache_;
+  WorkerPool pool_;
+  ProgressBar progress_;
+  std::map<Dialect, Prelude> preludes_;
 };
 
 }  // namespace crl

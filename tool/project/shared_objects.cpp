@@ -19,14 +19,14 @@ auto variablesOf(clang::DeclContext& scope) {
 
 void SharedObjects::noteRejection(clang::Decl& scope) {
   for (clang::VarDecl* variable : variablesOf(*llvm::cast<clang::DeclContext>(&scope))) {
-    if (variable->hasAttr<clang::CUDASharedAttr>()) rejected = variable;
+    if (variable->hasAttr<clang::CUDASharedAttr>()) rejected_ = variable;
   }
 }
 
-void SharedObjects::revive() { std::exchange(rejected, nullptr)->setInvalidDecl(false); }
+void SharedObjects::revive() { std::exchange(rejected_, nullptr)->setInvalidDecl(false); }
 
 void SharedObjects::disguiseTemplates() {
-  for (clang::FunctionDecl* pattern : std::exchange(patterns, {})) {
+  for (clang::FunctionDecl* pattern : std::exchange(patterns_, {})) {
     clang::ASTContext& context = pattern->getASTContext();
     for (clang::VarDecl* variable : variablesOf(*pattern)) {
       if (!variable->hasAttr<clang::CUDASharedAttr>() || variable->hasExternalStorage() ||
@@ -36,7 +36,7 @@ void SharedObjects::disguiseTemplates() {
       variable->dropAttr<clang::CUDASharedAttr>();
       variable->addAttr(clang::CUDADeviceAttr::CreateImplicit(context));
       variable->addAttr(clang::AnnotateAttr::CreateImplicit(context, kDisguise, nullptr, 0));
-      disguised.push_back(pattern);
+      disguised_.push_back(pattern);
     }
   }
 }

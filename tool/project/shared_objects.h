@@ -19,24 +19,24 @@ class SharedObjects {
   void noteRejection(clang::Decl& scope);
   /// Undoes that. To be called for each token, so that it happens before the first use.
   void afterToken() {
-    if (rejected) revive();
+    if (rejected_) revive();
   }
 
   /// An instantiation reads no tokens, so a template's variables pose as `__device__` ones, which
   /// may have constructors, until all instantiations are done.
-  void noteTemplate(clang::FunctionDecl& pattern) { patterns.push_back(&pattern); }
+  void noteTemplate(clang::FunctionDecl& pattern) { patterns_.push_back(&pattern); }
   /// To be called once the bodies of the noted templates are complete.
   void disguiseTemplates();
-  const std::vector<clang::FunctionDecl*>& disguisedTemplates() const { return disguised; }
+  const std::vector<clang::FunctionDecl*>& disguisedTemplates() const { return disguised_; }
   /// For a template at the end of the unit, and for each instantiation.
   static void unmask(clang::FunctionDecl& function);
 
  private:
   void revive();
 
-  clang::VarDecl* rejected = nullptr;
-  std::vector<clang::FunctionDecl*> patterns;
-  std::vector<clang::FunctionDecl*> disguised;
+  clang::VarDecl* rejected_ = nullptr;
+  std::vector<clang::FunctionDecl*> patterns_;
+  std::vector<clang::FunctionDecl*> disguised_;
 };
 
 }  // namespace crl

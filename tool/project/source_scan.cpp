@@ -116,13 +116,13 @@ std::size_t scanKernel(StringRef text, ArrayRef<Token> tokens, SourceFacts& fact
 /// Edits a copy of the text, from the back to the front so that offsets stay right.
 class Respelling {
  public:
-  explicit Respelling(StringRef text) : text(text) {}
+  explicit Respelling(StringRef text) : text_(text) {}
 
   /// Joins `<< <` or `>> >`, however it is spaced, and moves the blanks behind it.
   void joinChevrons(Token first, Token last) {
     std::string joined(first.begin(), last.end());
     std::ranges::stable_partition(joined, [&](char c) { return c == first[0]; });
-    edits.push_back({StringRef(first.begin(), joined.size()), joined});
+    edits_.push_back({StringRef(first.begin(), joined.size()), joined});
   }
 
   /// Doubles each `%` that starts a register's name and not an operand such as `%0` or `%r0`.
@@ -131,7 +131,7 @@ class Respelling {
       if (rest.starts_with("%%")) {
         rest = rest.drop_front();
       } else if (rest[0] == '%' && isName(rest.drop_front()) && !llvm::isDigit(rest[2])) {
-        edits.push_back({rest.take_front(), "%%"});
+        edits_.push_back({rest.take_front(), "%%"});
       }
     }
   }
@@ -142,15 +142,15 @@ class Respelling {
     for (; operands.size() > 1 && depth > 0; operands = operands.drop_front()) {
       depth += (operands[0] == "(") - (operands[0] == ")");
       if (depth != 1 || operands[0] != ")" || !operands[1].starts_with("\"")) continue;
-      edits.push_back({StringRef(operands[0].end(), *operands[0].end() == ' ' ? 1 : 0), ","});
+      edits_.push_back({StringRef(operands[0].end(), *operands[0].end() == ' ' ? 1 : 0), ","});
     }
   }
 
   std::string result() {
-    std::ranges::sort(edits, std::greater(), [](const Edit& edit) { return edit.range.begin(); });
-    std::string copy = text.str();
-    for (const Edit& edit : edits) {
-      copy.replace(edit.range.begin() - text.begin(), edit.range.size(), edit.replacement);
+    std::ranges::sort(edits_, std::greater(), [](const Edit& edit) { return edit.range.begin(); });
+    std::string copy = text_.str();
+    for (const Edit& edit : edits_) {
+      copy.replace(edit.range.begin() - text_.begin(), edit.range.size(), edit.replacement);
     }
     return copy;
   }
@@ -160,8 +160,8 @@ class Respelling {
     StringRef range;
     std::string replacement;
   };
-  StringRef text;
-  std::vector<Edit> edits;
+  StringRef text_;
+  std::vector<Edit> edits_;
 };
 
 /// How many tokens at the front spell three of `chevron`; 0 if they do not.

@@ -83,13 +83,13 @@ std::error_code forEachEntry(const std::string& directory,
 
 }  // namespace
 
-Exclusions::Exclusions(const std::vector<std::string>& userGlobs) : base(realPath(".")) {
+Exclusions::Exclusions(const std::vector<std::string>& userGlobs) : base_(realPath(".")) {
   for (const StringRef given : userGlobs) {
     if (given.empty()) continue;
     llvm::SmallString<128> glob(given);
     path::remove_dots(glob, /*remove_dot_dot=*/true);
     if (glob.starts_with("..")) glob = realPath(std::string(glob));
-    globs.push_back((given.rtrim('/').contains('/') ? "" : "**/") + std::string(glob));
+    globs_.push_back((given.rtrim('/').contains('/') ? "" : "**/") + std::string(glob));
   }
 }
 
@@ -108,24 +108,24 @@ void Exclusions::addIgnoredBelow(const std::string& directory) {
   if (!buffer) return;
   for (const StringRef name : llvm::split((*buffer)->getBuffer(), '\0')) {
     // An ignored directory that the user names is wanted all the same.
-    if (!name.empty() && name != "./") ignored.insert(absolutePath(name.rtrim('/'), directory));
+    if (!name.empty() && name != "./") ignored_.insert(absolutePath(name.rtrim('/'), directory));
   }
 }
 
 bool Exclusions::matchesGlob(StringRef path) const {
-  return llvm::any_of(globs, [&](StringRef glob) {
+  return llvm::any_of(globs_, [&](StringRef glob) {
     // The directories above the current one are not the user's to be matched by name.
     const bool isRelative = !glob.starts_with("/");
-    if (isRelative && !glob.starts_with("**") && !isWithin(path, base)) return false;
+    if (isRelative && !glob.starts_with("**") && !isWithin(path, base_)) return false;
     const auto components = componentsOf(path);
-    const std::size_t above = isRelative ? sharedDepth(path, base + "/") - 1 : 0;
+    const std::size_t above = isRelative ? sharedDepth(path, base_ + "/") - 1 : 0;
     return matchesPrefix(componentsOf(glob), llvm::ArrayRef(components).drop_front(above));
   });
 }
 
 bool Exclusions::isIgnored(StringRef path) const {
   for (; !path.empty(); path = path::parent_path(path)) {
-    if (ignored.contains(std::string_view(path))) return true;
+    if (ignored_.contains(std::string_view(path))) return true;
   }
   return false;
 }
@@ -184,9 +184,9 @@ std::string SourceTree::rootAround(StringRef directory) {
 }
 
 const std::vector<std::string>& SourceTree::files() {
-  if (allFiles) return *allFiles;
-  std::vector<std::string>& files = allFiles.emplace();
-  for (std::deque<std::string> waiting{rootDirectory};
+  if (allFiles_) return *allFiles_;
+  std::vector<std::string>& files = allFiles_.emplace();
+  for (std::deque<std::string> waiting{rootDirectory_};
        !waiting.empty() && files.size() < kMaxTreeFiles; waiting.pop_front()) {
     // A folder that cannot be read has no header to offer.
     std::ignore = forEachEntry(waiting.front(), [&](const fs::directory_entry& entry) {
@@ -197,7 +197,7 @@ const std::vector<std::string>& SourceTree::files() {
       }
     });
   }
-  for (const std::string& file : files) filesByName[path::filename(file)].push_back(file);
+  for (const std::string& file : files) filesByName_[path::filename(file)].push_back(file);
   return files;
 }
 
@@ -205,7 +205,7 @@ std::string SourceTree::directoryWith(StringRef name, StringRef includer) {
   files();
   name = path::remove_leading_dotslash(name);
   StringRef best;
-  for (StringRef candidate : filesByName.lookup(path::filename(name))) {
+  for (StringRef candidate : filesByName_.lookup(path::filename(name))) {
     if (!candidate.consume_back(name) || !candidate.ends_with("/")) continue;
     // The files are in breadth-first order, so the shallower of two equally near ones wins.
     if (best.empty() || nearness(candidate, includer) > nearness(best, includer)) best = candidate;

@@ -25,9 +25,9 @@ class Exclusions {
   bool isIgnored(llvm::StringRef path) const;
 
  private:
-  std::string base;
-  std::vector<std::string> globs;
-  std::set<std::string, std::less<>> ignored;
+  std::string base_;
+  std::vector<std::string> globs_;
+  std::set<std::string, std::less<>> ignored_;
 };
 
 /// The real paths of the files below a directory that are not left out, sorted. Follows symbolic
@@ -41,13 +41,13 @@ std::vector<std::string> entriesOf(const std::string& directory);
 /// The project that encloses the user's paths. It is walked only when a question needs that.
 class SourceTree {
  public:
-  explicit SourceTree(std::string root) : rootDirectory(std::move(root)) {}
+  explicit SourceTree(std::string root) : rootDirectory_(std::move(root)) {}
 
   /// The top of the git work tree or, failing that, the outermost directory that looks like a
   /// project's.
   static std::string rootAround(llvm::StringRef directory);
 
-  const std::string& root() const { return rootDirectory; }
+  const std::string& root() const { return rootDirectory_; }
 
   /// All files, those that git ignores too, since generated headers are among them.
   const std::vector<std::string>& files();
@@ -56,9 +56,9 @@ class SourceTree {
   std::string directoryWith(llvm::StringRef name, llvm::StringRef includer);
 
  private:
-  std::string rootDirectory;
-  std::optional<std::vector<std::string>> allFiles;
-  llvm::StringMap<std::vector<llvm::StringRef>> filesByName;
+  std::string rootDirectory_;
+  std::optional<std::vector<std::string>> allFiles_;
+  llvm::StringMap<std::vector<llvm::StringRef>> filesByName_;
 };
 
 }  // namespace crl

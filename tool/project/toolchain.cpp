@@ -77,11 +77,11 @@ Dialect Toolchain::extractDialect(CompileFlags& flags) const {
   words.push_back("--cuda-gpu-arch=" + chooseArchitecture(flags.architectures));
   words.push_back("-std=" + chooseStandard(flags.standard));
   llvm::append_range(words, flags.language);
-  llvm::append_values(words, "-isystem", toolkit.compatibilityDir, "-isystem",
-                      toolkit.includeDir + "/cccl");
+  llvm::append_values(words, "-isystem", toolkit_.compatibilityDir, "-isystem",
+                      toolkit_.includeDir + "/cccl");
   // Ahead of the C++ library, /usr/include would break its #include_next.
-  if (toolkit.includeDir != "/usr/include")
-    llvm::append_values(words, "-isystem", toolkit.includeDir);
+  if (toolkit_.includeDir != "/usr/include")
+    llvm::append_values(words, "-isystem", toolkit_.includeDir);
   std::erase_if(flags.macros, [&](StringRef flag) {
     const StringRef name = flag.drop_front(2).split('=').first;
     if (name == "__NVCC__" || name == "__CUDACC__" || name == "__CUDA_ARCH__") return true;
@@ -99,7 +99,7 @@ Dialect Toolchain::extractDialect(CompileFlags& flags) const {
 }
 
 llvm::Expected<const Frontend&> Toolchain::frontendFor(const Dialect& dialect) {
-  if (const auto known = frontends.find(dialect); known != frontends.end()) return known->second;
+  if (const auto known = frontends_.find(dialect); known != frontends_.end()) return known->second;
   std::vector<const char*> words{CRL_CLANG_PATH};
   for (const std::string& flag : dialect.driverFlags) words.push_back(flag.c_str());
   // Both would otherwise vary with the current directory, and with them every cache key.
@@ -125,7 +125,7 @@ llvm::Expected<const Frontend&> Toolchain::frontendFor(const Dialect& dialect) {
       frontend.systemDirs.push_back(entry.Path);
     }
   }
-  return frontends.emplace(dialect, std::move(frontend)).first->second;
+  return frontends_.emplace(dialect, std::move(frontend)).first->second;
 }
 
 std::vector<std::string> Toolchain::commandFor(const Unit& unit) {

@@ -21,7 +21,7 @@ struct Frontend {
 /// Knows how to make Clang read code that was written for nvcc.
 class Toolchain {
  public:
-  explicit Toolchain(Toolkit toolkit) : toolkit(std::move(toolkit)) {}
+  explicit Toolchain(Toolkit toolkit) : toolkit_(std::move(toolkit)) {}
 
   /// Moves out of `flags` what bears on system headers, and drops their directories from it.
   Dialect extractDialect(CompileFlags& flags) const;
@@ -33,8 +33,8 @@ class Toolchain {
   static std::vector<std::string> commandFor(const Unit& unit);
 
  private:
-  Toolkit toolkit;
-  std::map<Dialect, Frontend> frontends;
+  Toolkit toolkit_;
+  std::map<Dialect, Frontend> frontends_;
 };
 
 /// Whether a macro of this name may change what the Toolkit's or the C++ library's headers declare.

@@ -68,35 +68,35 @@ bool receive(int descriptor, std::string& bytes) {
 }  // namespace
 
 WorkerPool::WorkerPool(unsigned workers, Limits limits)
-    : capacity(llvm::hardware_concurrency(workers).compute_thread_count()), limits(limits) {
+    : capacity_(llvm::hardware_concurrency(workers).compute_thread_count()), limits_(limits) {
   // If whoever started us ignores it, the kernel would throw away the workers' exit status.
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
 }
 
 void WorkerPool::run() {
   auto nextWatch = std::chrono::steady_clock::now() + kWatchInterval;
-  while (!waiting.empty() || !running.empty()) {
-    if (!waiting.empty() && running.size() < capacity) {
-      Job job = std::move(waiting.front());
-      waiting.pop_front();
+  while (!waiting_.empty() || !running_.empty()) {
+    if (!waiting_.empty() && running_.size() < capacity_) {
+      Job job = std::move(waiting_.front());
+      waiting_.pop_front();
       start(std::move(job));
       continue;
     }
     std::vector<pollfd> outputs;
-    for (const Worker& worker : running) outputs.push_back({worker.output, POLLIN, 0});
+    for (const Worker& worker : running_) outputs.push_back({worker.output, POLLIN, 0});
     poll(outputs.data(), outputs.size(), kWatchInterval.count());
-    auto worker = running.begin();
+    auto worker = running_.begin();
     for (const pollfd& output : outputs) {
       if (output.revents == 0 || receive(output.fd, worker->bytes)) {
         ++worker;
       } else {
         finish(std::move(*worker));
-        worker = running.erase(worker);
+        worker = running_.erase(worker);
       }
     }
     if (std::chrono::steady_clock::now() < nextWatch) continue;
     nextWatch = std::chrono::steady_clock::now() + kWatchInterval;
-    for (Worker& each : running) enforceLimits(each);
+    for (Worker& each : running_) enforceLimits(each);
   }
 }
 
@@ -104,26 +104,27 @@ void WorkerPool::start(Job job) {
   std::array<int, 2> pipe{-1, -1};
   const pid_t parent = getpid();
   const pid_t process = pipe2(pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (process == 0) work(job, pipe[1], parent, limits);
+  if (process == 0) work(job, pipe[1], parent, limits_);
   const std::string failure = process < 0 ? llvm::sys::StrError() : "";
   close(pipe[1]);
   if (process > 0) {
-    running.push_back({std::move(job), process, pipe[0], std::chrono::steady_clock::now(), {}, {}});
+    running_.push_back(
+        {std::move(job), process, pipe[0], std::chrono::steady_clock::now(), {}, {}});
     return;
   }
   close(pipe[0]);
-  if (running.empty())
+  if (running_.empty())
     return job.done(llvm::createStringError("no worker could start: " + failure));
-  capacity = running.size();  // The system allows no more at once.
+  capacity_ = running_.size();  // The system allows no more at once.
   addFirst(std::move(job));
 }
 
 void WorkerPool::enforceLimits(Worker& worker) const {
-  const auto patience = std::chrono::seconds(limits.seconds) * kWallClockFactor;
-  if (limits.megabytes != 0 && privateMegabytes(worker.process) > limits.megabytes) {
+  const auto patience = std::chrono::seconds(limits_.seconds) * kWallClockFactor;
+  if (limits_.megabytes != 0 && privateMegabytes(worker.process) > limits_.megabytes) {
     worker.stopReason =
-        "it needed more than the memory limit of " + std::to_string(limits.megabytes) + " MB";
-  } else if (limits.seconds != 0 && std::chrono::steady_clock::now() - worker.started > patience) {
+        "it needed more than the memory limit of " + std::to_string(limits_.megabytes) + " MB";
+  } else if (limits_.seconds != 0 && std::chrono::steady_clock::now() - worker.started > patience) {
     worker.stopReason = "it made no progress within the time limit";
   }
   if (!worker.stopReason.empty()) kill(worker.process, SIGKILL);
@@ -137,7 +138,7 @@ void WorkerPool::finish(Worker worker) const {
     return worker.job.done(std::move(worker.bytes));
   std::string reason = worker.stopReason;
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) {
-    reason = "it took longer than the time limit of " + std::to_string(limits.seconds) + " s";
+    reason = "it took longer than the time limit of " + std::to_string(limits_.seconds) + " s";
   } else if (reason.empty()) {
     reason = "its worker crashed (" +
              (WIFSIGNALED(status) ? std::string(strsignal(WTERMSIG(status)))

@@ -26,9 +26,9 @@ class WorkerPool {
   /// With 0 `workers` there is one for each core.
   WorkerPool(unsigned workers, Limits limits);
 
-  void add(Job job) { waiting.push_back(std::move(job)); }
+  void add(Job job) { waiting_.push_back(std::move(job)); }
   /// For a job that others wait for.
-  void addFirst(Job job) { waiting.push_front(std::move(job)); }
+  void addFirst(Job job) { waiting_.push_front(std::move(job)); }
   /// Returns when no job is left.
   void run();
 
@@ -46,10 +46,10 @@ class WorkerPool {
   void enforceLimits(Worker& worker) const;
   void finish(Worker worker) const;
 
-  unsigned capacity;
-  Limits limits;
-  std::deque<Job> waiting;
-  std::list<Worker> running;
+  unsigned capacity_;
+  Limits limits_;
+  std::deque<Job> waiting_;
+  std::list<Worker> running_;
 };
 
 }  // namespace crl
