@@ -3,7 +3,9 @@
 #pragma once
 #pragma clang system_header
 
+#if __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>
+#endif
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -24,6 +26,8 @@
 #include "torch_macros.h"
 #include "torch_scalars.h"
 #include "torch_tensor.h"
+
+struct cublasContext;
 
 namespace c10::cuda {
 struct CUDAStream {
@@ -90,7 +94,7 @@ namespace at::cuda {
 using namespace c10::cuda;
 cudaDeviceProp* getCurrentDeviceProperties();
 cudaDeviceProp* getDeviceProperties(Argument);
-cublasHandle_t getCurrentCUDABlasHandle();
+::cublasContext* getCurrentCUDABlasHandle();
 constexpr int warp_size() { return 32; }
 template <class T>
 constexpr T ATenCeilDiv(T a, T b) {

@@ -38,6 +38,9 @@
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
 #define AT_ERROR(...) __builtin_trap()
+#ifndef LOG
+#define LOG(severity) std::cerr
+#endif
 #define TORCH_WARN(...) ((void)0)
 #define TORCH_WARN_ONCE(...) ((void)0)
 #define CUDA_KERNEL_ASSERT(...) assert((__VA_ARGS__));
