@@ -65,7 +65,7 @@ llvm::Error checkOutputs(const Options& options) {
   return llvm::Error::success();
 }
 
-llvm::Error writeOutputs(const Options& options, const Outcome& outcome, SourceTexts& sources) {
+llvm::Error writeOutputs(const Options& options, const RunOutcome& outcome, SourceTexts& sources) {
   Report report{outcome, sources, realPath("."), options.allStores};
   const auto render = [&](ReportWriter writer, bool colour) {
     report.colour = colour;

@@ -142,7 +142,7 @@ class Session {
   const Options& options_;
   std::optional<Baseline> baseline_;
   SourceTexts sources_;
-  Outcome outcome_;
+  RunOutcome outcome_;
 };
 
 Expected<ExitStatus> exportDatabase(const Options& options) {

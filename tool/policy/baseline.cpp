@@ -47,7 +47,7 @@ llvm::Expected<Baseline> Baseline::read(const std::string& path) {
   return baseline;
 }
 
-Baseline Baseline::of(const Outcome& outcome, const std::string& path, SourceTexts& sources) {
+Baseline Baseline::of(const RunOutcome& outcome, const std::string& path, SourceTexts& sources) {
   Baseline baseline(path);
   for (const Finding& finding : outcome.findings) {
     ++baseline.counts_[identityOf(finding, baseline.root_, sources)];
@@ -58,7 +58,7 @@ Baseline Baseline::of(const Outcome& outcome, const std::string& path, SourceTex
   return baseline;
 }
 
-void Baseline::keepUnvisited(const Baseline& older, const Outcome& outcome,
+void Baseline::keepUnvisited(const Baseline& older, const RunOutcome& outcome,
                              const RuleLevels& levels) {
   std::set<std::string> files;
   std::set<std::pair<std::string, std::string>> kernels;
@@ -104,7 +104,7 @@ llvm::Error Baseline::write() const {
   return replaceFile(path_, text);
 }
 
-void Baseline::hideKnown(Outcome& outcome, SourceTexts& sources) const {
+void Baseline::hideKnown(RunOutcome& outcome, SourceTexts& sources) const {
   std::map<Identity, unsigned> left = counts_;
   const auto take = [&](const Identity& identity) {
     const auto known = left.find(identity);

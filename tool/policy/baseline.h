@@ -17,16 +17,16 @@ class Baseline {
   static llvm::Expected<Baseline> read(const std::string& path);
 
   /// A baseline for `path` that hides all of `outcome`.
-  static Baseline of(const Outcome& outcome, const std::string& path, SourceTexts& sources);
+  static Baseline of(const RunOutcome& outcome, const std::string& path, SourceTexts& sources);
 
   /// Takes over what `older` holds for the files and rules that this run did not check, unless
   /// the file is gone.
-  void keepUnvisited(const Baseline& older, const Outcome& outcome, const RuleLevels& levels);
+  void keepUnvisited(const Baseline& older, const RunOutcome& outcome, const RuleLevels& levels);
 
   llvm::Error write() const;
 
   /// Removes each known finding and gap, as many times as it is known.
-  void hideKnown(Outcome& outcome, SourceTexts& sources) const;
+  void hideKnown(RunOutcome& outcome, SourceTexts& sources) const;
 
  private:
   explicit Baseline(const std::string& path);

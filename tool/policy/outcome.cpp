@@ -35,8 +35,8 @@ Gap gapIn(const KernelReport& kernel) {
 
 }  // namespace
 
-Outcome outcomeOf(LintResult result) {
-  Outcome outcome;
+RunOutcome outcomeOf(LintResult result) {
+  RunOutcome outcome;
   for (const FileReport& file : result.files) {
     if (file.status != FileStatus::Ok) outcome.gaps.push_back(gapIn(file));
   }

@@ -17,7 +17,7 @@ struct Gap {
 };
 
 /// What a run reports, once the user's choices are applied.
-struct Outcome {
+struct RunOutcome {
   std::vector<Finding> findings;  ///< In source order.
   std::vector<Gap> gaps;
   LintResult result;  ///< Every file, kernel and store. The findings have moved out.
@@ -26,7 +26,7 @@ struct Outcome {
 };
 
 /// Collects the findings and gaps of a result, with nothing hidden yet.
-Outcome outcomeOf(LintResult result);
+RunOutcome outcomeOf(LintResult result);
 
 /// A finding's own notes, then the calls that lead to it, from the innermost.
 std::vector<Note> notesOf(const Finding& finding);

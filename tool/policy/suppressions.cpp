@@ -84,7 +84,7 @@ bool Suppressions::hides(StringRef checkName, std::size_t offset) const {
   });
 }
 
-llvm::Error applySuppressions(Outcome& outcome, SourceTexts& sources) {
+llvm::Error applySuppressions(RunOutcome& outcome, SourceTexts& sources) {
   std::map<std::string, Suppressions> files;
   const auto hidden = [&](StringRef checkName, const Location& at) {
     const SourceText& source = sources[at.file];

@@ -37,6 +37,6 @@ inline constexpr llvm::StringLiteral kNotAnalysedCheck = "cuda-race-not-analysed
 
 /// Drops the findings and kernel gaps that a comment suppresses. An unmatched block comment in a
 /// file that has any is an error.
-llvm::Error applySuppressions(Outcome& outcome, SourceTexts& sources);
+llvm::Error applySuppressions(RunOutcome& outcome, SourceTexts& sources);
 
 }  // namespace crl

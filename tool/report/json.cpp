@@ -18,7 +18,7 @@ class JsonReport {
   JsonReport(const Report& report, llvm::raw_ostream& out) : report_(report), json_(out) {}
 
   void write() {
-    const Outcome& outcome = report_.outcome;
+    const RunOutcome& outcome = report_.outcome;
     json_.object([&] {
       json_.attribute("version", 1);
       json_.objects("findings", outcome.findings, [&](const Finding& f) { writeFinding(f); });

@@ -12,7 +12,7 @@ namespace crl {
 
 /// What every output format is written from.
 struct Report {
-  const Outcome& outcome;
+  const RunOutcome& outcome;
   SourceTexts& sources;
   std::string root;  ///< Paths are shown relative to this folder.
   bool allStores = false;

@@ -25,7 +25,7 @@ class TextWriter {
   TextWriter(const Report& report, llvm::raw_ostream& out) : report_(report), out_(out) {}
 
   void write() {
-    const Outcome& outcome = report_.outcome;
+    const RunOutcome& outcome = report_.outcome;
     for (const Finding& finding : outcome.findings) writeFinding(finding);
     for (const Gap& gap : outcome.gaps) writeGap(gap);
     if (report_.allStores) {
@@ -158,7 +158,7 @@ class TextWriter {
   }
 
   void writeFindingTally() {
-    const Outcome& outcome = report_.outcome;
+    const RunOutcome& outcome = report_.outcome;
     std::vector<std::string> parts;
     for (const Level level : {Level::Error, Level::Warning, Level::Note}) {
       const auto count = std::ranges::count(outcome.findings, level, &Finding::level);

@@ -18,7 +18,7 @@ using llvm::StringRef;
 
 /// What the checks of one translation unit share: one analysis for each launch shape that they
 /// ask for, which is one in all unless their options differ.
-using Outcomes = std::map<std::pair<std::optional<Dim3>, std::optional<Dim3>>, Outcome>;
+using Outcomes = std::map<std::pair<std::optional<Dim3>, std::optional<Dim3>>, RunOutcome>;
 
 /// Reports the findings of one rule or, without a rule, the kernels that were not analysed.
 class RaceCheck : public clang::tidy::ClangTidyCheck {
@@ -85,9 +85,9 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
     return settings;
   }
 
-  Outcome analyse(clang::ASTContext& context) const {
+  RunOutcome analyse(clang::ASTContext& context) const {
     const Settings settings = overlay(projectSettings(context), stated_);
-    Outcome outcome = outcomeOf({analyseUnit(context, settings.analysis), {}});
+    RunOutcome outcome = outcomeOf({analyseUnit(context, settings.analysis), {}});
     applyRuleLevels(settings.levels, outcome.findings);
     return outcome;
   }

@@ -35,7 +35,7 @@ class AwkwardText : public testing::Test {
 
   Sandbox sandbox_;
   SourceTexts sources_;
-  Outcome outcome_;
+  RunOutcome outcome_;
 };
 
 TEST_F(AwkwardText, CannotSteerATerminal) {
