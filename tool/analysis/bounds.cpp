@@ -37,6 +37,12 @@ bool Bounds::atMostZero(Term term, int steps) const {
   if (llvm::any_of(inequalities_, cancels)) return true;
   return llvm::any_of(worst.factors(), [&](Term factor) {
     if (factor.is(Op::Mod)) return !factor[1].is(Op::Constant) && cancels(factor - factor[1] + 1);
+    if (factor.is(Op::Ite) && factor == worst.term) {
+      const auto side = [&](int index) { return atMostZero(term + (factor[index] - factor) * worst.coefficient, steps - 1); };
+      // A minimum lies below both of its sides, and a maximum above.
+      const Term gap = (factor[1] - factor[2]) * (worst.coefficient > 0 ? 1 : -1);
+      return factor[0] == le(gap, 0) || factor[0] == lt(gap, 0) ? side(1) || side(2) : side(1) && side(2);
+    }
     if (factor.is(Op::BitXor) && factor->range.boundedAbove()) {
       const std::int64_t half = factor->range.high / 2;
       return atMostZero(factor[0] - half, steps - 1) && atMostZero(factor[1] - half, steps - 1) && cancels(factor - half);

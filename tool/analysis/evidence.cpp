@@ -7,31 +7,39 @@ namespace {
 
 constexpr int kMostChoices = 3;
 
-/// A condition that implies `condition`, and has none of `traits`.
-Term without(Term condition, unsigned traits, int choices = kMostChoices) {
+Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact, int choices) {
   TermPool& pool = condition.pool();
-  if (!condition.has(traits)) return condition;
+  if (!isInexact(condition)) return condition;
   if (condition.is(Op::And) || condition.is(Op::Or)) {
     Terms parts;
     for (const Term part : condition->operands) {
-      parts.push_back(without(part, traits, choices));
+      parts.push_back(exactPart(part, isInexact, choices));
       if (condition.is(Op::And) && parts.back().isFalse()) break;
     }
     return rebuild(pool, condition, parts);
   }
   Term test;
   walk(condition, [&](Term part) {
-    if (!test.exists() && part.is(Op::Ite) && part.has(traits) && !part[0].has(traits | kBound)) test = part[0];
-    return !test.exists() && part.has(traits);
+    if (test.exists() || !isInexact(part)) return false;
+    if (part.is(Op::Ite) && !isInexact(part[0]) && !part[0].has(kBound)) test = part[0];
+    return true;
   });
   if (!test.exists() || choices == 0) return pool.boolean(false);
   const auto side = [&](bool value) {
-    return without(Substitution(test, pool.boolean(value))(condition), traits, choices - 1);
+    return exactPart(Substitution(test, pool.boolean(value))(condition), isInexact, choices - 1);
   };
   return (test && side(true)) || (!test && side(false));
 }
 
+Term without(Term condition, unsigned traits) {
+  return crl::exactPart(condition, [&](Term term) { return term.has(traits); });
+}
+
 }  // namespace
+
+Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact) {
+  return exactPart(condition, isInexact, kMostChoices);
+}
 
 std::string approximationIn(Term term) {
   const Terms causes = collect(term, kApproximate, [](Term part) {

@@ -17,6 +17,9 @@ struct Evidence {
 /// if it has one that rests on none of them. `unless` holds as well, and is taken at face value.
 Evidence weigh(Solver& solver, const Query& query, Term unless = {});
 
+/// A condition that implies `condition`, and has no part that `isInexact`.
+Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact);
+
 /// The cause of the first approximation in `term`, as a sentence about a store.
 std::string approximationIn(Term term);
 

@@ -63,7 +63,7 @@ Term Meetings::sharesBytes(const Access& first, const Access& second, Substituti
   for (const auto [a, b] : llvm::zip(first.selectors, second.selectors)) {
     overlap = overlap && overlapOf({a, 1, 1}, {ofSecond(b), 1, 1}, bounds, assumesLayout);
   }
-  return isUnforeseen(overlap) ? overlap && unforeseen_ : overlap;
+  return overlap;
 }
 
 /// Conditions on data that the overlap does not use, and facts that are costly, stay out of the core.
@@ -134,6 +134,7 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
     if (!isRefuted) {
       posed.query = arrange(overlap, context);
       posed.assumed = dataAssumptions(posed.query, taken);
+      if (isUnforeseen(overlap)) posed.query.rest = posed.query.rest && (unforeseen_ || exactPart(overlap, isUnforeseen));
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) == Outcome::Impossible;
     }
     if (isRefuted) {

@@ -40,7 +40,13 @@ class Ordering::Gap {
       return pool_.boolean(false);
     }
     known_ = ofThread(earlier_, earlier_.access.guard) && ofThread(later_, later_.access.guard);
-    if (crosses_) conditions_.push_back(lt(counterOf(earlier_, depth_), counterOf(later_, depth_)));
+    if (crosses_) {
+      const Loop& loop = pair_.model.loops[later_.access.loops[depth_]];
+      Substitution completed = later_.isSecond ? pair_.secondIds() : Substitution();
+      completed.replace(loop.counter, counterOf(earlier_, depth_));
+      conditions_ = {lt(counterOf(earlier_, depth_), counterOf(later_, depth_)), completed(loop.continues)};
+      known_ = known_ && conditions_.back();
+    }
     for (const Sync* barrier : all) {
       if (barrier->onlyObject < 0 || barrier->onlyObject == later_.access.object) addInstances(*barrier);
       if (isOrdered_) return pool_.boolean(false);

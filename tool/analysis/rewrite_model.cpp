@@ -15,6 +15,7 @@ void rewriteModel(KernelModel& model, llvm::function_ref<Term(Term)> rewrite) {
   }
   for (NamedTerm& argument : model.arguments) update(argument.term);
   for (auto& [offset, alignment] : model.alignedOffsets) update(offset);
+  for (Loop& loop : model.loops) update(loop.continues);
   for (Access& access : model.accesses) {
     for (Term* term : {&access.guard, &access.offset, &access.inBounds, &access.result}) update(*term);
     llvm::for_each(access.selectors, update);

@@ -105,6 +105,15 @@ class Narrowing {
     if (!model_.threadsPerBlock().is(Op::Constant)) {
       assume(ge(model_.threadsPerBlock(), kWarpSize), Assumption::BlockSize);
     }
+    // Counted in warps, the size lets quotients by 32 fold.
+    const Term size = model_.threadsPerBlock();
+    if (size.is(Op::Apply) && assume(eq(mod(size, kWarpSize), 0), Assumption::BlockSize)) {
+      Symbol warps = *size->symbol;
+      warps.name += "/32";
+      warps.range = {1, std::min(size->range.high, kLargestBlock) / kWarpSize};
+      Substitution inWarps(size, pool_.variable(std::move(warps)) * kWarpSize);
+      rewriteModel(model_, inWarps);
+    }
   }
 
   void boundBlock() {

@@ -141,6 +141,7 @@ Loops::Iteration Loops::iterate(const LoopCode& code, int id, Term counter, Term
   iteration.exits.assign(std::make_move_iterator(first), std::make_move_iterator(run_.jumps.end()));
   run_.jumps.erase(first, run_.jumps.end());
   iteration.reachesEnd = !run_.isDead();
+  if (!run_.rehearsing) run_.model.loops[id].continues = beyond(run_.path, outside);
   iteration.end = std::move(run_.locals.contents);
   run_.path = outside;
   return iteration;

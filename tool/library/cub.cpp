@@ -62,7 +62,9 @@ Operand cubConstruct(LibraryCall& call) {
   const Operand& storage = call.arguments[0];
   if (recordName(storage.type) != "TempStorage") return machine.load(storage);
   const std::int64_t size = machine.types.sizeOf(storage.type);
-  if (size > 1) object.value = {{0, 4, machine.addressOf(storage)}, {4, 4, machine.pool.constant(size)}};
+  // The algorithms that need no storage still declare a word or so of it.
+  constexpr std::int64_t kLargestUnused = 16;
+  if (size > (call.name == "BlockLoad" || call.name == "BlockStore" ? kLargestUnused : 1)) object.value = {{0, 4, machine.addressOf(storage)}, {4, 4, machine.pool.constant(size)}};
   return object;
 }
 

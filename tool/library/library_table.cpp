@@ -111,7 +111,7 @@ constexpr Row kTable[] = {
     {"", "__shfl_sync __shfl", with(shuffle, kFromLane)},
     {"", "__shfl_xor_sync __shfl_xor", with(shuffle, kFromPartner)},
     {"", "__shfl_up_sync __shfl_up __shfl_down_sync __shfl_down", with(shuffle, kFromOther)},
-    {"", "__all_sync __any_sync __uni_sync __all __any __reduce_*", {warpAgrees}},
+    {"", "__all_sync __any_sync __uni_sync __all __any all any __reduce_*", {warpAgrees}},
     {"", "__ballot_sync __ballot", {laneSet}},
 
     {kGroups, "this_thread_block this_grid this_thread tiled_partition coalesced_threads binary_partition "

@@ -202,7 +202,9 @@ const FunctionDecl* Interpreter::bodyToInline(const FunctionDecl& callee, bool i
 Operand Interpreter::callFunction(LibraryCall call) {
   const FunctionDecl& callee = *call.callee;
   if (run_.isDead()) return call.nothing();
-  const bool isLibrary = isLibraryFunction(callee);
+  // Older code declares the built-in functions itself.
+  const bool isLibrary = isLibraryFunction(callee) ||
+                         (!callee.isDefined() && libraryEntry(callee).effect != nullptr);
   const bool endsRun = callee.isNoReturn() ||
                        (isLibrary && callee.getIdentifier() != nullptr &&
                         llvm::is_contained({"__trap", "__assert_fail", "__assertfail"}, callee.getName()));

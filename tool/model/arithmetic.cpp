@@ -62,6 +62,7 @@ Digits takeMultiples(Term a, Term b) {
 }
 
 Term maskedBy(Term a, std::int64_t mask) {
+  if (mask < 0 && llvm::has_single_bit(static_cast<std::uint64_t>(-mask))) return div(a, -mask) * -mask;
   if (mask < 0) return a - maskedBy(a, ~mask);
   Term result = a.pool().constant(0);
   for (auto rest = static_cast<std::uint64_t>(mask); rest != 0;) {
@@ -212,7 +213,7 @@ Term bitAnd(Term a, Term b) {
     if (bitsApart(x, mask)) return pool.constant(0);
     if (mask.is(Op::Constant) || !x.has(kThread | kBlock | kData | kCounter)) continue;
     if (isPowerOfTwoSize(mask + 1) && x != mask + 1) return mod(x, mask + 1);
-    if (isPowerOfTwoSize(-mask)) return x - mod(x, -mask);
+    if (isPowerOfTwoSize(-mask)) return div(x, -mask) * -mask;
   }
   return pool.intern(Op::BitAnd, {std::min(a, b), std::max(a, b)});
 }

@@ -51,7 +51,7 @@ struct Site {
 
 struct Loop {
   Term counter;
-  Term continues;  ///< Whether another iteration follows iteration `counter`.
+  Term continues;  ///< Holds for each iteration that runs to its end.
 };
 
 /// Something that a thread does, once for each iteration of its loops in which its guard holds.
