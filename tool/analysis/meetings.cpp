@@ -148,6 +148,8 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
 }
 
 bool Meetings::areApart(const Access& first, const Access& second, Assumptions& used) {
+  const Interval gap = first.offset->range + second.offset->range * Interval{-1, -1};
+  if (gap.low >= second.width || gap.high <= -first.width) return true;
   return pair.differ.isFalse() || llvm::none_of(ordering_.interleavings(first, second), [&](const Interleaving& when) {
     return pose(first, second, when, used).has_value();
   });

@@ -33,12 +33,7 @@ class Ordering::Gap {
   /// The condition under which no barrier is passed in it.
   Term withoutBarrier() {
     const auto& all = ordering_.barriers_;
-    const auto before = [&](const Access& access) {
-      return llvm::partition_point(all, [&](const Sync* b) { return b->position < access.position; });
-    };
-    if (before(later_.access) != all.begin() && alwaysOrders(**std::prev(before(later_.access)))) {
-      return pool_.boolean(false);
-    }
+    if (isSurelyOrdered()) return pool_.boolean(false);
     known_ = ofThread(earlier_, earlier_.access.guard) && ofThread(later_, later_.access.guard);
     if (crosses_) {
       const Loop& loop = pair_.model.loops[later_.access.loops[depth_]];
@@ -47,9 +42,14 @@ class Ordering::Gap {
       conditions_ = {lt(counterOf(earlier_, depth_), counterOf(later_, depth_)), completed(loop.continues)};
       known_ = known_ && conditions_.back();
     }
-    for (const Sync* barrier : all) {
-      if (barrier->onlyObject < 0 || barrier->onlyObject == later_.access.object) addInstances(*barrier);
-      if (isOrdered_) return pool_.boolean(false);
+    if (known_.isFalse()) return known_;
+    // The block's barriers come first, since one of them often settles it.
+    for (const bool ofWarps : {false, true}) {
+      for (const Sync* barrier : all) {
+        if ((barrier->scope == Scope::Warp) != ofWarps || (barrier->count == kWarpSize && ofWarps && partsWarps_)) continue;
+        if (barrier->onlyObject < 0 || barrier->onlyObject == later_.access.object) addInstances(*barrier);
+        if (isOrdered_) return pool_.boolean(false);
+      }
     }
     return allOf(pool_, conditions_);
   }
@@ -58,11 +58,14 @@ class Ordering::Gap {
   std::size_t innerDepth() const { return depth_ + (crosses_ ? 1 : 0); }
 
   /// The common case, decided without building a term.
-  bool alwaysOrders(const Sync& barrier) const {
-    return barrier.scope >= Scope::Block && barrier.onlyObject < 0 && !earlier_.access.isAsync &&
-           commonDepth(barrier, later_.access) == barrier.loops.size() && barrier.loops.size() >= innerDepth() &&
-           (crosses_ || barrier.position > earlier_.access.position) &&
-           beyond(barrier.guard, later_.access.guard).isTrue();
+  bool isSurelyOrdered() const {
+    if (earlier_.access.isAsync) return false;
+    const auto isInGap = [&](const Sync* barrier) {
+      return barrier != nullptr && (crosses_ ? barrier->loops.size() > depth_
+                                             : barrier->position > earlier_.access.position &&
+                                                   barrier->position < later_.access.position);
+    };
+    return isInGap(ordering_.sureBarriersOf(later_.access).before) || isInGap(ordering_.sureBarriersOf(earlier_.access).after);
   }
 
   Term ofThread(End end, Term term) { return end.isSecond ? pair_.second(shared_)(term) : term; }
@@ -96,18 +99,23 @@ class Ordering::Gap {
   /// Rules out one instance of `barrier`. Its outer `levels` counters are those of `end`, the last of
   /// them moved by `shift`; the others are 0. `wraps` says that a back edge lies before it.
   void exclude(const Sync& barrier, End end, std::size_t levels, int shift, Term exists, bool wraps) {
-    const auto passedBy = [&](End thread, Term term) {
+    const auto passedBy = [&](End thread) {
+      const Term term = barrier.guard;
+      if (!term.has(kVarying)) return term;
+      const int sides = (thread.isSecond ? 2 : 0) + (end.isSecond ? 1 : 0);
+      Term& known = ordering_.instances_[{&barrier, sides, depth_, levels, shift}];
+      if (known.exists()) return known;
       Substitution instance = thread.isSecond ? pair_.secondIds() : Substitution();
       for (const auto [level, loop] : llvm::enumerate(barrier.loops)) {
         const Term value = level < levels ? counterOf(end, level) + (level + 1 == levels ? shift : 0) : pool_.constant(0);
         instance.replace(pair_.model.loops[loop].counter, value);
       }
-      return instance(term);
+      return known = instance(term);
     };
     // Once the later thread is past a block's barrier, the earlier one has arrived or has left.
-    Term orders = exists && passedBy(later_, barrier.guard);
+    Term orders = exists && passedBy(later_);
     if (barrier.scope == Scope::Warp) {
-      orders = orders && pair_.inOneGroup(barrier.count) && passedBy(earlier_, barrier.guard);
+      orders = allOf(pool_, {orders, pair_.inOneGroup(barrier.count), passedBy(earlier_)});
       if (barrier.condition.exists() && barrier.condition.is(Op::Constant)) {
         const Term named = truth(bitAnd(div(barrier.condition, pow2(mod(pair_.model.linearThread(), kWarpSize))), pool_.constant(1)));
         orders = orders && named && pair_.second()(named);
@@ -116,6 +124,7 @@ class Ordering::Gap {
     if (earlier_.access.isAsync) orders = orders && hasLanded(barrier, wraps);
     orders = beyond(orders, known_);
     isOrdered_ |= orders.isTrue();
+    partsWarps_ |= barrier.scope == Scope::Warp && orders == pair_.inOneGroup(kWarpSize);
     conditions_.push_back(!orders);
   }
 
@@ -154,6 +163,7 @@ class Ordering::Gap {
   Term known_;
   Terms conditions_;
   bool isOrdered_ = false;
+  bool partsWarps_ = false;  ///< The threads are known to be of two warps.
 };
 
 Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.loops.size()) {
@@ -169,6 +179,21 @@ Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.l
     hasOneStage_ &= waits_[i]->kind == SyncKind::Commit && waits_[i + 1]->kind != SyncKind::Commit &&
                     waits_[i]->loops == waits_[i + 1]->loops && waits_[i]->guard == waits_[i + 1]->guard;
   }
+}
+
+Ordering::SureBarriers Ordering::sureBarriersOf(const Access& access) {
+  const auto [entry, isNew] = sureBarriers_.try_emplace(access.position);
+  if (!isNew) return entry->second;
+  for (const Sync* barrier : barriers_) {
+    const bool isAfter = barrier->position > access.position;
+    if (barrier->scope < Scope::Block || barrier->onlyObject >= 0 || (isAfter && barrier->guard.has(kThread)) ||
+        commonDepth(*barrier, access) != barrier->loops.size() || !follows(barrier->guard, access.guard)) {
+      continue;
+    }
+    (isAfter ? entry->second.after : entry->second.before) = barrier;
+    if (isAfter) break;
+  }
+  return entry->second;
 }
 
 llvm::SmallVector<Interleaving, 2> Ordering::interleavings(const Access& first, const Access& second) {

@@ -22,12 +22,21 @@ class Ordering {
  private:
   class Gap;
 
+  /// The nearest barriers of the block that are passed whenever an access is made, in its own iterations.
+  struct SureBarriers {
+    const Sync* before = nullptr;
+    const Sync* after = nullptr;
+  };
+  SureBarriers sureBarriersOf(const Access& access);
+
   ThreadPair& pair_;
   std::vector<const Sync*> barriers_;  ///< Those that can order the pair, in program order.
   std::vector<const Sync*> waits_;     ///< Commits too.
   std::vector<bool> loopHasBarrier_;
   bool hasOneStage_ = false;  ///< Each group of copies is awaited before the next is committed.
   Term perhaps_;
+  llvm::DenseMap<int, SureBarriers> sureBarriers_;  ///< By position.
+  llvm::DenseMap<std::tuple<const Sync*, int, std::size_t, std::size_t, int>, Term> instances_;
 };
 
 }  // namespace crl

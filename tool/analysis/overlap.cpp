@@ -85,7 +85,7 @@ class Splitter {
       if (!a.is(Op::Mod) || !b.is(Op::Mod) || a[1] != b[1] || literal != eq(a, b)) continue;
       if (!beyond(eq(div(a[0], a[1]), div(b[0], b[1])), condition).isTrue()) continue;
       const Term joined = eq(a[0], b[0]) && within(a[0] - b[0], {0, 0});
-      if (!beyond(joined, condition).isTrue()) return recombine(condition && joined);
+      if (!follows(joined, condition)) return recombine(condition && joined);
     }
     return condition;
   }

@@ -55,8 +55,10 @@ Substitution& ThreadPair::second(llvm::ArrayRef<int> shared) {
 
 Term ThreadPair::inOneGroup(std::int64_t size) {
   if (!inOneBlock) return model.pool->boolean(false);
+  Term& known = inOneGroup_[size];
+  if (known.exists()) return known;
   const Term group = div(model.linearThread(), size);
-  return eq(group, second()(group));
+  return known = eq(group, second()(group));
 }
 
 }  // namespace crl

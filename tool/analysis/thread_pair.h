@@ -30,6 +30,7 @@ class ThreadPair {
 
  private:
   Terms counters_;
+  std::map<std::int64_t, Term> inOneGroup_;
   std::map<std::vector<int>, Substitution> renamings_;
 };
 

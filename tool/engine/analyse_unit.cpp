@@ -19,6 +19,7 @@ class UnitAnalysis {
     KernelReport blank{.name = kernel.written->getNameAsString(),
                        .location = locationOf(kernel.written->getLocation(), context_)};
     reports_.clear();
+    solver_.startKernel();
     const bool isLaunched = llvm::any_of(kernel.instances, [&](const auto* i) { return !host_.of(*i).empty(); });
     blank.evidence = isLaunched ? KernelReport::Evidence::Launched : KernelReport::Evidence::Assumed;
     if (kernel.instances.empty()) blank.evidence = KernelReport::Evidence::TemplateOnly;

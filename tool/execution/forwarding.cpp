@@ -62,14 +62,14 @@ Term forwardedValue(const Run& run, const Access& load, llvm::ArrayRef<std::size
     return {};
   }
   const Term value = store.value[0].term;
-  if (store.offset == load.offset && beyond(store.guard, load.guard).isTrue() && !load.isVolatile) {
+  if (store.offset == load.offset && follows(store.guard, load.guard) && !load.isVolatile) {
     return value;
   }
   if (store.position > run.lastBarrier) return {};
   Substitution writer = writerOf(model, store, load);
   // Shared memory that nothing else has stored to must have been filled by this store.
   const bool mustHaveRun = isShared && complete && sources.size() == 1;
-  const bool hasRun = mustHaveRun || beyond(writer(store.guard), load.guard).isTrue();
+  const bool hasRun = mustHaveRun || follows(writer(store.guard), load.guard);
   if (!hasRun || writer(store.offset) != load.offset) return {};
   // The writer has to be known on every axis that the value depends on.
   for (const Term id : model.threadIdx) {

@@ -27,7 +27,8 @@ Operand Interpreter::VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* ca
   if (configuration == nullptr) return {};
   // In a function that device code could call, two other arguments come first.
   const auto isShape = [](const clang::Expr* argument) { return recordName(argument->getType()) == "dim3"; };
-  const auto shapes = llvm::to_vector(llvm::make_filter_range(configuration->arguments(), isShape));
+  llvm::SmallVector<const clang::Expr*, 2> shapes;
+  llvm::copy_if(configuration->arguments(), std::back_inserter(shapes), isShape);
   Launch details{.call = call};
   if (shapes.size() == 2) {
     details.grid = valueOf(shapes[0]).value;

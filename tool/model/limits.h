@@ -16,11 +16,12 @@ inline constexpr std::size_t kPairsPerKernel = 200'000;
 
 // The solver's work is counted in rows of linear systems visited.
 inline constexpr long kWorkPerQuery = 200'000;
-/// Once a launch has spent this much in vain, its queries get a tenth each, and no second try.
+/// Once a kernel has spent this much in vain, its queries get a tenth each, and no second try.
 inline constexpr long kWastedWorkBeforeHaste = 800'000;
 inline constexpr long kWastedWorkPerLaunch = 1'500'000;
 inline constexpr long kWorkPerLaunch = 20'000'000;
 inline constexpr unsigned kSolverRounds = 32;
+inline constexpr int kZ3FailuresPerKernel = 1;
 inline constexpr unsigned kZ3WorkPerCheck = 60'000;  ///< In Z3's resource units.
 
 }  // namespace crl::limits

@@ -56,25 +56,32 @@ Term isZero(Term term) {
   return pool.intern(Op::IsZero, term);
 }
 
-Terms partsOf(Term term, Op op) {
-  if (term.is(op)) return Terms(term->operands);
-  return term.equals(op == Op::And ? 1 : 0) ? Terms() : Terms{term};
+/// Valid while `term` is.
+llvm::ArrayRef<Term> partsOf(const Term& term, Op op) {
+  if (term.is(op)) return term->operands;
+  return term.equals(op == Op::And ? 1 : 0) ? llvm::ArrayRef<Term>() : llvm::ArrayRef(term);
 }
 
 Term junction(TermPool& pool, Op op, llvm::ArrayRef<Term> conditions) {
   const Term deciding = pool.boolean(op == Op::Or);
   const Op dual = op == Op::And ? Op::Or : Op::And;
-  Terms parts;
+  llvm::SmallVector<Term, 32> parts;
+  llvm::SmallVector<Term, 32> merged;
+  Term whole = !deciding;  // One of the conditions, while it has all the parts.
   for (const Term condition : conditions) {
     const Term part = truth(condition);
     if (part == deciding) return deciding;
-    llvm::append_range(parts, partsOf(part, op));
+    const llvm::ArrayRef<Term> more = partsOf(part, op);
+    merged.clear();
+    std::set_union(parts.begin(), parts.end(), more.begin(), more.end(), std::back_inserter(merged));
+    parts.swap(merged);
+    if (parts.size() == more.size()) whole = part;
   }
-  llvm::sort(parts);
-  parts.erase(llvm::unique(parts), parts.end());
+  if (parts.size() == partsOf(whole, op).size()) return whole;
   const auto present = [&](Term t) { return llvm::binary_search(parts, t); };
   const auto refuted = [&](Term t) { return t->negation.exists() && present(t->negation); };
-  Terms kept;
+  llvm::SmallVector<Term, 32>& kept = merged;
+  kept.clear();
   bool shortened = false;
   for (const Term part : parts) {
     if (refuted(part)) return deciding;
@@ -118,7 +125,7 @@ Term lt(Term a, Term b) { return atMostZero(a - b + 1); }
 Term eq(Term a, Term b) { return isZero(a - b); }
 Term ne(Term a, Term b) { return !eq(a, b); }
 
-Term truth(Term a) { return a.isCondition() ? a : !isZero(a); }
+Term truth(Term a) { return a.isCondition() || a.isTrue() || a.isFalse() ? a : !isZero(a); }
 
 Term operator!(Term a) {
   if (!a.isCondition()) return isZero(a);
@@ -130,7 +137,10 @@ Term operator!(Term a) {
   return a->negation;
 }
 
-Term operator&&(Term a, Term b) { return junction(a.pool(), Op::And, {a, b}); }
+Term operator&&(Term a, Term b) {
+  if (a.isTrue() || b.isTrue()) return truth(a.isTrue() ? b : a);
+  return junction(a.pool(), Op::And, {a, b});
+}
 
 Term operator||(Term a, Term b) {
   if (a.is(Op::And) || b.is(Op::And)) {
@@ -148,14 +158,22 @@ Term anyOf(TermPool& pool, llvm::ArrayRef<Term> conditions) {
   return junction(pool, Op::Or, conditions);
 }
 
-Terms conjunctsOf(Term condition) { return partsOf(condition, Op::And); }
+Terms conjunctsOf(Term condition) { return Terms(partsOf(condition, Op::And)); }
 
 Term beyond(Term condition, Term known) {
-  const Terms all = conjunctsOf(condition);
-  const Terms given = conjunctsOf(known);
+  const llvm::ArrayRef<Term> all = partsOf(condition, Op::And);
+  const llvm::ArrayRef<Term> given = partsOf(known, Op::And);
   Terms rest;
   std::set_difference(all.begin(), all.end(), given.begin(), given.end(), std::back_inserter(rest));
-  return rest.size() == all.size() ? condition : allOf(condition.pool(), rest);
+  if (rest.size() == all.size()) return condition;
+  if (rest.size() <= 1) return rest.empty() ? condition.pool().boolean(true) : rest[0];
+  return condition.pool().intern(Op::And, rest);
+}
+
+bool follows(Term condition, Term known) {
+  const llvm::ArrayRef<Term> all = partsOf(condition, Op::And);
+  const llvm::ArrayRef<Term> given = partsOf(known, Op::And);
+  return std::includes(given.begin(), given.end(), all.begin(), all.end());
 }
 
 Term isPowerOfTwo(Term value, std::int64_t largest) {

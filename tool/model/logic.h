@@ -36,6 +36,9 @@ Terms conjunctsOf(Term condition);
 /// `condition` without the conjuncts that `known` has too.
 Term beyond(Term condition, Term known);
 
+/// Whether `known` has every conjunct of `condition`.
+bool follows(Term condition, Term known);
+
 /// `value` is one of 1, 2, 4, ... up to `largest`.
 Term isPowerOfTwo(Term value, std::int64_t largest);
 

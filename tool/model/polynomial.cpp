@@ -35,7 +35,7 @@ void Polynomial::addConstant(std::int64_t value) {
 }
 
 Term Polynomial::toTerm() {
-  llvm::sort(monomials_, [](const Monomial& a, const Monomial& b) { return a.term < b.term; });
+  std::sort(monomials_.begin(), monomials_.end(), [](const Monomial& a, const Monomial& b) { return a.term < b.term; });
   llvm::SmallVector<Term, 8> terms;
   llvm::SmallVector<std::int64_t, 8> coefficients;
   for (const Monomial& monomial : monomials_) {
@@ -84,7 +84,7 @@ Term Polynomial::part(llvm::function_ref<bool(const Monomial&)> wanted) const {
 Term productOf(TermPool& pool, llvm::ArrayRef<Term> atoms) {
   if (atoms.size() <= 1) return atoms.empty() ? pool.constant(1) : atoms[0];
   llvm::SmallVector<Term, 4> sorted(atoms);
-  llvm::sort(sorted);
+  std::sort(sorted.begin(), sorted.end());
   return pool.intern(Op::Product, sorted);
 }
 

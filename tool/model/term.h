@@ -116,7 +116,6 @@ struct Node {
   std::uint16_t traits = 0;
   std::uint32_t age = 0;
   std::uint32_t size = 1;  ///< As a tree; saturates.
-  unsigned hash = 0;
   std::int64_t value = 0;
   const Symbol* symbol = nullptr;
   llvm::ArrayRef<Term> operands;

@@ -131,13 +131,9 @@ std::int64_t presumedLowOf(const Node& node) {
 
 }  // namespace
 
-bool TermPool::SameStructure::isEqual(const Node* a, const Node* b) {
-  if (a == b) return true;
-  for (const Node* marker : {getEmptyKey(), getTombstoneKey()}) {
-    if (a == marker || b == marker) return false;
-  }
-  return a->hash == b->hash && a->op == b->op && a->value == b->value && a->symbol == b->symbol &&
-         a->operands == b->operands && a->coefficients == b->coefficients;
+bool TermPool::areAlike(const Node& a, const Node& b) {
+  return a.op == b.op && a.value == b.value && a.symbol == b.symbol && a.operands == b.operands &&
+         a.coefficients == b.coefficients;
 }
 
 TermPool::TermPool() : false_(intern(Op::Constant, {}, 0)), true_(intern(Op::Constant, {}, 1)) {}
@@ -171,10 +167,10 @@ Term TermPool::intern(Op op, llvm::ArrayRef<Term> operands, std::int64_t value,
   std::uint64_t hash = (static_cast<std::uint64_t>(value) * 16 + static_cast<unsigned>(op)) * kMix;
   const auto mix = [&](std::uint64_t part) { hash = (llvm::rotl(hash, 23) ^ part) * kMix; };
   mix(reinterpret_cast<std::uintptr_t>(symbol));
-  for (const Term operand : operands) mix(operand->age);
+  for (const Term operand : operands) mix(reinterpret_cast<std::uintptr_t>(operand.node()));
   for (const std::int64_t coefficient : coefficients) mix(coefficient);
-  node.hash = hash >> 32U;
-  if (const auto known = nodes_.find(&node); known != nodes_.end()) return Term(*known);
+  Entry entry{&node, static_cast<unsigned>(hash >> 32U)};
+  if (const auto known = nodes_.find(entry); known != nodes_.end()) return Term(known->node);
 
   constexpr std::uint32_t kLargest = 1U << 20U;
   unsigned traits = 0;
@@ -191,9 +187,9 @@ Term TermPool::intern(Op op, llvm::ArrayRef<Term> operands, std::int64_t value,
   node.age = nodes_.size();
   if (!operands.empty()) node.operands = operands.copy(memory_);
   if (!coefficients.empty()) node.coefficients = coefficients.copy(memory_);
-  const Node* stored = new (memory_.Allocate<Node>()) Node(node);
-  nodes_.insert(stored);
-  return Term(stored);
+  entry.node = new (memory_.Allocate<Node>()) Node(node);
+  nodes_.insert(entry);
+  return Term(entry.node);
 }
 
 }  // namespace crl

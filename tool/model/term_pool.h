@@ -34,13 +34,23 @@ class TermPool {
   std::size_t size() const { return nodes_.size(); }
 
  private:
-  struct SameStructure : llvm::DenseMapInfo<const Node*> {
-    static unsigned getHashValue(const Node* node) { return node->hash; }
-    static bool isEqual(const Node* a, const Node* b);
+  /// The hash lies beside the pointer, so that a probe seldom has to follow it.
+  struct Entry {
+    const Node* node;
+    unsigned hash;
   };
+  struct SameStructure {
+    static Entry getEmptyKey() { return {nullptr, 0}; }
+    static Entry getTombstoneKey() { return {nullptr, 1}; }
+    static unsigned getHashValue(Entry entry) { return entry.hash; }
+    static bool isEqual(Entry a, Entry b) {
+      return a.hash == b.hash && (a.node == b.node || (a.node != nullptr && b.node != nullptr && areAlike(*a.node, *b.node)));
+    }
+  };
+  static bool areAlike(const Node& a, const Node& b);
 
   llvm::BumpPtrAllocator memory_;
-  llvm::DenseSet<const Node*, SameStructure> nodes_;
+  llvm::DenseSet<Entry, SameStructure> nodes_;
   std::deque<Symbol> symbols_;
   llvm::StringMap<const Symbol*> operations_;
   Term false_;

@@ -216,14 +216,15 @@ Outcome Solver::solve(const Query& posed) {
   if (spent_ > limits::kWorkPerLaunch || wasted_ > limits::kWastedWorkPerLaunch) return Outcome::Unknown;
   Answer answer = refine(*linear_.quick, query);
   if (answer.outcome == Outcome::Unknown && !isInHaste()) solveAtSmallArguments(query, answer);
-  if (answer.linearGaveUp && !isInHaste()) {
+  if (answer.linearGaveUp && linear_.z3Credit > 0) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
     answer = refine(*linear_.z3, query);
+    if (answer.outcome == Outcome::Unknown) --linear_.z3Credit;
   }
   return answers_.try_emplace({query.core, query.rest}, std::move(answer)).first->second.outcome;
 }
 
-bool Solver::isInHaste() const { return wasted_ > limits::kWastedWorkBeforeHaste; }
+bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWastedWorkBeforeHaste; }
 
 Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
   const auto t0 = std::chrono::steady_clock::now(); // DEBUG
@@ -231,7 +232,10 @@ Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
   Refinement refinement(linear, query, budget);
   const Outcome outcome = refinement.run();
   spent_ += budget - refinement.work;
-  if (outcome == Outcome::Unknown) wasted_ += budget - refinement.work;
+  if (outcome == Outcome::Unknown) {
+    wasted_ += budget - refinement.work;
+    linear_.wastedOnKernel += budget - refinement.work;
+  }
   if (getenv("CRL_TRACE")) { llvm::errs() << "QUERY " << "UPK"[int(outcome)] << (&linear == linear_.z3.get() ? "z" : refinement.linearGaveUp ? "l" : "") << " work " << budget - refinement.work << " us " << (std::chrono::steady_clock::now() - t0).count() / 1000 << "\n"; if (getenv("CRL_TRACE")[0] == '2' || (getenv("CRL_TRACE")[0] == '3' && (outcome == Outcome::Unknown || (std::chrono::steady_clock::now() - t0).count() > 10000000))) { for (Term t : conjunctsOf(query.core)) llvm::errs() << "   " << toString(t) << "\n"; for (Term t : conjunctsOf(query.rest)) llvm::errs() << "   r " << toString(t) << "\n"; } } // DEBUG
   return {outcome, refinement.linearGaveUp, query, outcome == Outcome::Possible ? std::move(refinement.values) : Valuation()};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/limits.h"
 #include "solver/linear_solver.h"
 #include "solver/valuation.h"
 
@@ -10,10 +11,17 @@ struct Query {
   Term rest;  ///< Holds as well, but is seldom needed to refute the core.
 };
 
-/// The linear solvers of one unit. Z3 is started when it is first needed.
+/// What the launches of one unit share. Z3 is started when it is first needed.
 struct LinearSolvers {
   std::unique_ptr<LinearSolver> quick = makeCaseSplitter();
   std::unique_ptr<LinearSolver> z3;
+  std::int64_t wastedOnKernel = 0;  ///< On open queries, over the launches of the present kernel.
+  int z3Credit = limits::kZ3FailuresPerKernel;
+
+  void startKernel() {
+    wastedOnKernel = 0;
+    z3Credit = limits::kZ3FailuresPerKernel;
+  }
 };
 
 /// Decides non-linear conditions by refining linear ones. Every solution is checked by evaluating
