@@ -87,7 +87,7 @@ template <typename T>
 bool read(llvm::StringRef& bytes, T& value) {
   if constexpr (std::is_scalar_v<T>) {
     if (bytes.size() < sizeof value) return false;
-    std::memcpy(&value, bytes.data(), sizeof value);
+    std::memcpy(&value, bytes.bytes_begin(), sizeof value);
     bytes = bytes.drop_front(sizeof value);
     return true;
   } else if constexpr (Optional<T>) {

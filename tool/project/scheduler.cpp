@@ -77,10 +77,14 @@ std::string Scheduler::recipeOf(const Prelude& prelude, unsigned layers) {
 void Scheduler::advance(Prelude& prelude) {
   const unsigned next = prelude.layers.size();
   const auto needsNext = [&](const Task& task) { return task.unit->preludeLayer >= next; };
-  // In the cache, a layer also serves later runs and other projects.
+  // In the cache, a layer also serves later runs. And as text it would be read along the unit's
+  // include path, where a file such as the project's own cuda.h could stand in for the Toolkit's.
+  const auto insists = [&](const Task& task) {
+    return needsNext(task) && (cache_.isOn() || !includeFlags(task.unit->flags).empty());
+  };
   const std::size_t uses = llvm::count_if(prelude.waiting, needsNext);
-  const bool goesOn =
-      usable(prelude.layers).size() == next && uses >= (cache_.isOn() ? 1 : kUsesWorthPrecompiling);
+  const bool goesOn = usable(prelude.layers).size() == next &&
+                      (uses >= kUsesWorthPrecompiling || llvm::any_of(prelude.waiting, insists));
   std::vector<Task> ready;
   for (Task& task : std::exchange(prelude.waiting, {})) {
     if (goesOn && needsNext(task)) {

@@ -69,6 +69,16 @@ TEST_F(Caching, APrecompiledPrefixChangesNothing) {
   EXPECT_EQ(report(alone).text, asText.text);
 }
 
+TEST_F(Caching, AHeaderNamedAsTheToolkitsIsTheUsersOwnEitherWay) {
+  write("inc/cuda.h", "#define NAME own\n");
+  write("a.cu", "#include <cuda.h>\n" + racy("NAME"));
+  for (const char* option : {"--no-cache", "-j1"}) {
+    const Report result = report({option, "a.cu", "--", "-Iinc"});
+    EXPECT_THAT(result.kernels(), ElementsAre("own"));
+    EXPECT_THAT(result.problems(), IsEmpty());
+  }
+}
+
 TEST_F(Caching, NoChangeGoesUnseen) {
   writeTree();
   EXPECT_THAT(lintTree().kernels(), ElementsAre("first"));

@@ -75,7 +75,8 @@ TEST_F(Recovery, ThePreludeTakesNoNameFromTheUser) {
 
 TEST_F(Recovery, AssumesAMacroWithoutWhichTheCodeDoesNotCompile) {
   write("a.cu",
-        "#ifdef WITH_GPU\n#define SLOT 3\n#endif\n__global__ void k(int* p) { p[SLOT] += threadIdx.x; }\n");
+        "#ifdef WITH_GPU\n#define SLOT 3\n#endif\n__global__ void k(int* p) { p[SLOT] += "
+        "threadIdx.x; }\n");
   const Report result = report();
   EXPECT_THAT(result.flagged(), ElementsAre("k"));
   EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("-DWITH_GPU was assumed")));
