@@ -1,5 +1,5 @@
 // Feeds arbitrary bytes to what reads users' text: suppression comments, source snippets, project
-// files and baselines. docs/installing.md has the command.
+// files and baselines. docs/testing.md has the command.
 
 #include <llvm/Support/JSON.h>
 #include <sys/mman.h>

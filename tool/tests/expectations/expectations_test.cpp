@@ -75,6 +75,7 @@ class Expectations : public testing::Test {
 Words testInputFolders() {
   Words folders;
   for (const auto& entry : fs::directory_iterator(kSourceDir / "test-inputs")) {
+    if (entry.path().filename() == "limits") continue;  // analysis/limits_test.cpp checks those.
     if (entry.path().extension() != ".md") folders.push_back(entry.path().filename());
   }
   std::ranges::sort(folders);

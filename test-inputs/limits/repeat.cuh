@@ -1,0 +1,10 @@
+// TIMES_n(F) writes F() n times, and NESTED_n(F, x) wraps x in F n times.
+#define TIMES_8(F) F() F() F() F() F() F() F() F()
+#define TIMES_64(F) TIMES_8(F) TIMES_8(F) TIMES_8(F) TIMES_8(F) TIMES_8(F) TIMES_8(F) TIMES_8(F) TIMES_8(F)
+#define TIMES_256(F) TIMES_64(F) TIMES_64(F) TIMES_64(F) TIMES_64(F)
+#define TIMES_1024(F) TIMES_256(F) TIMES_256(F) TIMES_256(F) TIMES_256(F)
+#define TIMES_4096(F) TIMES_1024(F) TIMES_1024(F) TIMES_1024(F) TIMES_1024(F)
+
+#define NESTED_4(F, x) F(F(F(F(x))))
+#define NESTED_16(F, x) NESTED_4(F, NESTED_4(F, NESTED_4(F, NESTED_4(F, x))))
+#define NESTED_64(F, x) NESTED_16(F, NESTED_16(F, NESTED_16(F, NESTED_16(F, x))))
