@@ -55,14 +55,19 @@ class StoreClassifier {
     std::set<std::pair<int, bool>> certainRivals;  ///< Site, and whether it writes.
   };
 
+  bool isExhausted() const { return pairs_ > limits::kPairsPerKernel || model_.pool->isExhausted(); }
+
   void pairUp(const std::vector<AccessGroup>& groups) {
     for (const AccessGroup& stores : groups) {
       if (!stores.hull.writes) continue;
       for (const AccessGroup& others : groups) {
+        if (isExhausted()) break;
         if (others.hull.writes && &others < &stores) continue;
         examine(stores, others, inOneBlock_);
         if (model_.objects[stores.hull.object].space == Space::Global) examine(stores, others, inTwoBlocks_);
       }
+      if (!isExhausted()) continue;
+      for (const Access* store : stores.members) leaveUndecided(*store, "the kernel has too many pairs of accesses");
     }
   }
 
@@ -73,7 +78,8 @@ class StoreClassifier {
       return;
     }
     Assumptions used;
-    if (++pairs_ <= limits::kPairsPerKernel && meetings.areApart(stores.whole(), others.whole(), used)) {
+    ++pairs_;
+    if (!isExhausted() && meetings.areApart(stores.whole(), others.whole(), used)) {
       for (const Access* member : llvm::concat<const Access* const>(stores.members, others.members)) {
         if (member->writes && !used.empty()) sites_[member->site].verdict.assumptions.insert(used.begin(), used.end());
       }
@@ -81,14 +87,10 @@ class StoreClassifier {
     }
     for (const Access* store : stores.members) {
       for (const Access* other : others.members) {
-        if (pairs_ > limits::kPairsPerKernel) break;
+        if (isExhausted()) break;
         judge(*store, *other, meetings);
         if (other->writes && &stores != &others) judge(*other, *store, meetings);
       }
-    }
-    if (pairs_ <= limits::kPairsPerKernel) return;
-    for (const Access* member : llvm::concat<const Access* const>(stores.members, others.members)) {
-      if (member->writes) leaveUndecided(*member, "the kernel has too many pairs of accesses");
     }
   }
 
@@ -154,6 +156,7 @@ class StoreClassifier {
 }  // namespace
 
 KernelVerdict analyseKernel(KernelModel& model, LinearSolvers& linear) {
+  model.pool->renewWork();
   Solver solver(linear);
   const std::vector<Dependence> dependences = dependencesOf(model);
   resolveForwardedLoads(model);

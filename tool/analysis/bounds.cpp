@@ -14,7 +14,7 @@ Bounds::Bounds(Term known) {
 
 bool Bounds::atMostZero(Term term, int steps) const {
   if (term->range.high <= 0) return true;
-  if (steps == 0 || term.is(Op::Constant)) return false;
+  if (steps == 0 || term.is(Op::Constant) || --attemptsLeft_ < 0) return false;
   // The monomial that can add the most is cancelled against a multiple of a known inequality.
   const Polynomial parts(term);
   const auto weight = [](const Monomial& m) {

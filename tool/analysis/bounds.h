@@ -11,16 +11,21 @@ class Bounds {
   explicit Bounds(Term known);
 
   /// True only if `term` <= 0 follows.
-  bool atMostZero(Term term) const { return atMostZero(term, kMostSteps); }
+  bool atMostZero(Term term) const {
+    attemptsLeft_ = kMostAttempts;
+    return atMostZero(term, kMostSteps);
+  }
 
   /// Each is at most zero.
   llvm::ArrayRef<Term> inequalities() const { return inequalities_; }
 
  private:
   static constexpr int kMostSteps = 4;
+  static constexpr int kMostAttempts = 24;
   bool atMostZero(Term term, int steps) const;
 
   Terms inequalities_;
+  mutable int attemptsLeft_ = 0;
 };
 
 }  // namespace crl

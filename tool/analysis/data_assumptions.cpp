@@ -34,9 +34,7 @@ Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first, 
   };
   std::size_t resetLevels = 0;
   for (const Access& other : model.accesses) {
-    if (!other.writes || other.object != first.object) continue;
-    const Interval gap = other.offset->range + (-first.offset)->range;
-    if (gap.low >= first.width || gap.high <= -other.width) continue;
+    if (!other.writes || !mayOverlap(other, first)) continue;
     if (other.atomic == first.atomic) {
       const bool agrees = first.atomic == AtomicOp::Add
                               ? direction(other) == direction(first) && direction(first) != 0

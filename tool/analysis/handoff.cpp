@@ -92,7 +92,7 @@ bool Handoffs::isFenced(const Event& from, const Event& to) const {
     return fence.kind == SyncKind::Fence && fence.scope >= scope_ && fence.position > from.position &&
            fence.position < to.position &&
            ((alsoDoes(fence, from) && (alsoDoes(fence, to) || alsoDoes(to, fence) || hasBarrierBetween(fence, to))) ||
-            (alsoDoes(fence, to) && hasBarrierBetween(from, fence)));
+            (alsoDoes(fence, to) && (alsoDoes(from, to) || hasBarrierBetween(from, fence))));
   });
 }
 

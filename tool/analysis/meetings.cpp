@@ -148,8 +148,7 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
 }
 
 bool Meetings::areApart(const Access& first, const Access& second, Assumptions& used) {
-  const Interval gap = first.offset->range + second.offset->range * Interval{-1, -1};
-  if (gap.low >= second.width || gap.high <= -first.width) return true;
+  if (!mayOverlap(first, second)) return true;
   return pair.differ.isFalse() || llvm::none_of(ordering_.interleavings(first, second), [&](const Interleaving& when) {
     return pose(first, second, when, used).has_value();
   });
@@ -157,7 +156,7 @@ bool Meetings::areApart(const Access& first, const Access& second, Assumptions& 
 
 Meeting Meetings::find(const Access& first, const Access& second, Assumptions& used, Condition onlyIf) {
   Meeting best;
-  if (pair.differ.isFalse()) return best;
+  if (pair.differ.isFalse() || !mayOverlap(first, second)) return best;
   for (const Interleaving& when : ordering_.interleavings(first, second)) {
     const std::optional<Posed> posed = pose(first, second, when, used);
     if (!posed) continue;

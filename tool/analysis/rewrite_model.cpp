@@ -10,7 +10,7 @@ void rewriteModel(KernelModel& model, llvm::function_ref<Term(Term)> rewrite) {
   const auto update = [&](Term& term) {
     if (term.exists()) term = rewrite(term);
   };
-  for (Term& term : llvm::concat<Term>(model.threadIdx, model.blockIdx, model.blockDim, model.gridDim, model.facts)) {
+  for (Term& term : llvm::concat<Term>(model.threadIdx, model.blockIdx, model.blockDim, model.gridDim, model.facts, model.maskedSizes)) {
     update(term);
   }
   for (NamedTerm& argument : model.arguments) update(argument.term);

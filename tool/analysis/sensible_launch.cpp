@@ -25,6 +25,7 @@ class Narrowing {
     assumeUnusedDimensions();
     assumeBlockSize();
     propagateConstants();
+    assumeMasksArePowersOfTwo();
     assumeWholeElements();
     assumePositiveSizes();
     tightenIds();
@@ -119,6 +120,15 @@ class Narrowing {
   void boundBlock() {
     const Term fits = le(model_.threadsPerBlock(), model_.mostThreads);
     if (!fits.is(Op::Constant) && isConsistent(fits)) model_.facts.push_back(fits);
+  }
+
+  void assumeMasksArePowersOfTwo() {
+    constexpr std::int64_t kLargestSize = std::int64_t{1} << 30;
+    for (const Term size : model_.maskedSizes) {
+      if (assume(isPowerOfTwo(size, kLargestSize), Assumption::PowerOfTwoMask)) continue;
+      model_.gap = "it masks an index with a size that is no power of two";
+      model_.unreliable = true;
+    }
   }
 
   /// Whether the kernel has a branch that `narrow` would rule out.

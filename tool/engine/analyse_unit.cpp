@@ -51,6 +51,11 @@ class UnitAnalysis {
     if (reports_.size() >= limits::kLaunchesPerKernel) {
       reports_.back().status = KernelStatus::Partial;
       reports_.back().reason = "it has too many instantiations and launches to follow them all";
+      for (StoreReport& store : reports_.back().stores) {
+        if (store.storeClass >= StoreClass::Undecided) continue;
+        store.storeClass = StoreClass::Undecided;
+        store.reason = reports_.back().reason;
+      }
       return;
     }
     const auto t0 = std::chrono::steady_clock::now().time_since_epoch().count() / 1000; // DEBUG

@@ -16,6 +16,7 @@ std::int64_t modulusOf(IntegerType type) { return std::int64_t{1} << std::min(ty
 
 Term wrap(Term value, IntegerType type) {
   const std::int64_t shift = type.isSigned ? modulusOf(type) / 2 : 0;
+  if (value->range.within({-shift, modulusOf(type) - shift - 1})) return value;
   return mod(value + shift, modulusOf(type)) - shift;
 }
 

@@ -190,6 +190,7 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
   Rehearsal rehearsal;
   for (int round = 0;; ++round) {
     rehearsal = {};
+    const llvm::SaveAndRestore nested(nested_, rehearsal.nested.get());
     plantPlaceholders(notes, rehearsal);
     const Contents start = run_.locals.contents;
     const std::size_t writes = memory_.loopWrites();
@@ -213,9 +214,30 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
   return rehearsal;
 }
 
+std::optional<Loops::Rehearsal> Loops::recall(const LoopCode& code) {
+  const auto found = nested_->find(run_.keyOf(code.statement));
+  if (found == nested_->end() || !inThisRun_) return std::nullopt;
+  Rehearsal rehearsal = std::move(found->second);
+  nested_->erase(found);
+  for (auto [slot, part] : llvm::zip(rehearsal.slots, rehearsal.parts)) {
+    for (Term* term : {&part.initial, &part.start, &part.closed}) {
+      if (term->exists()) *term = inThisRun_(*term);
+    }
+    // Only this run knows which earlier stores its loads see, and an index needs that.
+    const Value& now = run_.locals.valueIn(run_.locals.contents, slot.object);
+    if (part.exact && part.initial != termIn(run_.pool, now, slot.bytes)) return std::nullopt;
+  }
+  Iteration& iteration = rehearsal.iteration;
+  iteration.test = inThisRun_(iteration.test);
+  for (Run::Jump& exit : iteration.exits) exit.state.path = inThisRun_(beyond(exit.state.path, iteration.entry));
+  iteration.entry = run_.pool.boolean(true);
+  return rehearsal;
+}
+
 void Loops::summarise(const LoopCode& code, bool mayUnroll) {
   if (run_.isDead()) return;
-  Rehearsal rehearsal = rehearse(code);
+  std::optional<Rehearsal> recalled = run_.rehearsing ? std::nullopt : recall(code);
+  Rehearsal rehearsal = recalled ? std::move(*recalled) : rehearse(code);
   Substitution closed;
   for (const Carried& part : rehearsal.parts) {
     closed.replace(part.placeholder, part.closed - (part.start - part.placeholder));
@@ -235,8 +257,9 @@ void Loops::summarise(const LoopCode& code, bool mayUnroll) {
       return;
     }
   }
-  if (run_.rehearsing) return finish(std::move(rehearsal.iteration), &closed);
-  finish(perform(code, rehearsal, closed), nullptr);
+  if (!run_.rehearsing) return finish(perform(code, rehearsal, closed), nullptr);
+  finish(rehearsal.iteration, &closed);
+  (*nested_)[run_.keyOf(code.statement)] = std::move(rehearsal);
 }
 
 Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal,
@@ -258,8 +281,7 @@ Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal
     // This names only the first and the last of the earlier iterations.
     reached = reached && Substitution(counter, pool.constant(0))(continues);
     if (!continues.has(kData)) {
-      reached = reached && (le(counter, 2) || run_.perhaps(run_.keyOf(code.statement),
-                                                           "a loop that may end early"));
+      reached = reached && (le(counter, 2) || truth(pool.variable({Role::Unknown, "a loop that may end early", {0, 1}})));
     }
   }
   for (const auto [slot, part] : llvm::zip(rehearsal.slots, rehearsal.parts)) {
@@ -268,6 +290,9 @@ Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal
     run_.locals.write(slot.object, pool.constant(slot.bytes.low), size, {},
                       scalarValue(real(part.closed), size));
   }
+  const llvm::SaveAndRestore nested(nested_, rehearsal.nested.get());
+  const auto inThisRun = [&, outer = inThisRun_](Term term) { return real(closed(outer ? outer(term) : term)); };
+  const llvm::SaveAndRestore<llvm::function_ref<Term(Term)>> translation(inThisRun_, inThisRun);
   return iterate(code, id, counter, eq(counter, 0) || reached, monotone && continues == real(test));
 }
 

@@ -44,17 +44,22 @@ class Loops {
     bool reachesEnd = false;
   };
 
+  struct Rehearsal;
+  using Rehearsals = std::map<StepKey, Rehearsal>;
   struct Rehearsal {
     Iteration iteration;
     std::vector<Slot> slots;
     std::vector<Carried> parts;
     bool wantsUnrolling = false;
+    std::shared_ptr<Rehearsals> nested = std::make_shared<Rehearsals>();  ///< Of the loops inside.
   };
 
   bool unroll(const LoopCode& code, std::int64_t most);
   void summarise(const LoopCode& code, bool mayUnroll);
   Iteration iterate(const LoopCode& code, int id, Term counter, Term reached, bool testSuffices);
   Rehearsal rehearse(const LoopCode& code);
+  /// The rehearsal that this loop had during that of the loop around it, if it still holds.
+  std::optional<Rehearsal> recall(const LoopCode& code);
   void plantPlaceholders(const Notes& notes, Rehearsal& rehearsal);
   bool noteChanges(Notes& notes, const Contents& start, const Contents& end);
   Iteration perform(const LoopCode& code, const Rehearsal& rehearsal, Substitution& closed);
@@ -63,6 +68,9 @@ class Loops {
   Run& run_;
   Memory& memory_;
   std::map<const void*, Notes> notes_;
+  Rehearsals outermost_;
+  Rehearsals* nested_ = &outermost_;
+  llvm::function_ref<Term(Term)> inThisRun_;  ///< Turns the terms of the enclosing rehearsals into real ones.
   std::int64_t copies_ = 1;  ///< How often the enclosing loops repeat the code that runs.
 };
 

@@ -81,6 +81,7 @@ bool Memory::isLocal(const Target& target) const {
 }
 
 bool Memory::isPrivate(Term pointer) const {
+  if (pointer.is(Role::Address)) return run_.onHost || isLocal({{}, pointer, {}});
   return run_.onHost || llvm::all_of(targetsOf(pointer), [&](const Target& t) { return isLocal(t); });
 }
 

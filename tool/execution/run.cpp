@@ -145,7 +145,7 @@ void Run::noteGap(std::string gap, bool voidsVerdicts) {
 }
 
 bool Run::step() {
-  if (stepsLeft > 0 && pool.size() < limits::kTerms) {
+  if (stepsLeft > 0 && !pool.isExhausted() && model.accesses.size() < limits::kAccesses) {
     --stepsLeft;
     return true;
   }

@@ -1,5 +1,6 @@
 #include "execution/shuffles.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/bit.h>
 
 #include "model/arithmetic.h"
@@ -11,6 +12,10 @@ namespace {
 constexpr std::uint16_t kFromLanes = kData | kWritten;
 
 bool isSameInAllLanes(Term value) { return !value.has(kThread | kPlaceholder); }
+
+bool hasWholeWarpsInRows(const KernelModel& model) {
+  return model.blockDim[0].constant().value_or(kWarpSize) % kWarpSize == 0;
+}
 
 }  // namespace
 
@@ -46,15 +51,29 @@ Term Shuffles::fromOther(StepKey key, Term value) {
   return run_.groupValue(key, {}, kFromLanes);
 }
 
+Term Shuffles::reduce(StepKey key, Term value, std::int64_t size) {
+  // Warps that all reduce the same values, as in the second half of a block's sum, agree too.
+  constexpr unsigned kLargestValue = 200;
+  const Axes& ids = run_.model.threadIdx;
+  const Term lane = mod(ids[0], kWarpSize);
+  const bool isSameInAllWarps = size <= kWarpSize && hasWholeWarpsInRows(run_.model) && value->size < kLargestValue && !value.has(kPlaceholder) &&
+                                Substitution(ids[0], lane)(value) == value &&
+                                llvm::none_of(llvm::drop_begin(ids), [&](Term id) { return id.has(kThread) && contains(value, id); });
+  if (!isSameInAllWarps) return run_.groupValue(key, Group::warp(size), kFromLanes);
+  const Term ofBlock = run_.groupValue(llvm::hash_combine(key), {Scope::Block}, kFromLanes);
+  return size == kWarpSize ? ofBlock : run_.pool.operation("lane", {ofBlock, div(lane, size)});
+}
+
 Term Shuffles::combine(StepKey key, Term a, Term b) {
   for (const auto& [own, partners] : {std::pair(a, b), std::pair(b, a)}) {
     const auto exchange = exchanges_.find(partners);
     if (exchange == exchanges_.end() || exchange->second.source != own) continue;
     const std::int64_t bits = ignoredLaneBits_.lookup(own) | exchange->second.mask;
     const bool isGroup = llvm::has_single_bit(static_cast<std::uint64_t>(bits + 1));
-    Term result = run_.groupValue(llvm::hash_combine(key, bits), Group::warp(isGroup ? bits + 1 : kWarpSize), kFromLanes);
+    Term result = reduce(llvm::hash_combine(key, bits), own, isGroup ? bits + 1 : kWarpSize);
     if (!isGroup) {
-      const Term lane = bitAnd(run_.model.linearThread(), run_.pool.constant((kWarpSize - 1) & ~bits));
+      const Term lane = bitAnd(hasWholeWarpsInRows(run_.model)
+                                   ? run_.model.threadIdx[0] : run_.model.linearThread(), run_.pool.constant((kWarpSize - 1) & ~bits));
       result = run_.pool.operation("lane", {result, lane});
     }
     ignoredLaneBits_[result] = bits;

@@ -16,6 +16,9 @@ class Shuffles {
   /// `value` as some other lane has it.
   Term fromOther(StepKey key, Term value);
 
+  /// What each group of `size` lanes makes of their `value`s together.
+  Term reduce(StepKey key, Term value, std::int64_t size);
+
   /// The result of a commutative operation on a value and its partner's, on which both lanes
   /// agree. Null for any other operands.
   Term combine(StepKey key, Term a, Term b);

@@ -77,7 +77,7 @@ Operand shuffle(LibraryCall& call) {
 Operand warpAgrees(LibraryCall& call) {
   const bool isWholeWarp = firstAfterMask(call) == 0 || call.term(0).is(Op::Constant);
   if (!isWholeWarp) return ignore(call);
-  return call.result(call.machine.run.groupValue(call.key(), Group::warp(), kData | kWritten));
+  return call.result(call.machine.shuffles.reduce(call.key(), call.term(firstAfterMask(call)), kWarpSize));
 }
 
 Operand laneSet(LibraryCall& call) {

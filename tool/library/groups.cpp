@@ -143,7 +143,8 @@ Operand groupShuffle(LibraryCall& call) {
 Operand groupAgrees(LibraryCall& call) {
   const std::int64_t code = codeOf(call);
   if (code == kUnknownCode) return notKnown(call);
-  for (const Operand& argument : call.arguments) call.machine.load(argument);
+  const Term value = call.term(call.self ? 0 : 1);
+  if (code > 0) return call.result(call.machine.shuffles.reduce(call.key(), value, code));
   return call.result(call.machine.run.groupValue(call.key(), groupOf(code), kData | kWritten));
 }
 

@@ -69,7 +69,8 @@ class PtxRun {
     const clang::Expr* source = isKnown ? operands_[*address.operand].source : nullptr;
     Request request = machine_.request(Machine::place(pointer, machine_.context.CharTy, source), &statement_);
     request.key = key(3);
-    request.width = request.alignment = width;
+    request.width = width;
+    request.alignment = std::max<std::int64_t>(width, 1);
     request.valueRange = {};
     return request;
   }

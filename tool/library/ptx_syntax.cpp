@@ -8,30 +8,45 @@ namespace {
 
 constexpr llvm::StringLiteral kSpace = " \t\r\n";
 
+/// Of the comment that `text` starts with, or 0.
+std::size_t commentLength(llvm::StringRef text) {
+  if (text.starts_with("//")) return text.split('\n').first.size();
+  if (!text.starts_with("/*")) return 0;
+  return text.size() - text.drop_front(2).split("*/").second.size();
+}
+
 llvm::StringRef skipPreamble(llvm::StringRef text) {
   while (true) {
-    text = text.ltrim(" \t\r\n{}");
-    const llvm::StringRef word = text.take_front(text.find_first_of(kSpace));
-    if (text.starts_with("//")) {
-      text = text.split('\n').second;
-    } else if (word.contains(':') && !word.contains('.')) {
-      text = text.split(':').second;
+    text = text.ltrim(" \t\r\n{};");
+    llvm::StringRef afterName = text.substr(text.find_first_of(".:;/[ \t\r\n")).ltrim(kSpace);
+    if (const std::size_t length = commentLength(text)) {
+      text = text.drop_front(length);
+    } else if (afterName.consume_front(":")) {
+      text = afterName;
     } else {
       return text;
     }
   }
 }
 
-void splitOperands(llvm::StringRef text, PtxInstruction& instruction) {
+/// Returns what follows the statement.
+llvm::StringRef readOperands(llvm::StringRef text, PtxInstruction& instruction) {
   int depth = 0;
   std::size_t start = 0;
-  for (std::size_t i = 0; i <= text.size(); ++i) {
-    const char c = i < text.size() ? text[i] : ',';
+  std::size_t end = 0;  // Of the operand so far, without spaces and comments around it.
+  for (std::size_t i = 0;; ++i) {
+    const char c = i < text.size() ? text[i] : ';';
     depth += static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
-    if (c != ',' || (depth > 0 && i < text.size())) continue;
-    const llvm::StringRef operand = text.slice(start, i).trim(kSpace);
-    if (!operand.empty()) instruction.operands.push_back(operand);
-    start = i + 1;
+    if (const std::size_t length = commentLength(text.substr(i))) {
+      i += length - 1;
+    } else if (c == ';' || (c == ',' && depth <= 0)) {
+      if (start < end) instruction.operands.push_back(text.slice(start, end));
+      if (c == ';') return text.substr(i + 1);
+      start = end;
+    } else if (!kSpace.contains(c)) {
+      if (start == end) start = i;
+      end = i + 1;
+    }
   }
 }
 
@@ -68,15 +83,13 @@ std::int64_t PtxInstruction::width() const {
 std::vector<PtxInstruction> parsePtx(llvm::StringRef text) {
   std::vector<PtxInstruction> instructions;
   while (!(text = skipPreamble(text)).empty()) {
-    auto [statement, rest] = text.split(';');
-    text = rest;
     PtxInstruction instruction;
-    instruction.isPredicated = statement.starts_with("@");
-    if (instruction.isPredicated) statement = statement.substr(statement.find_first_of(kSpace)).ltrim(kSpace);
-    const llvm::StringRef opcode = statement.take_front(statement.find_first_of(" \t\r\n[{%"));
+    instruction.isPredicated = text.starts_with("@");
+    if (instruction.isPredicated) text = skipPreamble(text.substr(text.find_first_of(kSpace)));
+    const llvm::StringRef opcode = text.take_front(text.find_first_of(" \t\r\n[{%;/"));
+    text = readOperands(text.drop_front(opcode.size()), instruction);
     if (opcode.empty() || opcode.starts_with(".")) continue;
     opcode.split(instruction.opcode, '.');
-    splitOperands(statement.drop_front(opcode.size()), instruction);
     for (const llvm::StringRef operand : instruction.operands) {
       if (operand.starts_with("[")) instruction.addresses.push_back(parseAddress(operand));
     }

@@ -183,6 +183,8 @@ Operand Interpreter::callThroughPointer(const clang::CallExpr& call, const Opera
 Operand Interpreter::callUnknown(LibraryCall& call, const std::string& gap) {
   if (run_.onHost) return effects::unknown(call);
   if (!run_.isDead()) run_.noteGap(gap);
+  // The callee may well tell the threads apart.
+  machine_.threadIdx(0);
   return effects::unknownCollective(call);
 }
 

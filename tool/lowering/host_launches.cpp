@@ -34,6 +34,7 @@ HostLaunches::HostLaunches(clang::ASTContext& context, const UnitIndex& index)
 void HostLaunches::runFrom(const clang::FunctionDecl& entry, llvm::function_ref<void(Launch)> found) {
   machine_.run.restore({machine_.pool.boolean(true), {}});
   machine_.run.jumps.clear();
+  machine_.pool.renewWork();
   machine_.run.stepsLeft = limits::kSteps;
   std::vector<Value> arguments;
   for (const clang::ParmVarDecl* parameter : entry.parameters()) {

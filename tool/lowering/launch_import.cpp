@@ -36,7 +36,7 @@ class Importer {
       result = rebuild(pool_, term, operands);
       if (!result.isCondition() && (result->size > kLargestFormula || (mayName && deservesName(result)))) {
         const Term formula = std::exchange(result, parameter(result->range, true));
-        if (formula->size <= kLargestFormula) device_.model.facts.push_back(pool_.intern(Op::IsZero, result - formula));
+        if (formula->size <= kLargestFormula && result.is(Op::Apply)) definitions.push_back({result, formula});
       }
     }
     return terms_[term] = result;
@@ -118,6 +118,8 @@ class Importer {
     }
   }
 
+  std::vector<Definition> definitions;
+
  private:
   static std::string memberName(const std::string& owner, const clang::CXXRecordDecl& record,
                                 const clang::FieldDecl& field) {
@@ -170,7 +172,7 @@ void importExtent(KernelModel& model, Importer& importer, const Extent& extent, 
                                             std::clamp(dim->range.high, extent.range.low, extent.range.high)}
                                  : extent.range;
       const Term symbol = pool.variable({Role::Shape, extent.dimName + suffix, range, axis});
-      if (dim.exists()) model.facts.push_back(eq(symbol, dim));
+      if (dim.exists() && symbol.is(Op::Apply)) importer.definitions.push_back({symbol, dim});
       dim = symbol;
     }
     model.facts.push_back(ge(dim, 1));
@@ -206,6 +208,8 @@ KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, co
   for (const Term term : llvm::concat<Term>(model.blockDim, model.gridDim, model.facts)) {
     inputs.signature += toString(term) + ";";
   }
+  inputs.definitions = std::move(importer.definitions);
+  for (const Definition& definition : inputs.definitions) inputs.signature += toString(definition.formula) + ";";
   return inputs;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lowering/launch.h"
+#include "lowering/launch_facts.h"
 #include "machine/machine.h"
 #include "model/analysis_options.h"
 
@@ -8,6 +9,7 @@ namespace crl {
 
 struct KernelInputs {
   std::vector<Value> arguments;
+  std::vector<Definition> definitions;
   std::string signature;  ///< Equal for launches that give the kernel the same inputs.
 };
 

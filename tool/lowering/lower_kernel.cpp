@@ -28,6 +28,7 @@ KernelModel& KernelLowering::lower() {
     }
   }
   std::erase_if(model_.accesses, [&](const Access& access) { return !isWritten[access.object]; });
+  keepRelevantFacts(model_, inputs_.definitions);
   model_.sites.resize(machine_.sites.size());
   const auto describe = [&](const Event& event) {
     if (event.site >= 0 && model_.sites[event.site].location.line == 0) {

@@ -56,6 +56,11 @@ Request Machine::request(const Operand& target, const clang::Stmt* statement) {
   return request;
 }
 
+bool Machine::isVariable(const Operand& place) const {
+  return place.address.is(Role::Address) && !place.bits.boundedAbove() &&
+         model.objects[place.address->symbol->index].space == Space::Local;
+}
+
 Term Machine::readBitField(const Operand& field, Term unit) {
   const Term bits = mod(div(unit, pow2(pool.constant(field.bits.low))),
                         pow2(pool.constant(field.bits.high - field.bits.low + 1)));
@@ -83,7 +88,8 @@ Operand Machine::load(const Operand& operand) {
     return scalar(operand.address, context.getPointerType(operand.type), operand.source);
   }
   Operand result{.type = operand.type.getUnqualifiedType(), .source = operand.source};
-  result.value = memory.load(request(operand, operand.source));
+  result.value = isVariable(operand) ? run.locals.read(operand.address->symbol->index, pool.constant(0), types.sizeOf(operand.type), {})
+                                     : memory.load(request(operand, operand.source));
   if (result.value.empty() || operand.type->isRecordType()) return result;
   Term bits = pack(pool, result.value, types.sizeOf(operand.type));
   if (operand.bits.boundedAbove()) bits = readBitField(operand, bits);
@@ -127,6 +133,9 @@ Term Machine::addressOf(const Operand& operand) {
 
 void Machine::store(const Operand& target, const Value& value, const clang::Stmt* statement) {
   if (!target.isPlace()) return;
+  if (isVariable(target)) {
+    return run.locals.write(target.address->symbol->index, pool.constant(0), types.sizeOf(target.type), {}, value);
+  }
   Request store = request(target, statement);
   store.value = slice(value, 0, store.width);
   if (target.bits.boundedAbove() && memory.isPrivate(target.address)) {

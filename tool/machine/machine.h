@@ -59,6 +59,8 @@ class Machine {
   llvm::DenseMap<Term, Operand> multiplierHomes;
 
  private:
+  /// The start of a private object: most places are, and they need no request.
+  bool isVariable(const Operand& place) const;
   Term readBitField(const Operand& field, Term unit);
   void nameArgument(Term term, const Operand& operand);
 

@@ -65,6 +65,10 @@ Term bitOperation(Machine& machine, BinaryOperatorKind kind, Term a, Term b, Int
   const Term y = summand(b, type);
   Term result = kind == clang::BO_And ? bitAnd(x, y) : bitOr(x, y);
   if (kind == clang::BO_Xor) result = bitXor(x, y);
+  for (const Term size : {sizeBehindMask(x, y), sizeBehindMask(y, x)}) {
+    if (!size.exists() || machine.run.rehearsing || llvm::is_contained(machine.model.maskedSizes, size)) continue;
+    if (!size.has(kVarying) && !size.is(Op::Pow2)) machine.model.maskedSizes.push_back(size);
+  }
   for (const Term operand : {a, b}) {
     if (operand.has(kData) && operand != result) machine.memory.noteBitOperation(result, operand);
   }

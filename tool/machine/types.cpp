@@ -38,6 +38,12 @@ bool Types::isInteger(clang::QualType type) {
 }
 
 std::int64_t Types::sizeOf(clang::QualType type) const {
+  if (const std::int64_t known = sizes_.lookup(type.getTypePtr()); known != 0) return known;
+  const std::int64_t size = measure(type);
+  return sizes_[type.getTypePtr()] = size;
+}
+
+std::int64_t Types::measure(clang::QualType type) const {
   if (type->isPointerType() || type->isReferenceType() || type->isFunctionType()) return kPointerSize;
   if (hasLayout(type)) return std::max<std::int64_t>(context_.getTypeSizeInChars(type).getQuantity(), 1);
   if (const clang::ArrayType* array = context_.getAsArrayType(type)) {
@@ -53,7 +59,7 @@ std::int64_t Types::alignmentOf(clang::QualType type) const {
 }
 
 IntegerType Types::integerOf(clang::QualType type) const {
-  const bool isUnsigned = hasLayout(type) && type->isUnsignedIntegerOrEnumerationType();
+  const bool isUnsigned = type->isUnsignedIntegerOrEnumerationType();
   return {static_cast<unsigned>(std::min(sizeOf(type), kPointerSize) * 8), !isUnsigned};
 }
 

@@ -30,7 +30,10 @@ class Types {
   static bool isInteger(clang::QualType type);
 
  private:
+  std::int64_t measure(clang::QualType type) const;
+
   const clang::ASTContext& context_;
+  mutable llvm::DenseMap<const clang::Type*, std::int64_t> sizes_;
 };
 
 /// The name of a class, or an empty one for any other type.

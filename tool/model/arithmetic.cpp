@@ -119,11 +119,15 @@ Term assuming(Term a, Term condition) {
 
 }  // namespace
 
-Term operator+(Term a, Term b) { return b.equals(0) ? a : combine(a, b, 1); }
+Term operator+(Term a, Term b) {
+  if (a.is(Op::Constant)) return b + a->value;
+  return b.is(Op::Constant) ? a + b->value : combine(a, b, 1);
+}
 Term operator-(Term a, Term b) { return b.equals(0) ? a : combine(a, b, -1); }
 
 Term operator+(Term a, std::int64_t b) {
   if (b == 0) return a;
+  if (std::int64_t sum = 0; a.is(Op::Constant) && !__builtin_add_overflow(a->value, b, &sum)) return a.pool().constant(sum);
   Polynomial sum(a);
   sum.addConstant(b);
   return sum.toTerm();
@@ -131,6 +135,7 @@ Term operator+(Term a, std::int64_t b) {
 
 Term operator*(Term a, std::int64_t b) {
   if (b == 1) return a;
+  if (std::int64_t exact = 0; a.is(Op::Constant) && !__builtin_mul_overflow(a->value, b, &exact)) return a.pool().constant(exact);
   Polynomial product(a.pool());
   product.add(a, b);
   return product.toTerm();
@@ -158,6 +163,7 @@ Term operator*(Term a, Term b) {
 Term div(Term a, Term b) {
   TermPool& pool = a.pool();
   if (b.is(Op::Constant) && b->value <= 0) return pool.operation("divide", {a, b});
+  if (a.is(Op::Constant) && b.is(Op::Constant)) return pool.constant(floorDivide(a->value, b->value));
   const auto [whole, rest] = takeMultiples(a, b);
   if (const auto quotient = evidentQuotient(rest, b)) return whole + *quotient;
   if (rest.is(Op::Div)) return whole + div(rest[0], rest[1] * b);
@@ -176,6 +182,7 @@ Term div(Term a, Term b) {
 Term mod(Term a, Term b) {
   TermPool& pool = a.pool();
   if (b.is(Op::Constant) && b->value <= 0) return pool.operation("remainder", {a, b});
+  if (a.is(Op::Constant) && b.is(Op::Constant)) return pool.constant(floorModulo(a->value, b->value));
   const Term rest = takeMultiples(a, b).remainder;
   if (const auto quotient = evidentQuotient(rest, b)) return rest - b * *quotient;
   if (rest.is(Op::Mod) && splitBy(rest[1], b).remainder.equals(0)) return mod(rest[0], b);
@@ -203,6 +210,12 @@ Term differenceOrRemainder(Term a, Term b) {
   return a - b;
 }
 
+Term sizeBehindMask(Term x, Term mask) {
+  if (mask.is(Op::Constant) || !x.has(kThread | kBlock | kData | kCounter)) return {};
+  if (isPowerOfTwoSize(mask + 1) && x != mask + 1) return mask + 1;
+  return isPowerOfTwoSize(-mask) ? -mask : Term();
+}
+
 Term bitAnd(Term a, Term b) {
   TermPool& pool = a.pool();
   if (a.is(Op::Constant) && b.is(Op::Constant)) return pool.constant(a->value & b->value);
@@ -211,9 +224,8 @@ Term bitAnd(Term a, Term b) {
   for (const auto& [x, mask] : {std::pair(a, b), std::pair(b, a)}) {
     if (mask.is(Op::Constant) && isSimpleMask(mask->value)) return maskedBy(x, mask->value);
     if (bitsApart(x, mask)) return pool.constant(0);
-    if (mask.is(Op::Constant) || !x.has(kThread | kBlock | kData | kCounter)) continue;
-    if (isPowerOfTwoSize(mask + 1) && x != mask + 1) return mod(x, mask + 1);
-    if (isPowerOfTwoSize(-mask)) return div(x, -mask) * -mask;
+    const Term size = sizeBehindMask(x, mask);
+    if (size.exists()) return size == -mask ? div(x, size) * size : mod(x, size);
   }
   return pool.intern(Op::BitAnd, {std::min(a, b), std::max(a, b)});
 }

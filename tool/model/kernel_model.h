@@ -30,6 +30,7 @@ enum class Assumption : std::uint8_t {
   SortedOffsets,
   UniqueTicket,
   MagicDivision,
+  PowerOfTwoMask,
 };
 using Assumptions = std::set<Assumption>;
 std::string_view nameOf(Assumption assumption);
@@ -97,6 +98,9 @@ struct Access : Event {
   bool isAtomic() const { return atomic != AtomicOp::None; }
 };
 
+/// A quick test on ranges and strides. False only if no two threads' accesses can share a byte.
+bool mayOverlap(const Access& a, const Access& b);
+
 enum class SyncKind : std::uint8_t {
   Barrier,
   Fence,
@@ -135,6 +139,7 @@ struct KernelModel {
   std::int64_t mostThreads = kLargestBlock;
   std::vector<NamedTerm> arguments;
   Terms facts;  ///< About the arguments and the shape.
+  Terms maskedSizes;  ///< Each `n` for which `x & (n - 1)` was taken as `x % n`.
   std::optional<Location> launch;
   /// Offsets that have to be multiples of a number, for any access at all to be aligned.
   std::vector<std::pair<Term, std::int64_t>> alignedOffsets;

@@ -11,12 +11,17 @@ inline constexpr std::size_t kSteps = 2'000'000;  ///< Expressions and statement
 inline constexpr std::size_t kTerms = 1'500'000;
 inline constexpr std::size_t kCallDepth = 48;
 inline constexpr std::size_t kNesting = 600;  ///< Of expressions and statements, across calls.
-inline constexpr std::size_t kLaunchesPerKernel = 1024;  ///< Over all its instantiations in a unit.
+inline constexpr std::size_t kLaunchesPerKernel = 2048;  ///< Over all its instantiations in a unit.
+inline constexpr std::size_t kAccesses = 40'000;
+/// Terms built or looked up for one launch, each counted with its operands.
+inline constexpr std::size_t kTermWork = 60'000'000;
+inline constexpr std::size_t kAtomsPerQuery = 600;
 inline constexpr std::size_t kPairsPerKernel = 200'000;
 
 // The solver's work is counted in rows of linear systems visited.
 inline constexpr long kWorkPerQuery = 200'000;
-/// Once a kernel has spent this much in vain, its queries get a tenth each, and no second try.
+inline constexpr long kLeastWorkPerQuery = 6'000;
+/// Each time that a kernel has spent this much in vain, its queries get an eighth of what they did.
 inline constexpr long kWastedWorkBeforeHaste = 800'000;
 inline constexpr long kWastedWorkPerLaunch = 1'500'000;
 inline constexpr long kWorkPerLaunch = 20'000'000;

@@ -67,16 +67,21 @@ Term junction(TermPool& pool, Op op, llvm::ArrayRef<Term> conditions) {
   const Op dual = op == Op::And ? Op::Or : Op::And;
   llvm::SmallVector<Term, 32> parts;
   llvm::SmallVector<Term, 32> merged;
-  Term whole = !deciding;  // One of the conditions, while it has all the parts.
+  Term whole = !deciding;  // The condition with the most parts, which may have them all.
   for (const Term condition : conditions) {
     const Term part = truth(condition);
     if (part == deciding) return deciding;
     const llvm::ArrayRef<Term> more = partsOf(part, op);
-    merged.clear();
-    std::set_union(parts.begin(), parts.end(), more.begin(), more.end(), std::back_inserter(merged));
+    if (more.size() > partsOf(whole, op).size()) whole = part;
+    const std::size_t known = parts.size();
+    llvm::append_range(parts, more);
+    // Two conditions are the common case, and their parts are sorted already.
+    if (conditions.size() > 2 || known == 0) continue;
+    std::merge(parts.begin(), parts.begin() + known, parts.begin() + known, parts.end(), std::back_inserter(merged));
     parts.swap(merged);
-    if (parts.size() == more.size()) whole = part;
   }
+  if (conditions.size() > 2) std::sort(parts.begin(), parts.end());
+  parts.erase(llvm::unique(parts), parts.end());
   if (parts.size() == partsOf(whole, op).size()) return whole;
   const auto present = [&](Term t) { return llvm::binary_search(parts, t); };
   const auto refuted = [&](Term t) { return t->negation.exists() && present(t->negation); };

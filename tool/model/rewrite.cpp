@@ -69,6 +69,8 @@ Term Substitution::operator()(Term term) {
     return term;
   }
   if (const Term known = results_.lookup(term); known.exists()) return known;
+  // A `Least` binds its variable anew, also where it lies inside another with the same one.
+  if (term.is(Op::Least) && (*this)(term[0]) != term[0]) return term;
   Terms operands;
   for (const Term operand : term->operands) operands.push_back((*this)(operand));
   const Term result = term->operands.equals(operands) ? term : rebuild(term.pool(), term, operands);

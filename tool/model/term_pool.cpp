@@ -139,7 +139,10 @@ bool TermPool::areAlike(const Node& a, const Node& b) {
 TermPool::TermPool() : false_(intern(Op::Constant, {}, 0)), true_(intern(Op::Constant, {}, 1)) {}
 
 Term TermPool::constant(std::int64_t value) {
-  return value == 0 || value == 1 ? boolean(value == 1) : intern(Op::Constant, {}, value);
+  if (value < 0 || value >= std::ssize(small_)) return intern(Op::Constant, {}, value);
+  Term& known = small_[value];
+  if (!known.exists()) known = intern(Op::Constant, {}, value);
+  return known;
 }
 
 const Symbol* TermPool::declare(Symbol symbol) { return &symbols_.emplace_back(std::move(symbol)); }
@@ -157,6 +160,7 @@ Term TermPool::operation(llvm::StringRef name, llvm::ArrayRef<Term> arguments, I
 
 Term TermPool::intern(Op op, llvm::ArrayRef<Term> operands, std::int64_t value,
                       llvm::ArrayRef<std::int64_t> coefficients, const Symbol* symbol) {
+  work_ += 1 + operands.size();
   Node node;
   node.op = op;
   node.value = value;

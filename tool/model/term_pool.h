@@ -4,8 +4,10 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Allocator.h>
 
+#include <array>
 #include <deque>
 
+#include "model/limits.h"
 #include "model/term.h"
 
 namespace crl {
@@ -31,7 +33,9 @@ class TermPool {
   Term intern(Op op, llvm::ArrayRef<Term> operands, std::int64_t value = 0,
               llvm::ArrayRef<std::int64_t> coefficients = {}, const Symbol* symbol = nullptr);
 
-  std::size_t size() const { return nodes_.size(); }
+  /// Past its limits a pool still works, but those who build terms should give up.
+  bool isExhausted() const { return work_ > limits::kTermWork || nodes_.size() > limits::kTerms; }
+  void renewWork() { work_ = 0; }
 
  private:
   /// The hash lies beside the pointer, so that a probe seldom has to follow it.
@@ -53,6 +57,8 @@ class TermPool {
   llvm::DenseSet<Entry, SameStructure> nodes_;
   std::deque<Symbol> symbols_;
   llvm::StringMap<const Symbol*> operations_;
+  std::array<Term, 513> small_;  ///< The constants from 0 on, once made.
+  std::size_t work_ = 0;
   Term false_;
   Term true_;
 };

@@ -170,7 +170,7 @@ void DigitLemmas::learnFrom(Term condition) {
 }
 
 void DigitLemmas::addCofactors(Term polynomial, int depth) {
-  if (polynomial.is(Op::Constant) || !split_.insert(polynomial).second) return;
+  if (polynomial.is(Op::Constant) || polynomial.pool().isExhausted() || !split_.insert(polynomial).second) return;
   for (const Term factor : factors_) {
     const auto [quotient, remainder] = splitBy(polynomial, factor);
     if (quotient.equals(0)) continue;

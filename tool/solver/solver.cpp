@@ -23,7 +23,7 @@ class Refinement {
     hasRest_ = query_.rest.isTrue();
     for (unsigned round = 0; round < limits::kSolverRounds; ++round) {
       if (const Outcome outcome = check(pool_.boolean(true)); outcome != Outcome::Possible) {
-        linearGaveUp = outcome == Outcome::Unknown;
+        linearGaveUp = outcome == Outcome::Unknown && !isTooLarge();
         return outcome;
       }
       if (hasRest_ && isSolution()) return Outcome::Possible;
@@ -74,8 +74,10 @@ class Refinement {
     defineAtoms();
   }
 
+  bool isTooLarge() const { return linear_.atoms().size() > limits::kAtomsPerQuery || pool_.isExhausted(); }
+
   void defineAtoms() {
-    while (defined_ < linear_.atoms().size()) {
+    while (defined_ < linear_.atoms().size() && !isTooLarge()) {
       const Term axiom = axiomOf(linear_.atoms()[defined_++]);
       if (axiom.isTrue()) continue;
       digits_.learnFrom(axiom);
@@ -91,9 +93,9 @@ class Refinement {
   }
 
   Outcome check(Term assumed) {
-    constexpr std::int64_t kWorkPerAtom = 30;  // For the lemmas that follow.
+    constexpr std::int64_t kWorkPerAtom = 5;
     work -= kWorkPerAtom * std::ssize(linear_.atoms());
-    if (work < 0) return Outcome::Unknown;
+    if (work < 0 || isTooLarge()) return Outcome::Unknown;
     Outcome outcome = linear_.check(assumed, work);
     if (outcome == Outcome::Possible && defined_ < linear_.atoms().size()) {
       defineAtoms();
@@ -111,7 +113,9 @@ class Refinement {
 
   bool addBrokenLemmas() {
     const bool isTrue = values.exactly(query_.core) == 1 && (!hasRest_ || values.exactly(query_.rest) == 1);
-    const Terms digits = isTrue ? Terms() : digits_.brokenBy(values, linear_.atoms());
+    constexpr std::int64_t kWorkPerAtom = 100;
+    if (!isTrue) work -= kWorkPerAtom * std::ssize(linear_.atoms());
+    const Terms digits = isTrue || work < 0 ? Terms() : digits_.brokenBy(values, linear_.atoms());
     const Terms congruences = congruences_.brokenBy(values);
     for (const Term lemma : digits) add(lemma);
     bool isNew = !digits.empty();
@@ -228,7 +232,8 @@ bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWasted
 
 Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
   const auto t0 = std::chrono::steady_clock::now(); // DEBUG
-  const std::int64_t budget = isInHaste() ? limits::kWorkPerQuery / 10 : limits::kWorkPerQuery;
+  const std::int64_t budget = std::max(limits::kWorkPerQuery >> std::min<std::int64_t>(3 * (linear_.wastedOnKernel / limits::kWastedWorkBeforeHaste), 30),
+                                       limits::kLeastWorkPerQuery);
   Refinement refinement(linear, query, budget);
   const Outcome outcome = refinement.run();
   spent_ += budget - refinement.work;
