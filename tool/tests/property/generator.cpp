@@ -261,7 +261,10 @@ class Generator {
     constexpr Range kAssignable{0, 127};
     const Expression value = fitted(number(scope, Uniformity::None, 1), kAssignable);
     if (!scope.assignable.empty()) {
-      into.push_back(setting(Action::Assign, random_.pick(scope.assignable), value));
+      const Expression variable = random_.pick(scope.assignable);
+      const Expression moved =
+          fitted(combine(random_.pick({Add, Multiply, BitXor}), {variable, value}), kAssignable);
+      into.push_back(setting(Action::Assign, variable, random_.percent(50) ? value : moved));
       return;
     }
     scope.assignable.push_back(newVariable(scope, kAssignable, Uniformity::None));
@@ -279,6 +282,9 @@ class Generator {
       addGuarded(random_.pick({Action::Break, Action::Continue}), scope.uniformity);
     } else if (scope.uniformity == Uniformity::Block && random_.percent(22)) {
       into.push_back({Action::SyncThreads});
+    } else if (scope.uniformity == Uniformity::Block && !scope.counters.empty() &&
+               random_.percent(15)) {
+      addGuarded(Action::SyncThreads, Uniformity::Block);
     } else if (scope.uniformity <= Uniformity::Warp && random_.percent(9)) {
       into.push_back({Action::SyncWarp});
     } else if (random_.percent(4)) {
