@@ -1,0 +1,34 @@
+// Index faults that no sensible launch hides.
+__global__ void wrong_extent(float* y, int rows, int cols) {
+  const int c = blockIdx.x * blockDim.x + threadIdx.x;
+  const int r = blockIdx.y * blockDim.y + threadIdx.y;
+  if (r < rows && c < cols) y[r * rows + c] += 1.f;  // expect: needs-atomic
+}
+__global__ void one_too_far(float* y, int cols) {
+  const int c = blockIdx.x * blockDim.x + threadIdx.x;
+  if (c <= cols) y[blockIdx.y * cols + c] += 1.f;  // expect: needs-atomic
+}
+__global__ void wrong_plane(float* y, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && row < height) y[blockIdx.z * width * width + row * width + x] += 1.f;  // expect: needs-atomic
+}
+__global__ void moved_in_place(float* y, int n, int shift) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) y[i + shift] = y[i];  // expect: missing-sync
+}
+__global__ void stride_of_one_block(float* y, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x) y[i] += 1.f;  // expect: needs-atomic
+}
+__global__ void byte_index(float* y) {
+  const unsigned char i = threadIdx.x;
+  y[i] += 1.f;  // expect: needs-atomic
+}
+__global__ void no_bounds_check(float* y, int width) {
+  y[blockIdx.y * width + blockIdx.x * 32 + threadIdx.x] += 1.f;  // expect: needs-atomic
+}
+
+void run(float* y, int width, int height) {
+  byte_index<<<1, 512>>>(y);
+  no_bounds_check<<<dim3((width + 31) / 32, height), 32>>>(y, width);
+}
