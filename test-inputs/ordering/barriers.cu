@@ -44,7 +44,15 @@ __device__ void wait_if_in_range(int n) {
   if (threadIdx.x >= n) return;
   __syncthreads();  // expect: divergent-barrier
 }
-__global__ void return_from_a_helper_is_no_exit(int n) { wait_if_in_range(n); }
+__global__ void return_from_a_helper_is_no_exit(float* y, int n) {
+  wait_if_in_range(n);
+  y[threadIdx.x] = 1.f;
+}
+__device__ void whole_body(int n) {
+  if (threadIdx.x >= n) return;
+  __syncthreads();
+}
+__global__ void return_from_the_last_call_is_one(int n) { whole_body(n); }
 __global__ void warp_barrier_for_some_lanes() {
   if (threadIdx.x % 32 < 16) __syncwarp();  // expect: divergent-barrier
 }
@@ -69,7 +77,8 @@ void run(float* y, int* keys, const unsigned char* bytes, unsigned* bins, int n,
   loop_that_may_not_run<<<1, 128>>>(y, n);
   strided_loop<<<1, 128>>>(y, n);
   skipped_by_continue<<<1, 128>>>(y, n);
-  return_from_a_helper_is_no_exit<<<1, 128>>>(n);
+  return_from_a_helper_is_no_exit<<<1, 128>>>(y, n);
+  return_from_the_last_call_is_one<<<1, 128>>>(n);
   warp_barrier_for_some_lanes<<<1, 128>>>();
   warp_barrier_for_some_warps<<<1, 128>>>(n);
   all_warps_reduce_the_same<<<1, 128>>>(keys, n);

@@ -34,6 +34,16 @@ bool Bounds::atMostZero(Term term, int steps) const {
       return rest.equals(0) && multiple->range.low >= 0 && atMostZero(term - inequality * multiple, steps - 1);
     });
   };
+  // A size rounded up to a multiple is no smaller than the size.
+  for (const Monomial& rounded : parts.monomials()) {
+    const Term atom = rounded.term;
+    if (worst.term.has(kVarying) || !atom.is(Op::Div) || !atom[1].is(Op::Constant) || rounded.coefficient > 0 ||
+        rounded.coefficient % atom[1]->value != 0) {
+      continue;
+    }
+    const Term shortfall = atom[0] - atom[1] * atom - atom[1] + 1;
+    if (atMostZero(term + shortfall * (rounded.coefficient / atom[1]->value), steps - 1)) return true;
+  }
   if (llvm::any_of(inequalities_, cancels)) return true;
   return llvm::any_of(worst.factors(), [&](Term factor) {
     if (factor.is(Op::Mod)) return !factor[1].is(Op::Constant) && cancels(factor - factor[1] + 1);

@@ -20,8 +20,8 @@ class Bounds {
   llvm::ArrayRef<Term> inequalities() const { return inequalities_; }
 
  private:
-  static constexpr int kMostSteps = 4;
-  static constexpr int kMostAttempts = 24;
+  static constexpr int kMostSteps = 6;
+  static constexpr int kMostAttempts = 40;
   bool atMostZero(Term term, int steps) const;
 
   Terms inequalities_;

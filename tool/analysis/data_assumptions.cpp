@@ -84,6 +84,7 @@ Term uniqueTickets(const KernelModel& model, Term query) {
       const Term counter = sameCounter(model, a, b, *first, *second);
       if (!counter.exists()) continue;
       const Term isOne = first == second ? sameArguments(a, b, kThreadIds, a->operands.size()) : query.pool().boolean(false);
+      if (first->atomic == AtomicOp::Add && a[kOperand]->presumedLow >= 0) facts.push_back(ge(a, 0) && ge(b, 0));
       facts.push_back(implies(counter && !isOne, keptApart(a, b, first->atomic)));
     }
   }

@@ -43,8 +43,7 @@ Term isExpected(ThreadPair& pair, const Sync& barrier) {
   if (barrier.scope != Scope::Warp) return pair.model.pool->boolean(true);
   const Term together = pair.inOneGroup(barrier.count);
   if (!barrier.condition.exists()) return together;
-  const Term lane = mod(pair.second()(pair.model.linearThread()), kWarpSize);
-  return together && truth(mod(div(barrier.condition, pow2(lane)), 2));
+  return together && pair.second()(pair.isInMask(barrier.condition));
 }
 
 }  // namespace

@@ -94,6 +94,34 @@ class Ordering::Gap {
     for (std::size_t level = innerDepth(); level < withLater; ++level) {
       exclude(barrier, later_, level + 1, -1, ge(counterOf(later_, level), 1), crosses_);
     }
+    if (skipsIterations(barrier)) doubtOtherInstances(barrier, withEarlier, withLater);
+  }
+
+  /// Otherwise the named instances stand for all.
+  bool skipsIterations(const Sync& barrier) const {
+    Term own = barrier.guard;
+    for (const int loop : barrier.loops) own = beyond(own, pair_.model.loops[loop].continues);
+    return own.has(kCounter);
+  }
+
+  /// Where an instance that is not named lies in the gap, no conflict is certain.
+  void doubtOtherInstances(const Sync& barrier, std::size_t withEarlier, std::size_t withLater) {
+    const bool isInGap = crosses_ || (barrier.position > earlier_.access.position && barrier.position < later_.access.position);
+    Term exists = pool_.boolean(isInGap && barrier.loops.size() > std::max(withEarlier, withLater));
+    for (std::size_t level = depth_; level < withEarlier; ++level) {
+      const Term further = counterOf(earlier_, level) + (barrier.loops.size() > level + 1 ? 1 : 2);
+      if (crosses_ && level == depth_) {
+        exists = exists || lt(further, counterOf(later_, level));
+      } else {
+        const Loop& loop = pair_.model.loops[barrier.loops[level]];
+        exists = exists || ofThread(earlier_, Substitution(loop.counter, loop.counter + 1)(loop.continues));
+      }
+    }
+    for (std::size_t level = innerDepth(); level < withLater; ++level) {
+      exists = exists || ge(counterOf(later_, level), barrier.loops.size() > level + 1 ? 1 : 2);
+    }
+    if (barrier.scope == Scope::Warp) exists = exists && pair_.inOneGroup(barrier.count);
+    conditions_.push_back(!(exists && ordering_.passedInSomeIteration_));
   }
 
   /// Rules out one instance of `barrier`. Its outer `levels` counters are those of `end`, the last of
@@ -117,7 +145,7 @@ class Ordering::Gap {
     if (barrier.scope == Scope::Warp) {
       orders = allOf(pool_, {orders, pair_.inOneGroup(barrier.count), passedBy(earlier_)});
       if (barrier.condition.exists() && barrier.condition.is(Op::Constant)) {
-        const Term named = truth(bitAnd(div(barrier.condition, pow2(mod(pair_.model.linearThread(), kWarpSize))), pool_.constant(1)));
+        const Term named = pair_.isInMask(barrier.condition);
         orders = orders && named && pair_.second()(named);
       }
     }
@@ -168,6 +196,7 @@ class Ordering::Gap {
 
 Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.loops.size()) {
   perhaps_ = truth(pair.model.pool->variable({Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
+  passedInSomeIteration_ = truth(pair.model.pool->variable({Role::Unknown, "a barrier that only some iterations pass", {0, 1}}));
   for (const Sync& sync : pair.model.syncs) {
     if (sync.kind >= SyncKind::Commit) waits_.push_back(&sync);
     if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device)) continue;

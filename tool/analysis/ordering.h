@@ -35,6 +35,7 @@ class Ordering {
   std::vector<bool> loopHasBarrier_;
   bool hasOneStage_ = false;  ///< Each group of copies is awaited before the next is committed.
   Term perhaps_;
+  Term passedInSomeIteration_;
   llvm::DenseMap<int, SureBarriers> sureBarriers_;  ///< By position.
   llvm::DenseMap<std::tuple<const Sync*, int, std::size_t, std::size_t, int>, Term> instances_;
 };

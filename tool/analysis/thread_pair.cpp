@@ -1,6 +1,7 @@
 #include "analysis/thread_pair.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/bit.h>
 
 #include "model/arithmetic.h"
 
@@ -51,6 +52,18 @@ Substitution& ThreadPair::second(llvm::ArrayRef<int> shared) {
     }
   }
   return entry->second;
+}
+
+Term ThreadPair::isInMask(Term mask) const {
+  const Term lane = mod(model.linearThread(), kWarpSize);
+  if (!mask.is(Op::Constant)) return truth(mod(div(mask, pow2(lane)), 2));
+  Terms runs;
+  for (std::int64_t first = 0; first < kWarpSize; ++first) {
+    const std::int64_t length = llvm::countr_one(static_cast<std::uint32_t>(mask->value) >> first);
+    if (length > 0) runs.push_back(ge(lane, first) && lt(lane, first + length));
+    first += length;
+  }
+  return anyOf(*model.pool, runs);
 }
 
 Term ThreadPair::inOneGroup(std::int64_t size) {

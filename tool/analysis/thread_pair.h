@@ -21,6 +21,9 @@ class ThreadPair {
   /// Both belong to the same aligned group of `size` threads.
   Term inOneGroup(std::int64_t size);
 
+  /// The first thread's lane is among those of `mask`.
+  Term isInMask(Term mask) const;
+
   const KernelModel& model;
   const bool inOneBlock;
   Axes threadIdx;  ///< The second's.

@@ -49,6 +49,10 @@ Term normalise(Term value, IntegerType type) {
     if (isHuge) return value.pool().constant(modulusOf(type) - 1);
     return value;
   }
+  if (type.bits <= kIntBits && isHash(value) && value.has(kData)) {
+    // A hash of data is as free as the data, and far easier to solve for.
+    return wrap(value.pool().operation("hash", value), type);
+  }
   if (value.is(Op::Constant) || (type.bits <= kIntBits && isHash(value))) return wrap(value, type);
   if (type.isSigned || value->presumedLow >= 0) return value;
   return ite(lt(value, 0), value + modulusOf(type), value);
@@ -62,8 +66,9 @@ Term convert(Term value, IntegerType from, IntegerType to) {
   }
   if (to.bits >= kIntBits || value->range.within(to.range())) return value;
   // A short index that overflows is a fault, where an unsigned byte that wraps is often meant to.
+  const bool isSize = !value.has(kVarying | kData);
   const bool mayBeIndex = to.isSigned && !value.has(kData) && value.has(kParameter | kBlock | kCounter | kPlaceholder);
-  return mayBeIndex ? value : wrap(value, to);
+  return isSize || mayBeIndex ? value : wrap(value, to);
 }
 
 Term summand(Term value, IntegerType type) {

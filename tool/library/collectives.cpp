@@ -20,6 +20,13 @@ Operand blockBarrier(LibraryCall& call) {
   Machine& machine = call.machine;
   machine.barrier(call.expression, {Scope::Block});
   if (call.arguments.empty()) return call.nothing();
+  // Where one thread alone can vote, as with a ticket, the block learns that thread's vote.
+  const Term vote = truth(call.term(0));
+  Substitution first;
+  for (const Term id : machine.model.threadIdx) first.replace(id, machine.pool.constant(0));
+  if (call.name != "__syncthreads_and" && vote.has(kAtomicResult) && follows(eq(machine.model.threadIdx[0], 0), vote)) {
+    return call.result(first(vote));
+  }
   return call.result(machine.run.groupValue(call.key(), {Scope::Block}, kData | kWritten, {0, kLargestBlock}));
 }
 

@@ -44,6 +44,18 @@ const FunctionDecl* soleCandidate(const clang::OverloadExpr& name, unsigned argu
   return sole;
 }
 
+/// Whether nothing follows `call` in `statement`.
+bool endsWith(const clang::Stmt* statement, const Expr* call) {
+  if (statement == nullptr) return false;
+  if (const auto* block = dyn_cast<clang::CompoundStmt>(statement)) return endsWith(block->body_back(), call);
+  if (const auto* choice = dyn_cast<clang::IfStmt>(statement)) {
+    return endsWith(choice->getThen(), call) || endsWith(choice->getElse(), call);
+  }
+  if (const auto* leaving = dyn_cast<clang::ReturnStmt>(statement)) return endsWith(leaving->getRetValue(), call);
+  const auto* expression = dyn_cast<Expr>(statement);
+  return expression != nullptr && expression->IgnoreImplicit() == call;
+}
+
 llvm::ArrayRef<const Expr*> argumentsOf(const clang::CallExpr& call) {
   return {call.getArgs(), call.getNumArgs()};
 }
@@ -283,6 +295,10 @@ Value Interpreter::runBody(const FunctionDecl& function) {
 Operand Interpreter::inlineCall(const FunctionDecl& definition, LibraryCall& call) {
   const bool constructs = llvm::isa<clang::CXXConstructorDecl>(definition);
   Frame frame{.function = &definition, .caller = frame_, .returnTarget = &definition};
+  // Returning from the kernel's last call is returning from the kernel.
+  if (frame_->returnTarget == run_.kernelEnd() && endsWith(frame_->function->getBody(), call.expression)) {
+    frame.returnTarget = run_.kernelEnd();
+  }
   // What the caller may still refer to has to outlive the callee's scope.
   if (constructs) frame.self = machine_.memory.allocate(call.expression, machine_.types.sizeOf(call.type));
   if (call.self) frame.self = machine_.addressOf(*call.self);

@@ -36,6 +36,15 @@ bool isFree(Term formula, llvm::function_ref<bool(Term)> isPrivate) {
   }
 }
 
+/// A fact that every ordinary size meets: that it is positive, or fits its type.
+bool isSanityCheck(Term fact) {
+  constexpr std::int64_t kHuge = std::int64_t{1} << 24;
+  if (!fact.is(Op::AtMostZero)) return fact.is(Op::NonZero) && fact[0].is(Op::Apply);
+  const Polynomial parts(fact[0]);
+  return parts.monomials().size() == 1 &&
+         (parts.monomials()[0].coefficient < 0 ? parts.constant() <= 1 : parts.constant() < -kHuge);
+}
+
 }  // namespace
 
 void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definitions) {
@@ -65,6 +74,10 @@ void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definition
     if (!needed.contains(name) && !uses.contains(name)) continue;
     for (const Term input : inputsOf(formula)) ++uses[input];
   }
+  const Terms facts = conjunctsOf(allOf(*model.pool, model.facts));
+  for (const Term fact : facts) {
+    for (const Term input : isSanityCheck(fact) ? Terms() : inputsOf(fact)) ++uses[input];
+  }
   const llvm::DenseSet<Term> used = needed;
   const auto isPrivateInput = [&](Term input, const auto& self) -> bool {
     const Term formula = formulas.lookup(input);
@@ -76,19 +89,25 @@ void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definition
   Terms kept;
   llvm::DenseSet<Term> defined;
   const auto define = [&] {
-    for (const auto& [name, formula] : llvm::reverse(definitions)) {
-      if (!needed.contains(name) || !defined.insert(name).second || isFree(formula, isPrivate)) continue;
-      kept.push_back(model.pool->intern(Op::IsZero, name - formula));
-      need(formula);
+    // Longer chains are mostly the host's tuning, and cost more than they tell.
+    constexpr int kLongestChain = 3;
+    for (int link = 0; link < kLongestChain; ++link) {
+      Terms formulasKept;
+      for (const auto& [name, formula] : definitions) {
+        if (!needed.contains(name) || !defined.insert(name).second || isFree(formula, isPrivate)) continue;
+        kept.push_back(model.pool->intern(Op::IsZero, name - formula));
+        formulasKept.push_back(formula);
+      }
+      llvm::for_each(formulasKept, need);
     }
   };
-  define();
-  for (const Term fact : conjunctsOf(allOf(*model.pool, model.facts))) {
-    if (!llvm::all_of(inputsOf(fact), isTied)) continue;
-    kept.push_back(fact);
-    need(fact);
+  for (const Term fact : facts) {
+    if (!isSanityCheck(fact) && llvm::all_of(inputsOf(fact), isTied)) need(fact);
   }
   define();
+  llvm::copy_if(facts, std::back_inserter(kept), [&](Term fact) {
+    return llvm::all_of(inputsOf(fact), [&](Term input) { return needed.contains(input); });
+  });
   model.facts = std::move(kept);
 }
 

@@ -202,6 +202,7 @@ void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, 
         for (const int j : {0, 1}) {
           consider({a[i], a}, {b[j], b}, a[1 - i], b[1 - j]);
           consider({a[i], a}, {b[j], b[1 - j]}, a[1 - i], b);
+          consider({b[j], b}, {a[i], a[1 - i]}, b[1 - j], a);
         }
       }
     }
