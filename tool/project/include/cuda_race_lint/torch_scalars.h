@@ -105,17 +105,18 @@ struct alignas(2 * sizeof(T)) complex {
   }
 };
 
-#define CUDA_RACE_LINT_SCALARS(X)                                                              \
-  X(Byte, uint8_t)                                                                             \
-  X(Char, int8_t)                                                                              \
-  X(Short, int16_t)                                                                            \
-  X(Int, int)                                                                                  \
-  X(Long, int64_t)                                                                             \
-  X(Half, c10::Half) X(Float, float) X(Double, double) X(ComplexFloat, c10::complex<float>)    \
-      X(ComplexDouble, c10::complex<double>) X(Bool, bool) X(BFloat16, c10::BFloat16)          \
-          X(Float8_e5m2, c10::Float8_e5m2) X(Float8_e4m3fn, c10::Float8_e4m3fn)                \
-              X(Float8_e4m3fnuz, c10::Float8_e4m3fnuz) X(UInt16, uint16_t) X(UInt32, uint32_t) \
-                  X(UInt64, uint64_t)
+// clang-format off
+#define CUDA_RACE_LINT_SCALARS(X) \
+  X(Byte, uint8_t) X(Char, int8_t) \
+  X(Short, int16_t) X(Int, int) \
+  X(Long, int64_t) X(Half, c10::Half) \
+  X(Float, float) X(Double, double) \
+  X(ComplexFloat, c10::complex<float>) X(ComplexDouble, c10::complex<double>) \
+  X(Bool, bool) X(BFloat16, c10::BFloat16) \
+  X(Float8_e5m2, c10::Float8_e5m2) X(Float8_e4m3fn, c10::Float8_e4m3fn) \
+  X(Float8_e4m3fnuz, c10::Float8_e4m3fnuz) X(UInt16, uint16_t) \
+  X(UInt32, uint32_t) X(UInt64, uint64_t)
+// clang-format on
 
 #define CUDA_RACE_LINT_NAME(Name, Type) Name,
 enum class ScalarType : int8_t { CUDA_RACE_LINT_SCALARS(CUDA_RACE_LINT_NAME) Undefined };
