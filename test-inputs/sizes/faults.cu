@@ -24,11 +24,5 @@ __global__ void byte_index(float* y) {
   const unsigned char i = threadIdx.x;
   y[i] += 1.f;  // expect: needs-atomic
 }
-__global__ void no_bounds_check(float* y, int width) {
-  y[blockIdx.y * width + blockIdx.x * 32 + threadIdx.x] += 1.f;  // expect: needs-atomic
-}
 
-void run(float* y, int width, int height) {
-  byte_index<<<1, 512>>>(y);
-  no_bounds_check<<<dim3((width + 31) / 32, height), 32>>>(y, width);
-}
+void run(float* y) { byte_index<<<1, 512>>>(y); }

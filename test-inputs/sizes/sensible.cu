@@ -43,3 +43,14 @@ __global__ void listed_strides(float* y) {
   }
 }
 __global__ void table_of_matrices(float** matrices) { matrices[blockIdx.x][threadIdx.x] += 1.f; }
+__global__ void whole_tiles_only(float* y, int width) {
+  y[blockIdx.y * width + blockIdx.x * 32 + threadIdx.x] += 1.f;
+}
+__global__ void short_pitch_argument(float* y, unsigned short pitch) {
+  y[blockIdx.x * pitch + threadIdx.x] += 1.f;
+}
+
+void run(float* y, int width, int height) {
+  whole_tiles_only<<<dim3((width + 31) / 32, height), 32>>>(y, width);
+  short_pitch_argument<<<height, 32>>>(y, width);
+}

@@ -48,6 +48,12 @@ class StoreClassifier {
     return result;
   }
 
+  void leaveUndecided(const Access& store, const std::string& reason) {
+    StoreVerdict& verdict = sites_[store.site].verdict;
+    if (verdict.storeClass != StoreClass::Undecided) verdict.reason = reason;
+    verdict.storeClass = StoreClass::Undecided;
+  }
+
  private:
   struct SiteState {
     StoreVerdict verdict;
@@ -77,6 +83,11 @@ class StoreClassifier {
         others.members.size() == 1) {
       return;
     }
+    // Once the budget is short, it goes to the stores that can still be proved.
+    const auto isLost = [&](const Access* access) {
+      return !access->writes || sites_[access->site].verdict.storeClass == StoreClass::Undecided;
+    };
+    if (solver_.isInHaste() && llvm::all_of(stores.members, isLost) && llvm::all_of(others.members, isLost)) return;
     Assumptions used;
     ++pairs_;
     if (!isExhausted() && meetings.areApart(stores.whole(), others.whole(), used)) {
@@ -106,6 +117,7 @@ class StoreClassifier {
     const Meeting& meeting = judgement.meeting;
     if (meeting.outcome == Outcome::Impossible) return;
     if (meeting.outcome == Outcome::Unknown) {
+      if (getenv("CRL_TRACE")) llvm::errs() << "OPEN " << model_.sites[store.site].location.line << " " << model_.sites[other.site].location.line << " " << meetings.pair.inOneBlock << "\n"; // DEBUG
       if (!judgement.isHarmless) return leaveUndecided(store, meeting.reason);
       verdict.storeClass = std::max(verdict.storeClass, StoreClass::BenignSameValue);
       return;
@@ -123,12 +135,6 @@ class StoreClassifier {
       verdict.conflict = std::move(conflict);
       state.meeting = std::move(judgement.meeting);
     }
-  }
-
-  void leaveUndecided(const Access& store, const std::string& reason) {
-    StoreVerdict& verdict = sites_[store.site].verdict;
-    if (verdict.storeClass != StoreClass::Undecided) verdict.reason = reason;
-    verdict.storeClass = StoreClass::Undecided;
   }
 
   void conclude(SiteState& state) {
@@ -155,9 +161,9 @@ class StoreClassifier {
 
 }  // namespace
 
-KernelVerdict analyseKernel(KernelModel& model, LinearSolvers& linear) {
+KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
   model.pool->renewWork();
-  Solver solver(linear);
+  Solver solver(linear_);
   const std::vector<Dependence> dependences = dependencesOf(model);
   resolveForwardedLoads(model);
   assumeSensibleLaunch(model, solver);
@@ -167,7 +173,17 @@ KernelVerdict analyseKernel(KernelModel& model, LinearSolvers& linear) {
       llvm::count_if(model.objects, [](const Object& o) { return o.assumedDistinct; }) > 1) {
     model.assumptions.insert(Assumption::NoAlias);
   }
-  return StoreClassifier(model, dependences, solver).run();
+  StoreClassifier classifier(model, dependences, solver);
+  const auto placeOf = [&](int site) { return std::pair(model.sites[site].location, model.sites[site].via); };
+  for (const Access& access : model.accesses) {
+    const auto known = access.writes && !undecided_.empty() ? undecided_.find(placeOf(access.site)) : undecided_.end();
+    if (known != undecided_.end()) classifier.leaveUndecided(access, known->second);
+  }
+  KernelVerdict verdict = classifier.run();
+  for (const StoreVerdict& store : verdict.stores) {
+    if (store.storeClass == StoreClass::Undecided) undecided_.emplace(placeOf(store.site), store.reason);
+  }
+  return verdict;
 }
 
 }  // namespace crl

@@ -1,12 +1,24 @@
 #pragma once
 
+#include <map>
+
 #include "solver/solver.h"
 #include "model/conflict.h"
 
 namespace crl {
 
-/// Classifies each store of `model` and finds its divergent barriers. It first narrows the model by
-/// the default assumptions.
-KernelVerdict analyseKernel(KernelModel& model, LinearSolvers& linear);
+/// Analyses the launches of one kernel, which share a budget for queries that stay open.
+class KernelAnalysis {
+ public:
+  explicit KernelAnalysis(LinearSolvers& linear) : linear_(linear) { linear.startKernel(); }
+
+  /// Classifies each store of `model` and finds its divergent barriers. It first narrows the model by
+  /// the default assumptions.
+  KernelVerdict analyse(KernelModel& model);
+
+ private:
+  LinearSolvers& linear_;
+  std::map<std::pair<Location, std::vector<Location>>, std::string> undecided_;  ///< With the reasons.
+};
 
 }  // namespace crl

@@ -13,7 +13,7 @@ bool hasTrait(const Value& value, unsigned traits) {
 
 /// Adds conditions of which one must hold if the two threads' values of `term` differ: that an index
 /// within it does.
-void addDifferences(Term term, Substitution& ofSecond, Terms& differences) {
+void addDifferences(Term term, Term offset, Substitution& ofSecond, Terms& differences) {
   constexpr unsigned kLargestCompared = 24;
   const auto isSquare = [](Term t) {
     return t.is(Op::Product) && llvm::count_if(t->operands, [](Term f) { return f.has(kVarying); }) > 1;
@@ -21,7 +21,8 @@ void addDifferences(Term term, Substitution& ofSecond, Terms& differences) {
   walk(term, [&](Term part) {
     if (!part.has(kVarying) || ofSecond(part) == part) return false;
     const bool isIndex = !part.has(kData | kApproximate) || (part.is(Op::Ite) && part->size < kLargestCompared);
-    if (!isIndex || part.has(kBound) || !collect(part, kVarying, isSquare).empty()) return true;
+    const bool isClampedIndex = part.is(Op::Ite) && contains(offset, part);
+    if (!isClampedIndex && (!isIndex || part.has(kBound) || !collect(part, kVarying, isSquare).empty())) return true;
     differences.push_back(ne(part, ofSecond(part)));
     return false;
   });
@@ -43,7 +44,7 @@ Term valuesDiffer(const Access& store, const Access& other, Substitution& ofSeco
     if (!cells.first.exists() || !cells.second.exists()) continue;
     const auto bits = [&](Term t) { return t.is(Op::Constant) ? partOf(t, pool.constant(0), cells.size) : t; };
     if (cells.first == cells.second) {
-      addDifferences(cells.first, ofSecond, differences);
+      addDifferences(cells.first, store.offset, ofSecond, differences);
       continue;
     }
     const bool areConstants = cells.first.is(Op::Constant) && cells.second.is(Op::Constant);

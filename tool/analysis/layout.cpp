@@ -46,7 +46,6 @@ LayoutFit layoutFit(const KernelModel& model, const StrideSplit& split, llvm::Ar
   bool isTied = mentionsAny(split.below, inputs);
   bool boundsItsOwnIndex = false;
   bool hasOtherExtent = false;
-  bool isTiedByLaunch = false;
   for (const Term guard : guards) {
     const bool boundsBelow = mentionsAny(guard, below);
     const bool boundsAbove = mentionsAny(guard, above);
@@ -59,13 +58,12 @@ LayoutFit layoutFit(const KernelModel& model, const StrideSplit& split, llvm::Ar
       });
     }
     for (const Term dim : boundsBelow ? collect(guard, Role::Shape) : Terms()) {
-      isTiedByLaunch |= llvm::any_of(model.facts, [&](Term fact) {
+      isTied |= llvm::any_of(model.facts, [&](Term fact) {
         return fact.is(Op::IsZero) && contains(fact, dim) && mentionsAny(fact, inputs);
       });
     }
   }
   if (isTied) return LayoutFit::IfRound;
-  if (isTiedByLaunch) return isPlainParameter(stride) ? LayoutFit::Refused : LayoutFit::IfRound;
   const bool isWrongExtent = (boundsItsOwnIndex || split.isNested) && hasOtherExtent && isPlainParameter(stride);
   return isWrongExtent ? LayoutFit::Refused : LayoutFit::Free;
 }

@@ -29,6 +29,17 @@ bool isUnforeseen(Term overlap) {
   return rests;
 }
 
+/// A buffer's fixed capacity often bounds a loop by a check that is out of sight. A real fault in an
+/// index shows long before that.
+Term earlyIterations(Term overlap) {
+  constexpr std::int64_t kEarly = 31;
+  Terms early;
+  for (const Term counter : collect(overlap, Role::Counter)) {
+    if (!counter->range.boundedAbove()) early.push_back(le(counter, kEarly));
+  }
+  return allOf(overlap.pool(), early);
+}
+
 bool isLinear(Term term) {
   return collect(term, 0, [](Term t) { return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or) || t.is(Op::Div); }).empty();
 }
@@ -48,6 +59,7 @@ Meetings::Meetings(const KernelModel& model, Solver& solver, bool inOneBlock)
         });
       }),
       facts_(allOf(*model.pool, model.facts)),
+      beyondCapacity_(truth(model.pool->variable({Role::Unknown, "how far an argument lets a loop run", {0, 1}}))),
       unforeseen_(truth(model.pool->variable({Role::Unknown, "an index that the kernel stored, or computed with a function that is not modelled", {0, 1}}))) {}
 
 Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
@@ -134,6 +146,7 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
     if (!isRefuted) {
       posed.query = arrange(overlap, context);
       posed.assumed = dataAssumptions(posed.query, taken);
+      posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
       if (isUnforeseen(overlap)) posed.query.rest = posed.query.rest && (unforeseen_ || exactPart(overlap, isUnforeseen));
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) == Outcome::Impossible;
     }

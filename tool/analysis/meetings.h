@@ -49,6 +49,7 @@ class Meetings {
   Ordering ordering_;
   Handoffs handoffs_;
   Term facts_;
+  Term beyondCapacity_;
   Term unforeseen_;
 };
 

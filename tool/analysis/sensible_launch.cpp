@@ -20,7 +20,7 @@ class Narrowing {
   Narrowing(KernelModel& model, Solver& solver) : model_(model), pool_(*model.pool), solver_(solver) {}
 
   void run() {
-    if (!isConsistent(pool_.boolean(true))) model_.facts.clear();
+    if (solver_.refutesQuickly(allOf(pool_, model_.facts))) model_.facts.clear();
     propagateConstants();
     assumeUnusedDimensions();
     assumeBlockSize();
@@ -34,26 +34,27 @@ class Narrowing {
   }
 
  private:
-  bool isConsistent(Term extra) {
-    const Term all = allOf(pool_, model_.facts) && extra;
-    if (all.is(Op::Constant)) return all.isTrue();
-    for (const std::int64_t size : {256, 1}) {
-      Valuation guess;
-      for (const Term atom : collect(all, 0, [](Term t) { return t.is(Op::Apply); })) {
-        guess.set(atom, std::clamp(size, atom->range.low, atom->range.high));
-      }
-      for (const Term fact : conjunctsOf(all)) {
-        // A dimension that a formula gives follows from the guesses.
-        const Terms shapes = fact.is(Op::IsZero) ? collect(fact, Role::Shape) : Terms();
-        if (shapes.size() != 1) continue;
-        const std::int64_t sign = Polynomial(fact[0]).coefficientOf(shapes[0]);
-        const auto value = Valuation(guess).exactly(shapes[0] - fact[0] * sign);
-        if (value) guess.set(shapes[0], std::clamp(*value, shapes[0]->range.low, shapes[0]->range.high));
-      }
-      if (guess.exactly(all) == 1) return true;
+  /// The facts that share an input with `condition`, or with another of those.
+  Term factsAround(Term condition) const {
+    llvm::DenseSet<Term> inputs;
+    const auto inputsOf = [](Term term) { return collect(term, 0, [](Term t) { return t.is(Op::Apply); }); };
+    inputs.insert_range(inputsOf(condition));
+    Terms around;
+    Terms others = model_.facts;
+    for (std::size_t before = 1; before != around.size();) {
+      before = around.size();
+      llvm::erase_if(others, [&](Term fact) {
+        const Terms own = inputsOf(fact);
+        if (llvm::none_of(own, [&](Term input) { return inputs.contains(input); })) return false;
+        inputs.insert_range(own);
+        around.push_back(fact);
+        return true;
+      });
     }
-    return solver_.solve(all) != Outcome::Impossible;
+    return allOf(pool_, around);
   }
+
+  bool isConsistent(Term extra) { return !solver_.refutesQuickly(factsAround(extra) && extra); }
 
   bool assume(Term condition, Assumption name) {
     if (condition.isTrue()) return true;

@@ -19,7 +19,7 @@ class UnitAnalysis {
     KernelReport blank{.name = kernel.written->getNameAsString(),
                        .location = locationOf(kernel.written->getLocation(), context_)};
     reports_.clear();
-    solver_.startKernel();
+    analysis_.emplace(solver_);
     const bool isLaunched = llvm::any_of(kernel.instances, [&](const auto* i) { return !host_.of(*i).empty(); });
     blank.evidence = isLaunched ? KernelReport::Evidence::Launched : KernelReport::Evidence::Assumed;
     if (kernel.instances.empty()) blank.evidence = KernelReport::Evidence::TemplateOnly;
@@ -61,7 +61,7 @@ class UnitAnalysis {
     const auto t0 = std::chrono::steady_clock::now().time_since_epoch().count() / 1000; // DEBUG
     KernelModel& model = lowering.lower();
     const auto t1 = std::chrono::steady_clock::now().time_since_epoch().count() / 1000; // DEBUG
-    addVerdicts(report, analyseKernel(model, solver_), model, lowering, context_);
+    addVerdicts(report, analysis_->analyse(model), model, lowering, context_);
     if (getenv("CRL_TRACE")) llvm::errs() << "KERNEL " << report.name << " lower " << t1 - t0 << " analyse " << std::chrono::steady_clock::now().time_since_epoch().count() / 1000 - t1 << " accesses " << model.accesses.size() << "\n"; // DEBUG
     if (getenv("CRL_TRACE") && getenv("CRL_TRACE")[0] == '2') { for (auto& a : model.accesses) llvm::errs() << "ACCESS " << model.sites[a.site].location.line << (a.writes ? " W " : " R ") << model.objects[a.object].name << " w" << a.width << " @ " << toString(a.offset) << " if " << toString(a.guard) << (a.value.empty() ? "" : " = " + toString(a.value[0].term)) << "\n"; for (auto& s : model.syncs) llvm::errs() << "SYNC " << int(s.kind) << " " << toString(s.guard) << "\n"; for (Term f : model.facts) llvm::errs() << "FACT " << toString(f) << "\n"; } // DEBUG
     reports_.push_back(std::move(report));
@@ -71,6 +71,7 @@ class UnitAnalysis {
   const AnalysisOptions& options_;
   HostLaunches host_;
   LinearSolvers solver_;
+  std::optional<KernelAnalysis> analysis_;
   llvm::StringSet<> signatures_;
   std::vector<KernelReport> reports_;
 };

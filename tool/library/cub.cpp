@@ -29,6 +29,9 @@ void useStorage(LibraryCall& call, bool ordersAllMemory) {
   machine.barrier(call.expression, {Scope::Block}, barrier);
   request.guard = ge(thread, kWarpSize);
   machine.memory.load(request);
+  // Handing out a callback's prefix takes a second barrier, after those reads.
+  const auto isCallback = [](const clang::ParmVarDecl* p) { return p->getName().ends_with("callback_op"); };
+  if (llvm::any_of(call.callee->parameters(), isCallback)) machine.barrier(call.expression, {Scope::Block}, barrier);
 }
 
 /// Load and Store, with each thread's items in a row.

@@ -26,6 +26,8 @@ Operand extreme(LibraryCall& call);  ///< 0 for the minimum, 1 for the maximum.
 Operand assume(LibraryCall& call);
 Operand builtInVector(LibraryCall& call);  ///< threadIdx, blockIdx, blockDim, gridDim: 0 to 3.
 Operand laneId(LibraryCall& call);
+Operand threadRank(LibraryCall& call);
+Operand sameObject(LibraryCall& call);  ///< `*this`, as the type that is returned.
 /// One axis of the built-in vector `which`.
 Term builtIn(Machine& machine, int which, int axis);
 

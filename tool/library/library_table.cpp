@@ -77,10 +77,10 @@ constexpr Row kTable[] = {
     {"nvcuda::", "store_matrix_sync", with(matrixTile, 1)},
     {"nvcuda::", "fill_fragment mma_sync bmma_sync", {fetch}},
 
-    {"", "atomicAdd* atomicSub* atomicInc*", with(atomicFunction, AtomicOp::Add)},
+    {"", "atomicAdd* gpuAtomicAdd* atomicSub* atomicInc*", with(atomicFunction, AtomicOp::Add)},
     {"", "atomicExch*", with(atomicFunction, AtomicOp::Exchange)},
     {"", "atomicCAS*", with(atomicFunction, AtomicOp::CompareExchange)},
-    {"", "atomicMin* atomicMax* atomicDec* atomicAnd* atomicOr* atomicXor*", with(atomicFunction, AtomicOp::Other)},
+    {"", "atomicMin* atomicMax* gpuAtomicM* atomicDec* atomicAnd* atomicOr* atomicXor*", with(atomicFunction, AtomicOp::Other)},
     {"", "__nv_atomic_load_n", with(atomicBuiltIn, AtomicOp::Load)},
     {"", "__nv_atomic_store_n", with(atomicBuiltIn, AtomicOp::Store)},
     {"", "__nv_atomic_fetch_add __nv_atomic_add __nv_atomic_fetch_sub __nv_atomic_sub", with(atomicBuiltIn, AtomicOp::Add)},
@@ -145,7 +145,13 @@ constexpr Row kTable[] = {
     {"cub::*::", "Block* Warp*", {cubConstruct}},
     {"cub::*::", "Sum Reduce Inclusive* Exclusive* Scan Broadcast Load Store Sort* Flag* Subtract* Blocked* "
                  "Striped* Scatter* HeadSegmented* TailSegmented*", {cubCollective}},
+    {"cub::*::", "Alias", {sameObject}},
     {"cub::", "LaneId", {laneId}},
+    {"cuda::", "get_sreg_laneid", {laneId}},
+    {"cub::", "RowMajorTid", {threadRank}},
+    {"cub::", "CTA_SYNC*", {blockBarrier}},
+    {"cub::", "WARP_SYNC", {warpBarrier}},
+    {"cub::", "ShuffleUp ShuffleDown ShuffleIndex WarpMask", {ignore}},
 };
 // clang-format on
 

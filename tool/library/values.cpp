@@ -196,6 +196,16 @@ Operand builtInVector(LibraryCall& call) {
   return vector;
 }
 
+Operand sameObject(LibraryCall& call) {
+  if (!call.self) return unknown(call);
+  return Machine::place(call.machine.addressOf(*call.self), call.type.getNonReferenceType(), call.expression);
+}
+
+Operand threadRank(LibraryCall& call) {
+  call.machine.threadIdx(0);
+  return call.result(call.machine.model.linearThread());
+}
+
 Operand laneId(LibraryCall& call) {
   call.machine.threadIdx(0);
   return call.result(mod(call.machine.model.linearThread(), kWarpSize));

@@ -7,6 +7,7 @@
 #include "lowering/interpreter.h"
 #include "machine/operators.h"
 #include "model/arithmetic.h"
+#include "model/polynomial.h"
 
 namespace crl {
 
@@ -209,12 +210,20 @@ Operand Interpreter::subscript(const Expr* base, const Expr* index, const Expr* 
   const Term steps = machine_.term(position);
   const Term start = element.address;
   element.address = start + steps * strideOf(element.type);
+  const auto promise = [&](Term inside) { element.inBounds = element.inBounds.exists() ? element.inBounds && inside : inside; };
+  // An index is clamped to keep it inside, so the limit is not negative.
+  const Polynomial parts(steps);
+  for (const Monomial& part : parts.monomials()) {
+    const Term term = part.term;
+    if (term.is(Op::Ite) && term.has(kThread) && (term[1]->range.low < 0) != (term[2]->range.low < 0) && term == minimum(term[1], term[2])) {
+      promise(ge(term, 0));
+    }
+  }
   const clang::ConstantArrayType* array =
       machine_.context.getAsConstantArrayType(base->IgnoreParenImpCasts()->getType());
   if (array == nullptr || array->getSExtSize() <= 1 || steps.is(Op::Constant)) return element;
   if (!machine_.memory.isPrivate(start)) {
-    const Term inside = ge(steps, 0) && lt(steps, array->getSExtSize());
-    element.inBounds = element.inBounds.exists() ? element.inBounds && inside : inside;
+    promise(ge(steps, 0) && lt(steps, array->getSExtSize()));
   } else if (const auto targets = targetsOf(start); targets.size() == 1) {
     element.window = targets[0].offset->range + Interval{0, machine_.types.sizeOf(QualType(array, 0))};
   }

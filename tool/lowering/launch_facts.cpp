@@ -10,6 +10,8 @@
 namespace crl {
 namespace {
 
+constexpr unsigned kLargestValue = 200;
+
 Terms inputsOf(Term term) {
   return collect(term, kParameter, [](Term t) { return t.is(Role::Parameter) || t.is(Role::Shape); });
 }
@@ -36,13 +38,17 @@ bool isFree(Term formula, llvm::function_ref<bool(Term)> isPrivate) {
   }
 }
 
-/// A fact that every ordinary size meets: that it is positive, or fits its type.
+bool fitsItsType(Term fact) {
+  constexpr std::int64_t kHuge = std::int64_t{1} << 30;
+  return fact.is(Op::AtMostZero) && Polynomial(fact[0]).constant() < -kHuge;
+}
+
+/// A fact that every ordinary size meets.
 bool isSanityCheck(Term fact) {
-  constexpr std::int64_t kHuge = std::int64_t{1} << 24;
   if (!fact.is(Op::AtMostZero)) return fact.is(Op::NonZero) && fact[0].is(Op::Apply);
   const Polynomial parts(fact[0]);
-  return parts.monomials().size() == 1 &&
-         (parts.monomials()[0].coefficient < 0 ? parts.constant() <= 1 : parts.constant() < -kHuge);
+  return fitsItsType(fact) ||
+         (parts.monomials().size() == 1 && parts.monomials()[0].coefficient < 0 && parts.constant() <= 1);
 }
 
 }  // namespace
@@ -54,6 +60,10 @@ void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definition
   };
   for (const Access& access : model.accesses) {
     for (const Term term : {access.offset, access.guard, access.inBounds}) need(term);
+    // What is stored can make a race harmless, though hardly ever when it is a long computation.
+    for (const Cell& cell : access.value) {
+      if (cell.term->size <= kLargestValue) need(cell.term);
+    }
   }
   for (const Sync& sync : model.syncs) need(sync.guard);
   llvm::erase_if(model.maskedSizes, [&](Term size) { return !needed.contains(size); });
@@ -106,7 +116,7 @@ void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definition
   }
   define();
   llvm::copy_if(facts, std::back_inserter(kept), [&](Term fact) {
-    return llvm::all_of(inputsOf(fact), [&](Term input) { return needed.contains(input); });
+    return !fitsItsType(fact) && llvm::all_of(inputsOf(fact), [&](Term input) { return needed.contains(input); });
   });
   model.facts = std::move(kept);
 }

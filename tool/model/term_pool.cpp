@@ -119,7 +119,7 @@ Interval rangeOf(const Node& node, RangeOf of) {
 
 std::int64_t presumedLowOf(const Node& node) {
   if (node.op == Op::Apply) {
-    const std::int64_t least = node.symbol->role == Role::Parameter ? 1 : 0;
+    const std::int64_t least = (node.traits & (kVarying | kData | kBound | kAddress)) == 0 && node.range.high > 1 ? 1 : 0;
     return node.range.boundedBelow() && node.range.low < 0 ? node.range.low
                                                            : std::max(node.range.low, least);
   }

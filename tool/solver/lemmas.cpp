@@ -210,6 +210,7 @@ void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, 
 }
 
 Terms DigitLemmas::brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms) {
+  if (factors_.size() > limits::kAtomsPerQuery) return {};
   if (factorsSplitBy_ != factors_.size()) split_.clear();
   factorsSplitBy_ = factors_.size();
   for (const Term polynomial : polynomials_) addCofactors(polynomial, 2);

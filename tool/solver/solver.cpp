@@ -210,6 +210,20 @@ Query propagateEqualities(Query query) {
   }
 }
 
+/// Makes a variable of each long quotient that the threads of a block share. Few proofs look inside.
+Term coarsened(Term condition) {
+  constexpr unsigned kLongest = 10;
+  Substitution named;
+  walk(condition, [&](Term part) {
+    if (part->size <= kLongest || part.is(Op::Least)) return false;
+    const bool isQuotient = (part.is(Op::Div) || part.is(Op::Mod)) && !part[1].is(Op::Constant);
+    if (!isQuotient || part.has(kThread | kBound)) return true;
+    named.replace(part, part.pool().variable({Role::Parameter, "q", part->range}));
+    return false;
+  });
+  return named(condition);
+}
+
 }  // namespace
 
 Outcome Solver::solve(const Query& posed) {
@@ -218,7 +232,8 @@ Outcome Solver::solve(const Query& posed) {
   if (whole.is(Op::Constant)) return whole.isTrue() ? Outcome::Possible : Outcome::Impossible;
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end()) return known->second.outcome;
   if (spent_ > limits::kWorkPerLaunch || wasted_ > limits::kWastedWorkPerLaunch) return Outcome::Unknown;
-  Answer answer = refine(*linear_.quick, query);
+  const Term coarse = coarsened(whole);
+  Answer answer = coarse != whole && refutesQuickly(coarse) ? Answer{Outcome::Impossible} : refine(*linear_.quick, query);
   if (answer.outcome == Outcome::Unknown && !isInHaste()) solveAtSmallArguments(query, answer);
   if (answer.linearGaveUp && linear_.z3Credit > 0) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
@@ -226,6 +241,12 @@ Outcome Solver::solve(const Query& posed) {
     if (answer.outcome == Outcome::Unknown) --linear_.z3Credit;
   }
   return answers_.try_emplace({query.core, query.rest}, std::move(answer)).first->second.outcome;
+}
+
+bool Solver::refutesQuickly(Term condition) {
+  if (condition.is(Op::Constant)) return condition.isFalse();
+  const Query query = propagateEqualities({condition, condition.pool().boolean(true)});
+  return query.core.isFalse() || Refinement(*linear_.quick, query, limits::kLeastWorkPerQuery).run() == Outcome::Impossible;
 }
 
 bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWastedWorkBeforeHaste; }

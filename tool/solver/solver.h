@@ -32,8 +32,12 @@ class Solver {
 
   Outcome solve(const Query& query);
   Outcome solve(Term condition) { return solve({condition, condition.pool().boolean(true)}); }
+  /// Tries briefly, for conditions that almost always have a solution.
+  bool refutesQuickly(Term condition);
   /// A solution in which `objectives` are small, the first ones above all. `solve` must have found one.
   Valuation smallestSolution(const Query& query, llvm::ArrayRef<Term> objectives);
+  /// Much work on this kernel has been in vain.
+  bool isInHaste() const;
 
  private:
   struct Answer {
@@ -43,7 +47,6 @@ class Solver {
     Valuation solution;
   };
 
-  bool isInHaste() const;
   Answer refine(LinearSolver& linear, const Query& query);
   void solveAtSmallArguments(const Query& query, Answer& answer);
 
