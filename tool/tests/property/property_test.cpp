@@ -54,7 +54,7 @@ class Comparison {
     collectStores(kernel_.body, unlisted);
     // The generator does not keep to these, so a proof that rests on them need not hold.
     const bool assumesMore = std::ranges::any_of(report.at("assumptions"), [](const json& name) {
-      return name == "layout" || name == "sorted-offsets";
+      return name == "layout" || name == "sorted-offsets" || name == "power-of-two-mask";
     });
     for (const json& store : report.at("stores")) {
       const std::string verdict = store.at("class");
