@@ -13,6 +13,10 @@ __global__ void wrong_plane(float* y, int width, int height) {
   const int row = blockIdx.y * blockDim.y + threadIdx.y;
   if (x < width && row < height) y[blockIdx.z * width * width + row * width + x] += 1.f;  // expect: needs-atomic
 }
+__global__ void rows_reversed_in_place(float* y, int pitch) {
+  float* const row = y + blockIdx.x * pitch;
+  row[threadIdx.x] = row[pitch - 1 - threadIdx.x];  // expect: missing-sync
+}
 __global__ void moved_in_place(float* y, int n, int shift) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) y[i + shift] = y[i];  // expect: missing-sync

@@ -49,8 +49,22 @@ __global__ void whole_tiles_only(float* y, int width) {
 __global__ void short_pitch_argument(float* y, unsigned short pitch) {
   y[blockIdx.x * pitch + threadIdx.x] += 1.f;
 }
+__global__ void row_filled_as_far_as_needed(const float* x, float* y, int n, int room) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  int count = 0;
+  for (int i = 0; i < n; ++i) {
+    if (count < room && x[row * n + i] > 0.f) ++count;
+  }
+  for (int k = 0; k < count; ++k) y[row * room + k] += 1.f;
+}
+__global__ void row_with_one_spare_slot(const int* slot, float* y, int last, int stride) {
+  float* const row = y + threadIdx.x * stride;
+  row[last] += 1.f;
+  row[slot[threadIdx.x]] += 1.f;
+}
 
-void run(float* y, int width, int height) {
+void run(const int* slot, float* y, int width, int height) {
+  row_with_one_spare_slot<<<1, 64>>>(slot, y, width, width + 1);
   whole_tiles_only<<<dim3((width + 31) / 32, height), 32>>>(y, width);
   short_pitch_argument<<<height, 32>>>(y, width);
 }

@@ -37,7 +37,13 @@ class StoreClassifier {
     }
     KernelVerdict result{.assumptions = model_.assumptions};
     if (!model_.unreliable) {
-      for (const std::vector<AccessGroup>& groups : groupAccesses(model_)) pairUp(groups);
+      // Shared memory has the simpler indices, so it goes first while the budget is whole.
+      const auto byObject = groupAccesses(model_);
+      for (const Space space : {Space::Shared, Space::Global}) {
+        for (const auto [object, groups] : llvm::zip(model_.objects, byObject)) {
+          if (object.space == space) pairUp(groups);
+        }
+      }
       result.divergentBarriers = divergentBarriers(inOneBlock_.pair, inTwoBlocks_.pair, solver_);
     }
     for (auto& [site, state] : sites_) {

@@ -41,7 +41,12 @@ void promotePolledFlags(KernelModel& model) {
       return sync.kind == SyncKind::Barrier && !read.loops.empty() && llvm::is_contained(sync.loops, read.loops.back());
     };
     const auto fencesIt = [&](const Sync& sync) { return sync.kind == SyncKind::Fence && dependsOn(sync.guard, read); };
-    if ((spinOn(model, read) != nullptr && llvm::none_of(model.syncs, sharesLoop)) || llvm::any_of(model.syncs, fencesIt)) {
+    const auto retries = [&](const Access& store) {
+      return store.writes && store.isVolatile && store.object == read.object && store.loops == read.loops;
+    };
+    const bool isPolled = spinOn(model, read) != nullptr && llvm::none_of(model.syncs, sharesLoop) &&
+                          llvm::none_of(model.accesses, retries);
+    if (isPolled || llvm::any_of(model.syncs, fencesIt)) {
       flags.insert(read.object);
     }
   }

@@ -25,6 +25,9 @@ bool isPlainParameter(Term term) { return term.is(Role::Parameter) && !term->sym
 
 bool isStride(const KernelModel& model, Term stride) {
   if (stride.has(kVarying | kWritten) || stride.is(Role::Shape) || stride.is(Op::Product)) return false;
+  if (stride.is(Op::Sum)) {
+    return llvm::any_of(model.arguments, [&](const NamedTerm& argument) { return primitivePart(argument.term) == stride; });
+  }
   // A pitch in bytes is often turned into one in elements first.
   const Term inner = stride.is(Op::Div) && stride[1].is(Op::Constant) ? stride[0] : stride;
   return isUniformInput(inner) || llvm::any_of(model.arguments, [&](const NamedTerm& argument) {

@@ -5,6 +5,7 @@
 #include "analysis/data_assumptions.h"
 #include "analysis/layout.h"
 #include "model/arithmetic.h"
+#include "model/polynomial.h"
 
 namespace crl {
 namespace {
@@ -38,6 +39,17 @@ Term earlyIterations(Term overlap) {
     if (!counter->range.boundedAbove()) early.push_back(le(counter, kEarly));
   }
   return allOf(overlap.pool(), early);
+}
+
+/// `guards` without the tests of data that only decide whether an access happens, and not where.
+Term indexGuards(Term guards, Term overlap) {
+  Terms kept = conjunctsOf(guards);
+  const Terms counters = collect(overlap, Role::Counter);
+  llvm::erase_if(kept, [&](Term literal) {
+    const auto isBounded = [&](Term counter) { return Polynomial(literal[0]).coefficientOf(counter) > 0; };
+    return literal.has(kData) && !(literal.is(Op::AtMostZero) && llvm::any_of(counters, isBounded));
+  });
+  return allOf(guards.pool(), kept);
 }
 
 bool isLinear(Term term) {
@@ -136,7 +148,9 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       hasTiedStride |= fit == LayoutFit::IfRound;
       if (fit == LayoutFit::IfRound && triesTied) {
         const Term spills = ne(split.above, model_.pool->constant(0)) && eq(split.above * split.stride + split.below, 0);
-        if (solver_.solve(arrange(spills && isRound(split) && inSmallestGrid(pair, split, limits.inequalities()), guards)) != Outcome::Possible) fit = LayoutFit::Free;
+        const Term inRoundLaunch = isRound(split) && inSmallestGrid(pair, split, limits.inequalities());
+        const Evidence evidence = weigh(solver_, arrange(spills && inRoundLaunch, indexGuards(guards, spills)));
+        if (evidence.outcome != Outcome::Possible || evidence.certainty != Certainty::Certain) fit = LayoutFit::Free;
       }
       if (fit == LayoutFit::Free) taken.insert(Assumption::Layout);
       return fit == LayoutFit::Free;

@@ -15,7 +15,8 @@ namespace {
 constexpr int kMostChoices = 3;
 
 /// The shared factors that multiply something that varies, the commonest first, and then their products.
-Terms stridesOf(const Polynomial& parts) {
+Terms stridesOf(Term difference) {
+  const Polynomial parts(difference);
   llvm::MapVector<Term, int> uses;
   for (const Monomial& monomial : parts.monomials()) {
     if (!monomial.term.is(Op::Product) || !monomial.term.has(kVarying)) continue;
@@ -32,7 +33,20 @@ Terms stridesOf(const Polynomial& parts) {
     const Term product = productOf(monomial.term.pool(), shared);
     if (shared.size() > 1 && !llvm::is_contained(strides, product)) strides.push_back(product);
   }
+  // A stride such as n + 1 has been multiplied out.
+  for (const Monomial& monomial : parts.monomials()) {
+    if (!monomial.term.is(Op::Apply) || !monomial.term.has(kVarying)) continue;
+    const Term sum = primitivePart(splitBy(difference, monomial.term).quotient);
+    if (sum.is(Op::Sum) && !sum.has(kVarying) && !llvm::is_contained(strides, sum)) strides.insert(strides.begin(), sum);
+  }
   return strides;
+}
+
+/// In `row * n + n - 1 - i` the lone `n` belongs to the lower digit, which would else be negative.
+std::int64_t borrowOf(Term above, Term below, Interval window) {
+  const std::int64_t rows = Polynomial(above).constant();
+  const bool neverMeets = rows > 0 ? (-below)->presumedLow > -window.low : below->presumedLow > window.high;
+  return neverMeets ? rows : 0;
 }
 
 class Splitter {
@@ -53,7 +67,7 @@ class Splitter {
     if (plain.is(Op::Constant)) return plain;
     const Polynomial parts(difference);
     if (const Term split = splitByConstant(difference, parts, window, isNested); split.exists()) return split;
-    const Terms strides = stridesOf(parts);
+    const Terms strides = stridesOf(difference);
     for (const bool assuming : {false, true}) {
       for (const Term stride : strides) {
         const auto [above, below] = splitBy(difference, stride);
@@ -61,7 +75,9 @@ class Splitter {
         const bool fits = assuming ? assumesLayout_({stride, above, below, isNested})
                                    : bounds_.atMostZero(below - window.low - radix + 1) &&
                                          bounds_.atMostZero(-below + window.high - radix + 1);
-        if (fits) return within(above, {0, 0}, true) && within(below, window, isNested);
+        if (!fits) continue;
+        const std::int64_t borrowed = assuming ? borrowOf(above, below, window) : 0;
+        return within(above - borrowed, {0, 0}, true) && within(below + stride * borrowed, window, isNested);
       }
       // A choice of offsets hides their strides.
       const auto* choice = llvm::find_if(parts.monomials(), [](const Monomial& m) { return hidesStride(m.term); });

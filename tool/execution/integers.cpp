@@ -66,7 +66,7 @@ Term convert(Term value, IntegerType from, IntegerType to) {
   }
   if (to.bits >= kIntBits || value->range.within(to.range())) return value;
   // A short index that overflows is a fault, where an unsigned byte that wraps is often meant to.
-  const bool isSize = !value.has(kVarying | kData);
+  const bool isSize = to.bits > 8 && value->presumedLow >= 0 && !value.has(kVarying | kData);
   const bool mayBeIndex = to.isSigned && !value.has(kData) && value.has(kParameter | kBlock | kCounter | kPlaceholder);
   return isSize || mayBeIndex ? value : wrap(value, to);
 }

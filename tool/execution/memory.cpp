@@ -4,6 +4,7 @@
 
 #include "execution/forwarding.h"
 #include "model/arithmetic.h"
+#include "model/polynomial.h"
 #include "model/rewrite.h"
 
 namespace crl {
@@ -70,7 +71,12 @@ Term Memory::asPointer(Term bits, llvm::function_ref<Object()> describe) {
     selectors.assign(source->operands.begin(), source->operands.end());
     selectors.push_back(isPart(bits) ? bits[1] : run_.pool.constant(0));
   }
-  const void* key = isTable ? static_cast<const void*>(source->symbol) : bits.node();
+  std::pair<const void*, std::int64_t> key{bits.node(), 0};
+  if (isTable) {
+    // Each member of a table's elements is a table of its own.
+    const Polynomial position(source->operands.empty() ? selectors.back() : source[0] + selectors.back());
+    key = {source->symbol, position.content() > 0 ? floorModulo(position.constant(), position.content()) : 0};
+  }
   const auto [entry, isNew] = pointees_.try_emplace(key, 0);
   if (isNew) entry->second = declare(describe())->symbol->index;
   return addressOf(entry->second, selectors);

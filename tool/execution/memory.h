@@ -66,7 +66,7 @@ class Memory {
   std::vector<const Symbol*> addresses_;
   std::vector<History> histories_;
   llvm::DenseMap<const void*, llvm::SmallVector<int, 1>> allocations_;
-  llvm::DenseMap<const void*, int> pointees_;
+  llvm::DenseMap<std::pair<const void*, std::int64_t>, int> pointees_;
   llvm::DenseMap<Term, llvm::SmallVector<Term, 2>> bitOperands_;
   std::set<std::pair<StepKey, int>> loopWrites_;
   int nowhere_ = -1;  ///< The object behind pointers that could not be followed.

@@ -23,7 +23,6 @@ inline constexpr long kWorkPerQuery = 200'000;
 inline constexpr long kLeastWorkPerQuery = 6'000;
 /// Each time that a kernel has spent this much in vain, its queries get an eighth of what they did.
 inline constexpr long kWastedWorkBeforeHaste = 800'000;
-inline constexpr long kWastedWorkPerLaunch = 1'500'000;
 inline constexpr long kWorkPerLaunch = 20'000'000;
 inline constexpr unsigned kSolverRounds = 32;
 inline constexpr int kZ3FailuresPerKernel = 1;

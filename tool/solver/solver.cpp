@@ -231,7 +231,7 @@ Outcome Solver::solve(const Query& posed) {
   const Term whole = query.core && query.rest;
   if (whole.is(Op::Constant)) return whole.isTrue() ? Outcome::Possible : Outcome::Impossible;
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end()) return known->second.outcome;
-  if (spent_ > limits::kWorkPerLaunch || wasted_ > limits::kWastedWorkPerLaunch) return Outcome::Unknown;
+  if (spent_ > limits::kWorkPerLaunch) return Outcome::Unknown;
   const Term coarse = coarsened(whole);
   Answer answer = coarse != whole && refutesQuickly(coarse) ? Answer{Outcome::Impossible} : refine(*linear_.quick, query);
   if (answer.outcome == Outcome::Unknown && !isInHaste()) solveAtSmallArguments(query, answer);
@@ -258,10 +258,7 @@ Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
   Refinement refinement(linear, query, budget);
   const Outcome outcome = refinement.run();
   spent_ += budget - refinement.work;
-  if (outcome == Outcome::Unknown) {
-    wasted_ += budget - refinement.work;
-    linear_.wastedOnKernel += budget - refinement.work;
-  }
+  if (outcome == Outcome::Unknown) linear_.wastedOnKernel += budget - refinement.work;
   if (getenv("CRL_TRACE")) { llvm::errs() << "QUERY " << "UPK"[int(outcome)] << (&linear == linear_.z3.get() ? "z" : refinement.linearGaveUp ? "l" : "") << " work " << budget - refinement.work << " us " << (std::chrono::steady_clock::now() - t0).count() / 1000 << "\n"; if (getenv("CRL_TRACE")[0] == '2' || (getenv("CRL_TRACE")[0] == '3' && (outcome == Outcome::Unknown || (std::chrono::steady_clock::now() - t0).count() > 10000000))) { for (Term t : conjunctsOf(query.core)) llvm::errs() << "   " << toString(t) << "\n"; for (Term t : conjunctsOf(query.rest)) llvm::errs() << "   r " << toString(t) << "\n"; } } // DEBUG
   return {outcome, refinement.linearGaveUp, query, outcome == Outcome::Possible ? std::move(refinement.values) : Valuation()};
 }

@@ -53,7 +53,6 @@ class Solver {
   LinearSolvers& linear_;
   llvm::DenseMap<std::pair<Term, Term>, Answer> answers_;
   std::int64_t spent_ = 0;
-  std::int64_t wasted_ = 0;  ///< On queries that stayed open.
 };
 
 }  // namespace crl
