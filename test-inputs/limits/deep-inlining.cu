@@ -1,3 +1,5 @@
+#include "repeat.cuh"
+
 template <int Depth>
 __device__ void chain(int* out) {
   if constexpr (Depth == 0) *out += 1;
@@ -13,13 +15,9 @@ __device__ int tree(int x) {
 }
 __global__ void wide(int* out) { out[tree<40>(threadIdx.x)] += 1; }
 
-template <int Depth>
-__device__ void stores(int* out) {
-  if constexpr (Depth == 0) {
-    out[threadIdx.x] += 1;
-  } else {
-    stores<Depth - 1>(out);
-    stores<Depth - 1>(out + 1);
-  }
-}
-__global__ void manyStores(int* out) { stores<30>(out); }
+// 2 to the 24th stores.
+__device__ void store(int* out) { out[threadIdx.x] += 1; }
+#define CALL_STORE() store(out++);
+__device__ void stores(int* out) { TIMES_4096(CALL_STORE) }
+#define CALL_STORES() stores(out++);
+__global__ void manyStores(int* out) { TIMES_4096(CALL_STORES) }

@@ -53,6 +53,23 @@ TEST(Verdicts, AnUnseenCalleeMayUseThreadIds) {
               Each(Ne("race-free")));
 }
 
+TEST(Verdicts, AnArgumentWrapsWhenItIsNarrowedToAByte) {
+  EXPECT_THAT(classesIn(R"(
+    __global__ void k(int m) {
+      __shared__ int s[256];
+      s[(unsigned char)(m - 4)] = threadIdx.x;
+    }
+    void launch(int m) { if (m == 1 || m == 2) k<<<1, 32>>>(m); })"),
+              Each(Ne("race-free")));
+}
+
+TEST(Verdicts, AHostCheckHoldsForAnArgumentThatIsOnlyStored) {
+  EXPECT_THAT(classesIn(R"(
+    __global__ void k(int* out, int n) { *out = n > 3 ? 1 : threadIdx.x; }
+    void launch(int* out, int n) { if (n == 4 || n == 5) k<<<1, 32>>>(out, n); })"),
+              Each(AnyOf("benign-same-value", "undecided")));
+}
+
 TEST(Verdicts, CommentsAndLabelsHideNoStoreInPtx) {
   EXPECT_THAT(classesIn(R"(
     __global__ void k(int* out) {

@@ -134,7 +134,7 @@ class Generator {
   /// Most are one-to-one or nearly so, because a kernel in which all races teaches little.
   Expression subscript(const Scope& scope, int array) {
     const Expression own = array < kFirstSharedArray && random_.percent(85) ? global_ : thread_;
-    const Expression base =
+    Expression base =
         !scope.subscripts.empty() && random_.percent(50) ? random_.pick(scope.subscripts) : own;
     const Expression offset =
         random_.percent(50) ? smallConstant() : leaf(scope, Uniformity::Block);
