@@ -49,6 +49,11 @@ __global__ void total_from_shared(const float* x, float* y) {
   __syncthreads();
   y[blockIdx.x] = total;  // expect: benign-same-value
 }
+__global__ void reduced_on_request(const float* x, float* y, bool wanted) {
+  float v = x[threadIdx.x];
+  if (wanted) v = warp_sum(v);
+  if (wanted) y[threadIdx.x / 32] = v;  // expect: benign-same-value
+}
 __global__ void two_constants(const float* x, int* y) {
   y[blockIdx.x] = threadIdx.x < 64 ? 1 : 2;  // expect: word-width-safe
 }
@@ -58,6 +63,7 @@ __global__ void zero_at_two_widths(int* y) {
 }
 
 void run(const float* x, float* y, int* counts, unsigned* words, int n) {
+  reduced_on_request<<<1, 128>>>(x, y, n > 0);
   block_sum_in_every_thread<<<8, 128>>>(x, y);
   warp_sums_differ<<<8, 128>>>(x, y);
   broadcast<<<8, 128>>>(x, y);

@@ -10,3 +10,8 @@ __global__ void clamped_rows(const float* x, float* y, int rows) {
 void run(const float* x, float* y, int rows, int blocks) {
   clamped_rows<<<blocks, dim3(32, 8)>>>(x, y, rows);
 }
+
+// Where two loaded indices meet, the values that they select are equal too.
+__global__ void gathered_by_the_same_index(const int* index, const float* table, float* y) {
+  y[index[threadIdx.x]] = table[index[threadIdx.x]];  // expect: benign-same-value
+}

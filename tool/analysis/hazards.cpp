@@ -15,14 +15,14 @@ bool hasTrait(const Value& value, unsigned traits) {
 /// within it does.
 void addDifferences(Term term, Term offset, Substitution& ofSecond, Terms& differences) {
   constexpr unsigned kLargestCompared = 24;
-  const auto isSquare = [](Term t) {
-    return t.is(Op::Product) && llvm::count_if(t->operands, [](Term f) { return f.has(kVarying); }) > 1;
+  const auto isNonLinear = [](Term t) {
+    return t.is(Op::Pow2) || (t.is(Op::Product) && llvm::count_if(t->operands, [](Term f) { return f.has(kVarying); }) > 1);
   };
   walk(term, [&](Term part) {
     if (!part.has(kVarying) || ofSecond(part) == part) return false;
     const bool isIndex = !part.has(kData | kApproximate) || (part.is(Op::Ite) && part->size < kLargestCompared);
-    const bool isClampedIndex = part.is(Op::Ite) && contains(offset, part);
-    if (!isClampedIndex && (!isIndex || part.has(kBound) || !collect(part, kVarying, isSquare).empty())) return true;
+    const bool isInOffset = (part.is(Op::Ite) || part.is(Role::Memory)) && contains(offset, part);
+    if (!isInOffset && (!isIndex || part.has(kBound) || !collect(part, kVarying, isNonLinear).empty())) return true;
     differences.push_back(ne(part, ofSecond(part)));
     return false;
   });
@@ -95,6 +95,13 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, Meeting
   if (other.shape == Shape::BitField) return {std::move(any), Hazard::BitFieldUnit};
   const Dependence& dependence = dependenceOf(store);
   if (dependence.valueFromOld || dependenceOf(other).valueFromOld) {
+    return {std::move(any), hazardOfDifferentValues(store, other)};
+  }
+  // Indices that are loaded can meet whichever threads they belong to, so also those with other values.
+  const bool scattersData = any.outcome == Outcome::Possible && any.certainty == Certainty::InputDependent &&
+                            store.offset.has(kData) && hasTrait(store.value, kData) && !hasTrait(store.value, kMayAgree);
+  const Term differ = scattersData ? valuesDiffer(store, other, *any.ofSecond) : Term();
+  if (scattersData && differ.has(kThread) && !differ.has(kData)) {
     return {std::move(any), hazardOfDifferentValues(store, other)};
   }
   Meeting differing = meetings.find(store, other, used, [&](Substitution& ofSecond) {

@@ -17,14 +17,16 @@ Term assumedInBounds(const Access& access) {
   return allOf(access.offset.pool(), kept);
 }
 
-/// Whether an index comes from memory that the kernel fills itself, or from a function of the
-/// arguments that is not modelled. Neither can be just anything.
-bool isUnforeseen(Term overlap) {
+/// Whether an index comes from memory that the kernel fills itself, from a function that is not
+/// modelled, or from an argument that the host got in a way that was not followed. None of these can
+/// be just anything.
+bool isUnforeseen(Term overlap, bool countsArguments) {
   bool rests = false;
   walk(overlap, [&](Term part) {
     if (part.is(Role::AtomicResult)) return false;
     rests |= part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0;
     rests |= part.is(Role::Operation) && !part.has(kData) && !isPart(part);
+    rests |= countsArguments && part.is(Role::Parameter) && part->symbol->isDerived;
     return !rests && !part.is(Role::Memory);
   });
   return rests;
@@ -72,7 +74,7 @@ Meetings::Meetings(const KernelModel& model, Solver& solver, bool inOneBlock)
       }),
       facts_(allOf(*model.pool, model.facts)),
       beyondCapacity_(truth(model.pool->variable({Role::Unknown, "how far an argument lets a loop run", {0, 1}}))),
-      unforeseen_(truth(model.pool->variable({Role::Unknown, "an index that the kernel stored, or computed with a function that is not modelled", {0, 1}}))) {}
+      unforeseen_(truth(model.pool->variable({Role::Unknown, "an index or an argument whose computation could not be followed", {0, 1}}))) {}
 
 Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
                            const Bounds& bounds, llvm::function_ref<bool(const StrideSplit&)> assumesLayout) {
@@ -161,7 +163,9 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       posed.query = arrange(overlap, context);
       posed.assumed = dataAssumptions(posed.query, taken);
       posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
-      if (isUnforeseen(overlap)) posed.query.rest = posed.query.rest && (unforeseen_ || exactPart(overlap, isUnforeseen));
+      // Where loaded indices meet, they do so whatever the arguments are.
+      const auto isInexact = [&](Term part) { return isUnforeseen(part, !overlap.has(kData)); };
+      if (isInexact(overlap)) posed.query.rest = posed.query.rest && (unforeseen_ || exactPart(overlap, isInexact));
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) == Outcome::Impossible;
     }
     if (isRefuted) {

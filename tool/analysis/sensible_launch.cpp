@@ -97,9 +97,14 @@ class Narrowing {
     for (int axis = 0; axis < 3; ++axis) {
       const Term dim = model_.blockDim[axis];
       if (dim.is(Op::Constant)) continue;
-      const auto definesIt = [&](Term fact) { return fact.is(Op::IsZero) && contains(fact, dim); };
-      const auto implied = llvm::any_of(model_.facts, definesIt) ? std::nullopt : impliedBlockExtent(model_, axis);
-      if (implied && assume(eq(dim, *implied), Assumption::BlockSize)) continue;
+      const auto defines = [&](Term fact) { return fact.is(Op::IsZero) && contains(fact, dim); };
+      const auto* formula = llvm::find_if(model_.facts, defines);
+      const auto implied = impliedBlockExtent(model_, axis);
+      if (implied && formula == model_.facts.end() && assume(eq(dim, *implied), Assumption::BlockSize)) continue;
+      const auto isDerived = [](Term input) { return input->symbol->isDerived; };
+      if (implied && formula != model_.facts.end() && llvm::any_of(collect(*formula, Role::Parameter), isDerived)) {
+        assume(le(dim, *implied), Assumption::BlockSize);
+      }
       if (const auto most = largestBlockExtent(model_, axis)) assume(le(dim, *most), Assumption::InBounds);
       assume(isPowerOfTwo(dim, kLargestBlock), Assumption::BlockSize);
     }
@@ -169,7 +174,19 @@ class Narrowing {
       forEachStride(offset, [&, alignment = alignment](Term stride, std::int64_t scale) { noteStride(stride, alignment / std::gcd(scale, alignment)); });
     }
     for (const Access& access : model_.accesses) {
-      forEachStride(access.offset, [&](Term stride, std::int64_t) { noteStride(stride, 1); });
+      const Polynomial parts(access.offset);
+      for (const Monomial& part : parts.monomials()) {
+        for (const Term factor : part.factors()) {
+          if (part.term.has(kVarying) && !factor.has(kVarying)) noteStride(factor, 1);
+        }
+        // A sum of strides in bytes may be divided as a whole.
+        if (!part.term.is(Op::Div) || !part.term[1].is(Op::Constant)) continue;
+        const Polynomial bytes(part.term[0]);
+        const auto isStrided = [](const Monomial& m) { return llvm::any_of(m.factors(), isUniformInput); };
+        if (bytes.constant() != 0 || !llvm::all_of(bytes.monomials(), isStrided)) continue;
+        const std::int64_t size = part.term[1]->value;
+        forEachStride(part.term[0], [&](Term stride, std::int64_t scale) { noteStride(stride, size / std::gcd(scale, size)); });
+      }
     }
     for (const auto& [input, multiple] : multiples) {
       const Interval range = input->range;

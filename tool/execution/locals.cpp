@@ -59,11 +59,20 @@ Interval Locals::reach(int object, Term offset, std::int64_t size, Interval wind
   return {low, std::max(low, high)};
 }
 
+Value Locals::onThisPath(Value cells) const {
+  for (Cell& cell : cells) {
+    while (cell.term.is(Op::Ite) && (follows(cell.term[0], path_) || follows(!cell.term[0], path_))) {
+      cell.term = cell.term[follows(cell.term[0], path_) ? 1 : 2];
+    }
+  }
+  return cells;
+}
+
 Value Locals::read(int object, Term offset, std::int64_t size, Interval window) const {
   const Value& whole = valueIn(contents, object);
-  if (offset.is(Op::Constant)) return slice(whole, offset->value, size);
+  if (offset.is(Op::Constant)) return onThisPath(slice(whole, offset->value, size));
   const auto [begin, end] = reach(object, offset, size, window);
-  const Value cells = slice(whole, begin, end - begin);
+  const Value cells = onThisPath(slice(whole, begin, end - begin));
   if (isChoosable(cells, size)) {
     Term chosen = cells.back().term;
     for (const Cell& cell : llvm::drop_begin(llvm::reverse(cells))) {

@@ -14,7 +14,8 @@ using Contents = std::vector<const Value*>;
 /// The memory that only the running thread sees: variables, temporaries, and all of the host's.
 class Locals {
  public:
-  explicit Locals(TermPool& pool) : pool_(pool) {}
+  /// `path` is the run's, and settles the choices in what is read.
+  Locals(TermPool& pool, const Term& path) : pool_(pool), path_(path) {}
 
   /// Starts the life of an object, until the `release` of an earlier `mark`.
   void create(int object, std::int64_t size);
@@ -50,9 +51,11 @@ class Locals {
     return static_cast<std::size_t>(object) < in.size() ? in[object] : nullptr;
   }
   Slot& slot(int object);
+  Value onThisPath(Value cells) const;
   Interval reach(int object, Term offset, std::int64_t size, Interval window) const;
 
   TermPool& pool_;
+  const Term& path_;
   std::vector<Slot> slots_;
   std::vector<int> stack_;
   std::deque<Value> values_;

@@ -11,8 +11,8 @@ Run::Run(KernelModel& model, bool onHost)
     : model(model),
       pool(*model.pool),
       onHost(onHost),
-      locals(pool),
       path(pool.boolean(true)),
+      locals(pool, path),
       stepsLeft(limits::kSteps) {}
 
 void Run::restore(State state) {

@@ -84,8 +84,8 @@ class Run {
   KernelModel& model;
   TermPool& pool;
   const bool onHost;
-  Locals locals;
   Term path;
+  Locals locals;
   std::vector<Jump> jumps;
   std::vector<ActiveLoop> loops;
   StepKey context = 0;      ///< The calls and unrolled iterations that lead here.

@@ -39,6 +39,7 @@ constexpr Row kTable[] = {
     {"std::", "addressof __addressof", {addressOf}},
     {"", "make_char* make_uchar* make_short* make_ushort* make_int* make_uint* make_long* make_ulong* "
          "make_float* make_double* make_half2 make_bfloat162", {makeVector}},
+    {"", "__builtin_inf* __builtin_huge_val* __builtin_nan*", {pure}},
     {"", "__mul24 __umul24", {multiply}},
     {"", "__umulhi __umul64hi", {multiplyHigh}},
     {"", "abs labs llabs", {absolute}},

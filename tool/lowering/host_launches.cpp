@@ -35,7 +35,7 @@ void HostLaunches::runFrom(const clang::FunctionDecl& entry, llvm::function_ref<
   machine_.run.restore({machine_.pool.boolean(true), {}});
   machine_.run.jumps.clear();
   machine_.pool.renewWork();
-  machine_.run.stepsLeft = limits::kSteps;
+  machine_.run.stepsLeft = limits::kStepsOnHost;
   std::vector<Value> arguments;
   for (const clang::ParmVarDecl* parameter : entry.parameters()) {
     const clang::QualType type = parameter->getType();

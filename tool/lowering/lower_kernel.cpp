@@ -16,6 +16,7 @@ KernelLowering::KernelLowering(clang::ASTContext& context, const clang::Function
 }
 
 KernelModel& KernelLowering::lower() {
+  if (instance_.isDependentContext()) machine_.run.stepsLeft = limits::kStepsInTemplate;
   Interpreter(machine_).runEntry(instance_, inputs_.arguments);
   if (!machine_.run.jumps.empty()) machine_.run.noteGap("it jumps into a nested statement", true);
   std::vector<bool> isWritten(model_.objects.size());

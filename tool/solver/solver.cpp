@@ -210,18 +210,29 @@ Query propagateEqualities(Query query) {
   }
 }
 
-/// Makes a variable of each long quotient that the threads of a block share. Few proofs look inside.
+/// What is left of `condition` for a proof that turns on the threads' ids. Each long term that a
+/// block's threads share becomes a variable, and long conditions that they share are dropped.
 Term coarsened(Term condition) {
-  constexpr unsigned kLongest = 10;
+  constexpr unsigned kLongestShared = 10;
+  constexpr unsigned kLongestKept = 120;
+  Terms parts = conjunctsOf(condition);
+  llvm::erase_if(parts, [](Term part) { return !part.has(kThread) && part->size > kLongestShared; });
   Substitution named;
-  walk(condition, [&](Term part) {
-    if (part->size <= kLongest || part.is(Op::Least)) return false;
-    const bool isQuotient = (part.is(Op::Div) || part.is(Op::Mod)) && !part[1].is(Op::Constant);
-    if (!isQuotient || part.has(kThread | kBound)) return true;
+  walk(allOf(condition.pool(), parts), [&](Term part) {
+    if (part->size <= kLongestShared || part.is(Op::Least)) return false;
+    if (part.has(kThread) || part.isCondition() || part.is(Op::Sum) || part.is(Op::Product)) return true;
     named.replace(part, part.pool().variable({Role::Parameter, "q", part->range}));
     return false;
   });
-  return named(condition);
+  for (Term& part : parts) part = named(part);
+  llvm::erase_if(parts, [](Term part) { return part->size > kLongestKept && part.has(kData); });
+  llvm::DenseSet<Term> used;
+  const auto symbolsOf = [](Term part) { return collect(part, 0, [](Term t) { return t.is(Op::Apply); }); };
+  for (const Term part : parts) {
+    if (part.has(kThread)) used.insert_range(symbolsOf(part));
+  }
+  llvm::erase_if(parts, [&](Term part) { return !llvm::all_of(symbolsOf(part), [&](Term t) { return used.contains(t); }); });
+  return allOf(condition.pool(), parts);
 }
 
 }  // namespace
@@ -233,7 +244,8 @@ Outcome Solver::solve(const Query& posed) {
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end()) return known->second.outcome;
   if (spent_ > limits::kWorkPerLaunch) return Outcome::Unknown;
   const Term coarse = coarsened(whole);
-  Answer answer = coarse != whole && refutesQuickly(coarse) ? Answer{Outcome::Impossible} : refine(*linear_.quick, query);
+  if (getenv("CRL_C") && 2 * coarse->size < whole->size && !refutesQuickly(coarse, 24000)) { llvm::errs() << "COARSE\n"; for (Term t : conjunctsOf(coarse)) llvm::errs() << "   " << toString(t) << "\n"; } // DEBUG
+  Answer answer = 2 * coarse->size < whole->size && refutesQuickly(coarse, 4 * limits::kLeastWorkPerQuery) ? Answer{Outcome::Impossible} : refine(*linear_.quick, query);
   if (answer.outcome == Outcome::Unknown && !isInHaste()) solveAtSmallArguments(query, answer);
   if (answer.linearGaveUp && linear_.z3Credit > 0) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
@@ -243,10 +255,10 @@ Outcome Solver::solve(const Query& posed) {
   return answers_.try_emplace({query.core, query.rest}, std::move(answer)).first->second.outcome;
 }
 
-bool Solver::refutesQuickly(Term condition) {
+bool Solver::refutesQuickly(Term condition, std::int64_t work) {
   if (condition.is(Op::Constant)) return condition.isFalse();
   const Query query = propagateEqualities({condition, condition.pool().boolean(true)});
-  return query.core.isFalse() || Refinement(*linear_.quick, query, limits::kLeastWorkPerQuery).run() == Outcome::Impossible;
+  return query.core.isFalse() || Refinement(*linear_.quick, query, work).run() == Outcome::Impossible;
 }
 
 bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWastedWorkBeforeHaste; }
