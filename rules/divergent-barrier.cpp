@@ -5,8 +5,8 @@ namespace crl {
 Wording wordDivergentBarrier(const Subject& subject) {
   const Scope scope = subject.conflict.barrier->scope;
   const char* group = scope == Scope::Warp ? "warp" : "block";
-  return {std::string("only some threads of the ") + (scope > Scope::Block ? "grid" : group) + " reach " + subject.store +
-              ", so it may hang or order nothing",
+  return {std::string("only some threads of the ") + (scope > Scope::Block ? "grid" : group) +
+              " reach " + subject.store + ", so it may hang or order nothing",
           "move the barrier out of the branch, or make the condition the same for all of them"};
 }
 

@@ -6,9 +6,12 @@ namespace {
 
 std::string remedyFor(const Subject& subject) {
   const Conflict& conflict = subject.conflict;
-  const std::string fence = conflict.distance == Distance::OtherBlock ? "__threadfence()" : "__threadfence_block()";
-  const std::string release = "the release is missing: call " + fence + " between the access and the atomic that signals it";
-  const std::string acquire = "the acquire is missing: call " + fence + " between seeing the signal and the access";
+  const std::string fence =
+      conflict.distance == Distance::OtherBlock ? "__threadfence()" : "__threadfence_block()";
+  const std::string release = "the release is missing: call " + fence +
+                              " between the access and the atomic that signals it";
+  const std::string acquire =
+      "the acquire is missing: call " + fence + " between seeing the signal and the access";
   switch (conflict.missingHalf) {
     case MissingHalf::Release:
       return release;
@@ -22,10 +25,14 @@ std::string remedyFor(const Subject& subject) {
       break;
   }
   if (conflict.distance == Distance::OtherBlock) {
-    return "no block barrier orders two blocks: write to a separate buffer, or split the kernel in two";
+    return "no block barrier orders two blocks: write to a separate buffer, or split the kernel in "
+           "two";
   }
-  const std::string barrier = conflict.distance == Distance::SameWarp ? "__syncwarp()" : "__syncthreads()";
-  return "put a " + barrier + (conflict.acrossIterations ? " between one iteration's access and the next one's" : " between the two accesses");
+  const std::string barrier =
+      conflict.distance == Distance::SameWarp ? "__syncwarp()" : "__syncthreads()";
+  return "put a " + barrier +
+         (conflict.acrossIterations ? " between one iteration's access and the next one's"
+                                    : " between the two accesses");
 }
 
 }  // namespace
@@ -34,14 +41,16 @@ Wording wordMissingSync(const Subject& subject) {
   const Conflict& conflict = subject.conflict;
   std::string message = conflict.keptApartByData ? "unless the data keeps them apart, " : "";
   if (conflict.hazard == Hazard::LateStore) {
-    message += "one thread's store to " + subject.store + " is not ordered with another's store to " + subject.other +
+    message += "one thread's store to " + subject.store +
+               " is not ordered with another's store to " + subject.other +
                ", so the earlier statement can undo the later one";
   } else {
     message += "one thread writes " + subject.store + " while another reads " + subject.other +
                ", so the read may get the old value or the new one";
   }
   if (conflict.store->shape == Shape::Scalar) message += "; the value cannot tear";
-  if (conflict.store->shape == Shape::Vector) message += "; the vector stays whole in optimised builds only";
+  if (conflict.store->shape == Shape::Vector)
+    message += "; the vector stays whole in optimised builds only";
   return {message, remedyFor(subject)};
 }
 

@@ -19,10 +19,19 @@ std::vector<std::vector<AccessGroup>> groupAccesses(const KernelModel& model) {
     if (access.guard.isFalse()) continue;
     // An atomic may be part of a hand-off, so it parts the accesses around it.
     if (access.isAtomic()) lastAtomic = access.position;
-    const auto epoch = llvm::partition_point(model.syncs, [&](const Sync& s) { return s.position < access.position; });
+    const auto epoch = llvm::partition_point(
+        model.syncs, [&](const Sync& s) { return s.position < access.position; });
     const Term varying = access.offset - Polynomial(access.offset).constant();
-    const Key key{access.object, varying, access.guard, access.inBounds, access.loops, access.selectors,
-                  access.writes, access.isAsync, epoch - model.syncs.begin(), access.isAtomic() ? -2 - lastAtomic : lastAtomic};
+    const Key key{access.object,
+                  varying,
+                  access.guard,
+                  access.inBounds,
+                  access.loops,
+                  access.selectors,
+                  access.writes,
+                  access.isAsync,
+                  epoch - model.syncs.begin(),
+                  access.isAtomic() ? -2 - lastAtomic : lastAtomic};
     std::vector<AccessGroup>& ofObject = groups[access.object];
     const auto [entry, isNew] = numbers.try_emplace(key, ofObject.size());
     if (isNew) ofObject.push_back({access, {}});

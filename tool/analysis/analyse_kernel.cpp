@@ -23,9 +23,13 @@ auto severityOf(const Conflict& conflict) {
 /// Pairs the stores of a kernel with its other accesses, and keeps each site's worst conflict.
 class StoreClassifier {
  public:
-  StoreClassifier(const KernelModel& model, const std::vector<Dependence>& dependences, Solver& solver)
-      : model_(model), solver_(solver), hazards_(model, dependences, solver),
-        inOneBlock_(model, solver, true), inTwoBlocks_(model, solver, false) {}
+  StoreClassifier(const KernelModel& model, const std::vector<Dependence>& dependences,
+                  Solver& solver)
+      : model_(model),
+        solver_(solver),
+        hazards_(model, dependences, solver),
+        inOneBlock_(model, solver, true),
+        inTwoBlocks_(model, solver, false) {}
 
   KernelVerdict run() {
     for (const Access& access : model_.accesses) {
@@ -63,11 +67,13 @@ class StoreClassifier {
  private:
   struct SiteState {
     StoreVerdict verdict;
-    Meeting meeting;  ///< Of the worst conflict.
+    Meeting meeting;                               ///< Of the worst conflict.
     std::set<std::pair<int, bool>> certainRivals;  ///< Site, and whether it writes.
   };
 
-  bool isExhausted() const { return pairs_ > limits::kPairsPerKernel || model_.pool->isExhausted(); }
+  bool isExhausted() const {
+    return pairs_ > limits::kPairsPerKernel || model_.pool->isExhausted();
+  }
 
   void pairUp(const std::vector<AccessGroup>& groups) {
     for (const AccessGroup& stores : groups) {
@@ -76,16 +82,19 @@ class StoreClassifier {
         if (isExhausted()) break;
         if (others.hull.writes && &others < &stores) continue;
         examine(stores, others, inOneBlock_);
-        if (model_.objects[stores.hull.object].space == Space::Global) examine(stores, others, inTwoBlocks_);
+        if (model_.objects[stores.hull.object].space == Space::Global)
+          examine(stores, others, inTwoBlocks_);
       }
       if (!isExhausted()) continue;
-      for (const Access* store : stores.members) leaveUndecided(*store, "the kernel has too many pairs of accesses");
+      for (const Access* store : stores.members)
+        leaveUndecided(*store, "the kernel has too many pairs of accesses");
     }
   }
 
   void examine(const AccessGroup& stores, const AccessGroup& others, Meetings& meetings) {
     const bool inOneBlock = meetings.pair.inOneBlock;
-    if (stores.hull.isAtomic() && hazards_.areCompatible(*stores.members[0], *others.members[0], inOneBlock) &&
+    if (stores.hull.isAtomic() &&
+        hazards_.areCompatible(*stores.members[0], *others.members[0], inOneBlock) &&
         others.members.size() == 1) {
       return;
     }
@@ -93,12 +102,16 @@ class StoreClassifier {
     const auto isLost = [&](const Access* access) {
       return !access->writes || sites_[access->site].verdict.storeClass == StoreClass::Undecided;
     };
-    if (solver_.isInHaste() && llvm::all_of(stores.members, isLost) && llvm::all_of(others.members, isLost)) return;
+    if (solver_.isInHaste() && llvm::all_of(stores.members, isLost) &&
+        llvm::all_of(others.members, isLost))
+      return;
     Assumptions used;
     ++pairs_;
     if (!isExhausted() && meetings.areApart(stores.whole(), others.whole(), used)) {
-      for (const Access* member : llvm::concat<const Access* const>(stores.members, others.members)) {
-        if (member->writes && !used.empty()) sites_[member->site].verdict.assumptions.insert(used.begin(), used.end());
+      for (const Access* member :
+           llvm::concat<const Access* const>(stores.members, others.members)) {
+        if (member->writes && !used.empty())
+          sites_[member->site].verdict.assumptions.insert(used.begin(), used.end());
       }
       return;
     }
@@ -123,15 +136,20 @@ class StoreClassifier {
     const Meeting& meeting = judgement.meeting;
     if (meeting.outcome == Outcome::Impossible) return;
     if (meeting.outcome == Outcome::Unknown) {
-      if (getenv("CRL_TRACE")) llvm::errs() << "OPEN " << model_.sites[store.site].location.line << " " << model_.sites[other.site].location.line << " " << meetings.pair.inOneBlock << "\n"; // DEBUG
       if (!judgement.isHarmless) return leaveUndecided(store, meeting.reason);
       verdict.storeClass = std::max(verdict.storeClass, StoreClass::BenignSameValue);
       return;
     }
-    Conflict conflict{.hazard = judgement.hazard, .store = &store, .other = &other, .certainty = meeting.certainty,
-                      .keptApartByData = judgement.keptApartByData, .acrossIterations = meeting.acrossIterations,
-                      .hasChangedFlag = hazards_.dependenceOf(store).raisesFlag, .missingHalf = meeting.missingHalf};
-    if (store.isAsync && conflict.hazard == Hazard::StaleOrEarlyRead && store.position < other.position) {
+    Conflict conflict{.hazard = judgement.hazard,
+                      .store = &store,
+                      .other = &other,
+                      .certainty = meeting.certainty,
+                      .keptApartByData = judgement.keptApartByData,
+                      .acrossIterations = meeting.acrossIterations,
+                      .hasChangedFlag = hazards_.dependenceOf(store).raisesFlag,
+                      .missingHalf = meeting.missingHalf};
+    if (store.isAsync && conflict.hazard == Hazard::StaleOrEarlyRead &&
+        store.position < other.position) {
       conflict.missingHalf = MissingHalf::Wait;
     }
     if (!judgement.isHarmless && meeting.certainty == Certainty::Certain) {
@@ -174,20 +192,26 @@ KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
   resolveForwardedLoads(model);
   assumeSensibleLaunch(model, solver);
   promotePolledFlags(model);
-  const auto isAssumedDistinct = [&](const Access& a) { return model.objects[a.object].assumedDistinct; };
+  const auto isAssumedDistinct = [&](const Access& a) {
+    return model.objects[a.object].assumedDistinct;
+  };
   if (llvm::any_of(model.accesses, isAssumedDistinct) &&
       llvm::count_if(model.objects, [](const Object& o) { return o.assumedDistinct; }) > 1) {
     model.assumptions.insert(Assumption::NoAlias);
   }
   StoreClassifier classifier(model, dependences, solver);
-  const auto placeOf = [&](int site) { return std::pair(model.sites[site].location, model.sites[site].via); };
+  const auto placeOf = [&](int site) {
+    return std::pair(model.sites[site].location, model.sites[site].via);
+  };
   for (const Access& access : model.accesses) {
-    const auto known = access.writes && !undecided_.empty() ? undecided_.find(placeOf(access.site)) : undecided_.end();
+    const auto known = access.writes && !undecided_.empty() ? undecided_.find(placeOf(access.site))
+                                                            : undecided_.end();
     if (known != undecided_.end()) classifier.leaveUndecided(access, known->second);
   }
   KernelVerdict verdict = classifier.run();
   for (const StoreVerdict& store : verdict.stores) {
-    if (store.storeClass == StoreClass::Undecided) undecided_.emplace(placeOf(store.site), store.reason);
+    if (store.storeClass == StoreClass::Undecided)
+      undecided_.emplace(placeOf(store.site), store.reason);
   }
   return verdict;
 }

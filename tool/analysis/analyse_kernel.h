@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "solver/solver.h"
 #include "model/conflict.h"
+#include "solver/solver.h"
 
 namespace crl {
 
@@ -12,13 +12,14 @@ class KernelAnalysis {
  public:
   explicit KernelAnalysis(LinearSolvers& linear) : linear_(linear) { linear.startKernel(); }
 
-  /// Classifies each store of `model` and finds its divergent barriers. It first narrows the model by
-  /// the default assumptions.
+  /// Classifies each store of `model` and finds its divergent barriers. It first narrows the model
+  /// by the default assumptions.
   KernelVerdict analyse(KernelModel& model);
 
  private:
   LinearSolvers& linear_;
-  std::map<std::pair<Location, std::vector<Location>>, std::string> undecided_;  ///< With the reasons.
+  std::map<std::pair<Location, std::vector<Location>>, std::string>
+      undecided_;  ///< With the reasons.
 };
 
 }  // namespace crl

@@ -9,7 +9,8 @@
 namespace crl {
 namespace {
 
-/// The part of `polynomial` that has the same symbolic factors as the monomial of `id`, without them.
+/// The part of `polynomial` that has the same symbolic factors as the monomial of `id`, without
+/// them.
 Term digitOf(Term polynomial, Term id) {
   const Polynomial parts(polynomial);
   for (const Monomial& monomial : parts.monomials()) {
@@ -36,15 +37,18 @@ void keepLeast(std::optional<std::int64_t>& least, std::int64_t value) {
 
 /// Strides in `index` that step over `id`, or over its warp's number.
 void addStrides(Term index, Term id, std::optional<std::int64_t>& least) {
-  for (const auto& [counted, threads] : {std::pair(id, std::int64_t{1}), std::pair(div(id, kWarpSize), kWarpSize)}) {
+  for (const auto& [counted, threads] :
+       {std::pair(id, std::int64_t{1}), std::pair(div(id, kWarpSize), kWarpSize)}) {
     const Term digit = digitOf(index, counted);
     if (!digit.exists()) continue;
     const Polynomial parts(digit);
     const std::int64_t own = std::abs(parts.coefficientOf(counted));
     for (const Monomial& other : parts.monomials()) {
-      const bool steps = other.term.is(Role::BlockIdx) || other.term.is(Role::Counter) || other.term.is(Role::ThreadIdx);
+      const bool steps = other.term.is(Role::BlockIdx) || other.term.is(Role::Counter) ||
+                         other.term.is(Role::ThreadIdx);
       const std::int64_t stride = std::abs(other.coefficient);
-      if (own != 0 && steps && stride > own && stride % own == 0) keepLeast(least, stride / own * threads);
+      if (own != 0 && steps && stride > own && stride % own == 0)
+        keepLeast(least, stride / own * threads);
     }
   }
 }
@@ -57,7 +61,9 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
   std::optional<std::int64_t> least;
   llvm::DenseMap<std::pair<int, Term>, std::int64_t> firstStores;
   for (const Access& access : model.accesses) {
-    if (!access.writes || access.isAtomic() || isBoundedByGuard(access.guard, id) || contains(access.offset, dim)) continue;
+    if (!access.writes || access.isAtomic() || isBoundedByGuard(access.guard, id) ||
+        contains(access.offset, dim))
+      continue;
     walk(access.offset, [&](Term part) {
       if (part.is(Op::Sum)) addStrides(part, id, least);
       return part.has(kThread) && !part.is(Op::Apply);
@@ -65,7 +71,9 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
     // Two stores a whole number of warps apart, as in s[t] and s[t + 256].
     const Polynomial parts(access.offset);
     const std::int64_t own = std::abs(parts.coefficientOf(id));
-    const auto first = firstStores.try_emplace({access.object, access.offset - parts.constant()}, parts.constant()).first;
+    const auto first =
+        firstStores.try_emplace({access.object, access.offset - parts.constant()}, parts.constant())
+            .first;
     const std::int64_t gap = std::abs(parts.constant() - first->second);
     if (own != 0 && gap % (own * kWarpSize) == 0) keepLeast(least, gap / own);
   }

@@ -21,49 +21,57 @@ bool Bounds::atMostZero(Term term, int steps) const {
     const std::int64_t high = (m.term->range * Interval{m.coefficient, m.coefficient}).high;
     return std::tuple(high > 0, m.term.has(kVarying), high, m.factors().size());
   };
-  const Monomial& worst = *llvm::max_element(parts.monomials(), [&](auto& a, auto& b) { return weight(a) < weight(b); });
+  const Monomial& worst = *llvm::max_element(
+      parts.monomials(), [&](auto& a, auto& b) { return weight(a) < weight(b); });
   const Term target = worst.term * worst.coefficient;
   const auto cancels = [&](Term inequality) {
     const Polynomial known(inequality);
     return llvm::any_of(known.monomials(), [&](const Monomial& m) {
-      if ((m.coefficient > 0) != (worst.coefficient > 0) || m.term.has(kVarying) != worst.term.has(kVarying) ||
+      if ((m.coefficient > 0) != (worst.coefficient > 0) ||
+          m.term.has(kVarying) != worst.term.has(kVarying) ||
           !llvm::is_contained(worst.factors(), m.factors()[0])) {
         return false;
       }
       const auto [multiple, rest] = splitBy(target, m.term * m.coefficient);
-      return rest.equals(0) && multiple->range.low >= 0 && atMostZero(term - inequality * multiple, steps - 1);
+      return rest.equals(0) && multiple->range.low >= 0 &&
+             atMostZero(term - inequality * multiple, steps - 1);
     });
   };
   // A size rounded up to a multiple is no smaller than the size.
   for (const Monomial& rounded : parts.monomials()) {
     const Term atom = rounded.term;
-    if (worst.term.has(kVarying) || !atom.is(Op::Div) || !atom[1].is(Op::Constant) || rounded.coefficient > 0 ||
-        rounded.coefficient % atom[1]->value != 0) {
+    if (worst.term.has(kVarying) || !atom.is(Op::Div) || !atom[1].is(Op::Constant) ||
+        rounded.coefficient > 0 || rounded.coefficient % atom[1]->value != 0) {
       continue;
     }
     const Term shortfall = atom[0] - atom[1] * atom - atom[1] + 1;
-    if (atMostZero(term + shortfall * (rounded.coefficient / atom[1]->value), steps - 1)) return true;
+    if (atMostZero(term + shortfall * (rounded.coefficient / atom[1]->value), steps - 1))
+      return true;
   }
   if (llvm::any_of(inequalities_, cancels)) return true;
   return llvm::any_of(worst.factors(), [&](Term factor) {
     if (factor.is(Op::Mod)) return !factor[1].is(Op::Constant) && cancels(factor - factor[1] + 1);
     if (factor.is(Op::Ite) && factor == worst.term) {
-      const auto side = [&](int index) { return atMostZero(term + (factor[index] - factor) * worst.coefficient, steps - 1); };
+      const auto side = [&](int index) {
+        return atMostZero(term + (factor[index] - factor) * worst.coefficient, steps - 1);
+      };
       // A minimum lies below both of its sides, and a maximum above.
       const Term gap = (factor[1] - factor[2]) * (worst.coefficient > 0 ? 1 : -1);
-      return factor[0] == le(gap, 0) || factor[0] == lt(gap, 0) ? side(1) || side(2) : side(1) && side(2);
+      return factor[0] == le(gap, 0) || factor[0] == lt(gap, 0) ? side(1) || side(2)
+                                                                : side(1) && side(2);
     }
     if (factor.is(Op::BitXor) && factor->range.boundedAbove()) {
       const std::int64_t half = factor->range.high / 2;
-      return atMostZero(factor[0] - half, steps - 1) && atMostZero(factor[1] - half, steps - 1) && cancels(factor - half);
+      return atMostZero(factor[0] - half, steps - 1) && atMostZero(factor[1] - half, steps - 1) &&
+             cancels(factor - half);
     }
     // From x < n * m follows x / n < m.
     return factor.is(Op::Div) && llvm::any_of(inequalities_, [&](Term inequality) {
-      const Term limit = factor[0] - inequality + 1;
-      if (limit.has(kThread)) return false;
-      const auto [count, uneven] = splitBy(limit, factor[1]);
-      return uneven->range.high <= 0 && !count.equals(0) && cancels(factor - count + 1);
-    });
+             const Term limit = factor[0] - inequality + 1;
+             if (limit.has(kThread)) return false;
+             const auto [count, uneven] = splitBy(limit, factor[1]);
+             return uneven->range.high <= 0 && !count.equals(0) && cancels(factor - count + 1);
+           });
   });
 }
 

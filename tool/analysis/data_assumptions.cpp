@@ -10,7 +10,14 @@ namespace crl {
 namespace {
 
 /// The arguments of an `AtomicResult`.
-enum Argument : std::uint8_t { kOffset, kOperand, kComparand, kThreadIds, kBlockIds = 6, kCounters = 9 };
+enum Argument : std::uint8_t {
+  kOffset,
+  kOperand,
+  kComparand,
+  kThreadIds,
+  kBlockIds = 6,
+  kCounters = 9
+};
 
 const Access* originOf(const KernelModel& model, Term result) {
   const auto found = llvm::find_if(model.accesses, [&](const Access& access) {
@@ -27,7 +34,8 @@ Term sameArguments(Term a, Term b, std::size_t begin, std::size_t end) {
 
 /// The condition that two results come from one counter with no reset between them. Null if
 /// something else may undo what they did.
-Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first, const Access& second) {
+Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
+                 const Access& second) {
   const auto direction = [](const Access& add) {
     const Term amount = add.result[kOperand];
     return amount->presumedLow >= 0 ? 1 : -static_cast<int>(amount->range.high <= 0);
@@ -40,25 +48,32 @@ Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first, 
                               ? direction(other) == direction(first) && direction(first) != 0
                               : other.result[kComparand] == first.result[kComparand];
       if (!agrees) return {};
-    } else if (other.isAtomic() || (other.position < first.position) != (other.position < second.position)) {
+    } else if (other.isAtomic() ||
+               (other.position < first.position) != (other.position < second.position)) {
       if (!other.guard.has(kAtomicResult) || first.atomic != AtomicOp::Add) return {};
-    } else if (other.position > first.position && other.loops.empty() && first.atomic != AtomicOp::Add) {
+    } else if (other.position > first.position && other.loops.empty() &&
+               first.atomic != AtomicOp::Add) {
       return {};
     } else {
       const auto levels = llvm::mismatch(other.loops, first.loops).first - other.loops.begin();
       resetLevels = std::max<std::size_t>(resetLevels, levels);
     }
   }
-  Term same = eq(a[kOffset], b[kOffset]) &&
-              sameArguments(a, b, kCounters, std::min({kCounters + resetLevels, a->operands.size(), b->operands.size()}));
-  if (model.objects[first.object].space == Space::Shared) same = same && sameArguments(a, b, kBlockIds, kCounters);
+  Term same =
+      eq(a[kOffset], b[kOffset]) &&
+      sameArguments(a, b, kCounters,
+                    std::min({kCounters + resetLevels, a->operands.size(), b->operands.size()}));
+  if (model.objects[first.object].space == Space::Shared)
+    same = same && sameArguments(a, b, kBlockIds, kCounters);
   return same;
 }
 
 Term keptApart(Term a, Term b, AtomicOp operation) {
   if (operation == AtomicOp::Add) {
     const bool rises = a[kOperand]->presumedLow >= 0;
-    const auto precedes = [&](Term x, Term y) { return rises ? le(x + x[kOperand], y) : le(y, x + x[kOperand]); };
+    const auto precedes = [&](Term x, Term y) {
+      return rises ? le(x + x[kOperand], y) : le(y, x + x[kOperand]);
+    };
     return precedes(a, b) || precedes(b, a);
   }
   const auto wins = [&](Term x) {
@@ -83,8 +98,10 @@ Term uniqueTickets(const KernelModel& model, Term query) {
       }
       const Term counter = sameCounter(model, a, b, *first, *second);
       if (!counter.exists()) continue;
-      const Term isOne = first == second ? sameArguments(a, b, kThreadIds, a->operands.size()) : query.pool().boolean(false);
-      if (first->atomic == AtomicOp::Add && a[kOperand]->presumedLow >= 0) facts.push_back(ge(a, 0) && ge(b, 0));
+      const Term isOne = first == second ? sameArguments(a, b, kThreadIds, a->operands.size())
+                                         : query.pool().boolean(false);
+      if (first->atomic == AtomicOp::Add && a[kOperand]->presumedLow >= 0)
+        facts.push_back(ge(a, 0) && ge(b, 0));
       facts.push_back(implies(counter && !isOne, keptApart(a, b, first->atomic)));
     }
   }
@@ -93,14 +110,17 @@ Term uniqueTickets(const KernelModel& model, Term query) {
 
 Term sortedOffsets(Term query) {
   llvm::SmallVector<const Symbol*, 2> sorted;
-  const auto isFixed = [](Term t) { return t.is(Role::Memory) && !t.has(kWritten) && t->operands.size() == 1; };
+  const auto isFixed = [](Term t) {
+    return t.is(Role::Memory) && !t.has(kWritten) && t->operands.size() == 1;
+  };
   walk(query, [&](Term part) {
     if (!part.is(Op::AtMostZero)) return part.isCondition() && part.has(kData);
     const Polynomial parts(part[0]);
     for (const Monomial& low : parts.monomials()) {
       for (const Monomial& high : parts.monomials()) {
         if (isFixed(low.term) && low.term->symbol == high.term->symbol && low.coefficient > 0 &&
-            high.coefficient == -low.coefficient && (high.term[0] - low.term[0]).equals(low.term->symbol->width) &&
+            high.coefficient == -low.coefficient &&
+            (high.term[0] - low.term[0]).equals(low.term->symbol->width) &&
             Polynomial(low.term[0]).content() <= low.term->symbol->width) {
           sorted.push_back(low.term->symbol);
         }

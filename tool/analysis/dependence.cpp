@@ -84,7 +84,9 @@ std::vector<Dependence> dependencesOf(const KernelModel& model) {
       dependence.raisesFlag |= found.guardsCommonStoreElsewhere;
     }
     if (store.atomic == AtomicOp::CompareExchange) {
-      for (const Term load : collect(store.result[2], kData, [](Term t) { return t.is(Role::Memory) || t.is(Role::Forwarded); })) {
+      for (const Term load : collect(store.result[2], kData, [](Term t) {
+             return t.is(Role::Memory) || t.is(Role::Forwarded);
+           })) {
         uses(load);
       }
     }
@@ -96,7 +98,8 @@ std::vector<Dependence> dependencesOf(const KernelModel& model) {
     const bool onlyGuards = !use.isData && !use.guardsBarrier;
     dependence.seedsCompareExchange = use.isCompared;
     dependence.guardsOnlyAtomic = onlyGuards && use.guardsAtomicOnIt;
-    dependence.guardsOnlySameValue = onlyGuards && use.guardsCommonStoreToIt && !use.guardsOtherEffect && !use.guardsAtomicOnIt;
+    dependence.guardsOnlySameValue =
+        onlyGuards && use.guardsCommonStoreToIt && !use.guardsOtherEffect && !use.guardsAtomicOnIt;
   }
   return dependences;
 }

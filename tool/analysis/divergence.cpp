@@ -17,7 +17,8 @@ Term hasLeft(const KernelModel& model, const Sync& barrier) {
         !std::equal(exit.loops.begin(), exit.loops.end(), barrier.loops.begin())) {
       continue;
     }
-    if (exit.position < barrier.position || (exit.guard && barrier.guard).isFalse()) exits.push_back(exit.guard);
+    if (exit.position < barrier.position || (exit.guard && barrier.guard).isFalse())
+      exits.push_back(exit.guard);
     for (const int loop : exit.loops) {
       const Term counter = model.loops[loop].counter;
       exits.push_back(ge(counter, 1) && Substitution(counter, counter - 1)(exit.guard));
@@ -34,7 +35,8 @@ Term skips(const KernelModel& model, const Sync& barrier) {
       return sync.kind == SyncKind::Exit && llvm::is_contained(sync.loops, loop);
     });
     const Term counter = model.loops[loop].counter;
-    if (canLeave) skipped = skipped && (eq(counter, 0) || Substitution(counter, counter - 1)(barrier.guard));
+    if (canLeave)
+      skipped = skipped && (eq(counter, 0) || Substitution(counter, counter - 1)(barrier.guard));
   }
   return skipped;
 }
@@ -48,23 +50,27 @@ Term isExpected(ThreadPair& pair, const Sync& barrier) {
 
 }  // namespace
 
-std::vector<Conflict> divergentBarriers(ThreadPair& inOneBlock, ThreadPair& inTwoBlocks, Solver& solver) {
+std::vector<Conflict> divergentBarriers(ThreadPair& inOneBlock, ThreadPair& inTwoBlocks,
+                                        Solver& solver) {
   const KernelModel& model = inOneBlock.model;
   std::vector<Conflict> conflicts;
   for (const Sync& barrier : model.syncs) {
     if (barrier.kind != SyncKind::Barrier || barrier.mayDiverge) continue;
     for (ThreadPair* pair : {&inOneBlock, &inTwoBlocks}) {
-      const bool isKnown = llvm::any_of(conflicts, [&](const Conflict& c) { return c.barrier->site == barrier.site; });
+      const bool isKnown = llvm::any_of(
+          conflicts, [&](const Conflict& c) { return c.barrier->site == barrier.site; });
       if (isKnown || (!pair->inOneBlock && barrier.scope < Scope::Device) ||
           !barrier.guard.has(pair->inOneBlock ? kThread : kThread | kBlock)) {
         continue;
       }
       Substitution& ofSecond = pair->second(barrier.loops);
-      const Term diverges = allOf(*model.pool, {barrier.guard, ofSecond(skips(model, barrier)),
-                                                isExpected(*pair, barrier), pair->differ, pair->inLaunch});
+      const Term diverges =
+          allOf(*model.pool, {barrier.guard, ofSecond(skips(model, barrier)),
+                              isExpected(*pair, barrier), pair->differ, pair->inLaunch});
       const Evidence evidence = weigh(solver, {diverges, allOf(*model.pool, model.facts)});
       if (evidence.outcome != Outcome::Possible) continue;
-      Conflict conflict{.hazard = Hazard::DivergentBarrier, .barrier = &barrier, .certainty = evidence.certainty};
+      Conflict conflict{
+          .hazard = Hazard::DivergentBarrier, .barrier = &barrier, .certainty = evidence.certainty};
       addWitness(conflict, evidence.witness, *pair, ofSecond, solver);
       conflicts.push_back(std::move(conflict));
     }

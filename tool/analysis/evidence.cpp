@@ -43,11 +43,13 @@ Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact) {
 
 std::string approximationIn(Term term) {
   const Terms causes = collect(term, kApproximate, [](Term part) {
-    return part.is(Op::Apply) && llvm::none_of(part->operands, [](Term t) { return t.has(kApproximate); });
+    return part.is(Op::Apply) &&
+           llvm::none_of(part->operands, [](Term t) { return t.has(kApproximate); });
   });
   if (causes.empty()) return "its index arithmetic is beyond the solver's budget";
   const Symbol& cause = *causes[0]->symbol;
-  const bool isDescribed = cause.name.find(' ') != std::string::npos && !cause.name.starts_with("asm");
+  const bool isDescribed =
+      cause.name.find(' ') != std::string::npos && !cause.name.starts_with("asm");
   return "it depends on " + (isDescribed ? cause.name : "arithmetic that is not on integers");
 }
 
@@ -61,7 +63,8 @@ Evidence weigh(Solver& solver, const Query& query, Term unless) {
     const Query exact{core, without(query.rest, traits) && extra};
     if (solver.solve(exact) == Outcome::Possible) return {Outcome::Possible, certainty, exact, {}};
   }
-  return {Outcome::Unknown, Certainty::InputDependent, {}, approximationIn(query.core && query.rest)};
+  return {
+      Outcome::Unknown, Certainty::InputDependent, {}, approximationIn(query.core && query.rest)};
 }
 
 }  // namespace crl

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "solver/solver.h"
 #include "model/store_class.h"
+#include "solver/solver.h"
 
 namespace crl {
 
@@ -13,8 +13,9 @@ struct Evidence {
   std::string reason;  ///< If unknown.
 };
 
-/// `query` may hold approximations. It is impossible if it has no solution at all, and possible only
-/// if it has one that rests on none of them. `unless` holds as well, and is taken at face value.
+/// `query` may hold approximations. It is impossible if it has no solution at all, and possible
+/// only if it has one that rests on none of them. `unless` holds as well, and is taken at face
+/// value.
 Evidence weigh(Solver& solver, const Query& query, Term unless = {});
 
 /// A condition that implies `condition`, and has no part that `isInexact`.

@@ -9,13 +9,15 @@ namespace {
 
 bool dependsOn(Term condition, const Access& read) {
   const Symbol* symbol = read.result.is(Op::Apply) ? read.result->symbol : nullptr;
-  return symbol != nullptr && !collect(condition, kWritten, [&](Term t) { return t->symbol == symbol; }).empty();
+  return symbol != nullptr &&
+         !collect(condition, kWritten, [&](Term t) { return t->symbol == symbol; }).empty();
 }
 
 /// The end of the loop that does nothing but wait on `read`.
 const Sync* spinOn(const KernelModel& model, const Access& read) {
   const auto spin = llvm::find_if(model.syncs, [&](const Sync& sync) {
-    return sync.kind == SyncKind::Spin && sync.position > read.position && dependsOn(sync.condition, read);
+    return sync.kind == SyncKind::Spin && sync.position > read.position &&
+           dependsOn(sync.condition, read);
   });
   return spin != model.syncs.end() ? &*spin : nullptr;
 }
@@ -38,13 +40,18 @@ void promotePolledFlags(KernelModel& model) {
   for (const Access& read : model.accesses) {
     if (!read.reads || (!read.isVolatile && !read.isAtomic())) continue;
     const auto sharesLoop = [&](const Sync& sync) {
-      return sync.kind == SyncKind::Barrier && !read.loops.empty() && llvm::is_contained(sync.loops, read.loops.back());
+      return sync.kind == SyncKind::Barrier && !read.loops.empty() &&
+             llvm::is_contained(sync.loops, read.loops.back());
     };
-    const auto fencesIt = [&](const Sync& sync) { return sync.kind == SyncKind::Fence && dependsOn(sync.guard, read); };
+    const auto fencesIt = [&](const Sync& sync) {
+      return sync.kind == SyncKind::Fence && dependsOn(sync.guard, read);
+    };
     const auto retries = [&](const Access& store) {
-      return store.writes && store.isVolatile && store.object == read.object && store.loops == read.loops;
+      return store.writes && store.isVolatile && store.object == read.object &&
+             store.loops == read.loops;
     };
-    const bool isPolled = spinOn(model, read) != nullptr && llvm::none_of(model.syncs, sharesLoop) &&
+    const bool isPolled = spinOn(model, read) != nullptr &&
+                          llvm::none_of(model.syncs, sharesLoop) &&
                           llvm::none_of(model.accesses, retries);
     if (isPolled || llvm::any_of(model.syncs, fencesIt)) {
       flags.insert(read.object);
@@ -60,19 +67,25 @@ void promotePolledFlags(KernelModel& model) {
 }
 
 bool isByTicketHolder(const Access& store, const Access& counter) {
-  return counter.atomic == AtomicOp::Add && llvm::any_of(conjunctsOf(store.guard), [&](Term literal) {
-    return literal.is(Op::IsZero) && dependsOn(literal, counter) && !literal[0].is(Role::AtomicResult);
-  });
+  return counter.atomic == AtomicOp::Add &&
+         llvm::any_of(conjunctsOf(store.guard), [&](Term literal) {
+           return literal.is(Op::IsZero) && dependsOn(literal, counter) &&
+                  !literal[0].is(Role::AtomicResult);
+         });
 }
 
 Handoffs::Handoffs(ThreadPair& pair, std::function<bool(const Access&)> hasOneWriter)
-    : pair_(pair), model_(pair.model), hasOneWriter_(std::move(hasOneWriter)),
+    : pair_(pair),
+      model_(pair.model),
+      hasOneWriter_(std::move(hasOneWriter)),
       scope_(pair.inOneBlock ? Scope::Block : Scope::Device) {
-  perhaps_ = truth(model_.pool->variable({Role::Unknown, "a hand-off between threads that could not be followed", {0, 1}}));
+  perhaps_ = truth(model_.pool->variable(
+      {Role::Unknown, "a hand-off between threads that could not be followed", {0, 1}}));
   for (const Access& access : model_.accesses) {
     if (!access.isAtomic()) continue;
     const Sync* spin = access.reads ? spinOn(model_, access) : nullptr;
-    if (access.reads) acquires_.push_back({&access, spin != nullptr ? static_cast<const Event*>(spin) : &access});
+    if (access.reads)
+      acquires_.push_back({&access, spin != nullptr ? static_cast<const Event*>(spin) : &access});
     if (access.writes && spin == nullptr) releases_.push_back(&access);
   }
 }
@@ -94,20 +107,24 @@ bool Handoffs::reaches(const Event& from, const Event& to, const Event& conditio
 
 bool Handoffs::isFenced(const Event& from, const Event& to) const {
   return llvm::any_of(model_.syncs, [&](const Sync& fence) {
-    return fence.kind == SyncKind::Fence && fence.scope >= scope_ && fence.position > from.position &&
-           fence.position < to.position &&
-           ((alsoDoes(fence, from) && (alsoDoes(fence, to) || alsoDoes(to, fence) || hasBarrierBetween(fence, to))) ||
+    return fence.kind == SyncKind::Fence && fence.scope >= scope_ &&
+           fence.position > from.position && fence.position < to.position &&
+           ((alsoDoes(fence, from) &&
+             (alsoDoes(fence, to) || alsoDoes(to, fence) || hasBarrierBetween(fence, to))) ||
             (alsoDoes(fence, to) && (alsoDoes(from, to) || hasBarrierBetween(from, fence))));
   });
 }
 
 bool Handoffs::takes(const Acquire& acquire, const Access& access) const {
   const Access& read = *acquire.read;
-  if (read.position >= access.position || (read.object == access.object && read.offset == access.offset)) return false;
+  if (read.position >= access.position ||
+      (read.object == access.object && read.offset == access.offset))
+    return false;
   if (dependsOn(access.guard, read)) {
     const bool isLeaders = !alsoDoes(read, access) && acquire.end == &read;
     if (isLeaders && pair_.inOneBlock) return false;
-    return read.atomic != AtomicOp::Add || read.result[1].equals(0) || isByTicketHolder(access, read);
+    return read.atomic != AtomicOp::Add || read.result[1].equals(0) ||
+           isByTicketHolder(access, read);
   }
   return acquire.end != &read && reaches(*acquire.end, access, *acquire.end);
 }
@@ -117,7 +134,8 @@ const Access* Handoffs::releaseBetween(const Access& flag, int from, const Acces
   const auto found = llvm::find_if(releases_, [&](const Access* release) {
     return release->object == flag.object && release->position > from &&
            !eq(release->offset, flag.offset).isFalse() &&
-           (to == nullptr || (release->position < to->position && !(release->guard && to->guard).isFalse()));
+           (to == nullptr ||
+            (release->position < to->position && !(release->guard && to->guard).isFalse()));
   });
   return found != releases_.end() ? *found : nullptr;
 }
@@ -141,22 +159,28 @@ void Handoffs::consider(Side giver, Side taker, Result& result) {
         continue;
       }
       const Acquire* held = heldAt(giver.access, read.object);
-      const bool isLock = isReadModifyWrite(read) && llvm::any_of(acquires_, [&](const Acquire& own) {
-        return own.read->object == read.object && isReadModifyWrite(*own.read) && (takes(own, *release) ||
-               (own.end != own.read && reaches(*own.end, *release, *own.end)));
-      });
+      const bool isLock =
+          isReadModifyWrite(read) && llvm::any_of(acquires_, [&](const Acquire& own) {
+            return own.read->object == read.object && isReadModifyWrite(*own.read) &&
+                   (takes(own, *release) ||
+                    (own.end != own.read && reaches(*own.end, *release, *own.end)));
+          });
       // A lock orders only what both threads do while they hold it.
       if (isLock && (held == nullptr || heldAt(taker.access, read.object) == nullptr)) continue;
       const bool counts = release->atomic == AtomicOp::Add || release->atomic == AtomicOp::Other;
       if (held == nullptr && !counts && !hasOneWriter_(*release)) continue;
       const Term sameFlag = eq(giver(release->offset), taker(read.offset));
       if (sameFlag.isFalse()) continue;
-      const bool isReleased = release->scope >= scope_ && (release->releases || isFenced(giver.access, *release));
-      const bool isAcquired = read.scope >= scope_ && (read.acquires || isFenced(*acquire.end, taker.access) ||
-                                                        (acquire.end != &read && isFenced(read, taker.access) && dependsOn(taker.access.guard, read)));
+      const bool isReleased =
+          release->scope >= scope_ && (release->releases || isFenced(giver.access, *release));
+      const bool isAcquired =
+          read.scope >= scope_ && (read.acquires || isFenced(*acquire.end, taker.access) ||
+                                   (acquire.end != &read && isFenced(read, taker.access) &&
+                                    dependsOn(taker.access.guard, read)));
       if (!isReleased || !isAcquired) {
         const MissingHalf one = isReleased ? MissingHalf::Acquire : MissingHalf::Release;
-        if (result.missing == MissingHalf::None) result.missing = isReleased || isAcquired ? one : MissingHalf::Both;
+        if (result.missing == MissingHalf::None)
+          result.missing = isReleased || isAcquired ? one : MissingHalf::Both;
         if (isLock) result.lockIsBroken = true;
         continue;
       }
@@ -164,12 +188,14 @@ void Handoffs::consider(Side giver, Side taker, Result& result) {
       const bool repeats = !isLock && held == nullptr && !release->loops.empty() &&
                            llvm::is_contained(taker.access.loops, release->loops.front()) &&
                            llvm::is_contained(giver.access.loops, release->loops.front());
-      result.ordered = result.ordered || perhaps_ || (repeats ? model_.pool->boolean(false) : sameFlag);
+      result.ordered =
+          result.ordered || perhaps_ || (repeats ? model_.pool->boolean(false) : sameFlag);
     }
   }
 }
 
-Handoffs::Result Handoffs::between(const Access& first, const Access& second, Substitution& ofSecond) {
+Handoffs::Result Handoffs::between(const Access& first, const Access& second,
+                                   Substitution& ofSecond) {
   Result result{model_.pool->boolean(false)};
   if (acquires_.empty()) return result;
   consider({first, nullptr}, {second, &ofSecond}, result);

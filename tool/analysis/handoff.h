@@ -53,7 +53,8 @@ class Handoffs {
   Term perhaps_;
 };
 
-/// Whether `store` is made only by a thread that drew a particular ticket, not the first, from `counter`.
+/// Whether `store` is made only by a thread that drew a particular ticket, not the first, from
+/// `counter`.
 bool isByTicketHolder(const Access& store, const Access& counter);
 
 }  // namespace crl

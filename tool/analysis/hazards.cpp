@@ -11,18 +11,23 @@ bool hasTrait(const Value& value, unsigned traits) {
   return llvm::any_of(value, [&](const Cell& cell) { return cell.term.has(traits); });
 }
 
-/// Adds conditions of which one must hold if the two threads' values of `term` differ: that an index
-/// within it does.
+/// Adds conditions of which one must hold if the two threads' values of `term` differ: that an
+/// index within it does.
 void addDifferences(Term term, Term offset, Substitution& ofSecond, Terms& differences) {
   constexpr unsigned kLargestCompared = 24;
   const auto isNonLinear = [](Term t) {
-    return t.is(Op::Pow2) || (t.is(Op::Product) && llvm::count_if(t->operands, [](Term f) { return f.has(kVarying); }) > 1);
+    return t.is(Op::Pow2) || (t.is(Op::Product) && llvm::count_if(t->operands, [](Term f) {
+                                                     return f.has(kVarying);
+                                                   }) > 1);
   };
   walk(term, [&](Term part) {
     if (!part.has(kVarying) || ofSecond(part) == part) return false;
-    const bool isIndex = !part.has(kData | kApproximate) || (part.is(Op::Ite) && part->size < kLargestCompared);
+    const bool isIndex =
+        !part.has(kData | kApproximate) || (part.is(Op::Ite) && part->size < kLargestCompared);
     const bool isInOffset = (part.is(Op::Ite) || part.is(Role::Memory)) && contains(offset, part);
-    if (!isInOffset && (!isIndex || part.has(kBound) || !collect(part, kVarying, isNonLinear).empty())) return true;
+    if (!isInOffset &&
+        (!isIndex || part.has(kBound) || !collect(part, kVarying, isNonLinear).empty()))
+      return true;
     differences.push_back(ne(part, ofSecond(part)));
     return false;
   });
@@ -32,7 +37,8 @@ void addDifferences(Term term, Term offset, Substitution& ofSecond, Terms& diffe
 Term valuesDiffer(const Access& store, const Access& other, Substitution& ofSecond) {
   TermPool& pool = store.offset.pool();
   const auto isZero = [](const Cell& cell) { return cell.term.equals(0); };
-  if (llvm::all_of(store.value, isZero) && llvm::all_of(other.value, isZero)) return pool.boolean(false);
+  if (llvm::all_of(store.value, isZero) && llvm::all_of(other.value, isZero))
+    return pool.boolean(false);
   const Term distance = ofSecond(other.offset) - store.offset;
   const std::int64_t gap = distance.constant().value_or(0);
   if (!distance.is(Op::Constant) && store.width != other.width) return pool.boolean(true);
@@ -40,9 +46,12 @@ Term valuesDiffer(const Access& store, const Access& other, Substitution& ofSeco
   const std::int64_t size = std::min(store.width, gap + other.width) - begin;
   const bool coincide = std::min(store.alignment, other.alignment) >= store.width;
   Terms differences{coincide ? pool.boolean(false) : !eq(distance, gap)};
-  for (const CellPair& cells : align(slice(store.value, begin, size), slice(other.value, begin - gap, size))) {
+  for (const CellPair& cells :
+       align(slice(store.value, begin, size), slice(other.value, begin - gap, size))) {
     if (!cells.first.exists() || !cells.second.exists()) continue;
-    const auto bits = [&](Term t) { return t.is(Op::Constant) ? partOf(t, pool.constant(0), cells.size) : t; };
+    const auto bits = [&](Term t) {
+      return t.is(Op::Constant) ? partOf(t, pool.constant(0), cells.size) : t;
+    };
     if (cells.first == cells.second) {
       addDifferences(cells.first, store.offset, ofSecond, differences);
       continue;
@@ -57,8 +66,9 @@ Term valuesDiffer(const Access& store, const Access& other, Substitution& ofSeco
 /// Whether a value that each thread loads for itself decides where, or whether, it accesses.
 bool isSteered(const Access& access, Substitution& ofSecond) {
   const auto isOwn = [&](Term t) { return t.is(Op::Apply) && t.has(kData) && ofSecond(t) != t; };
-  return llvm::any_of(llvm::concat<const Term>(std::array{access.offset, access.guard}, access.selectors),
-                      [&](Term term) { return !collect(term, kData, isOwn).empty(); });
+  return llvm::any_of(
+      llvm::concat<const Term>(std::array{access.offset, access.guard}, access.selectors),
+      [&](Term term) { return !collect(term, kData, isOwn).empty(); });
 }
 
 }  // namespace
@@ -84,11 +94,13 @@ Hazard Hazards::hazardOfDifferentValues(const Access& store, const Access& other
   if (dependence.valueFromOld || dependence.guardedByOld) return Hazard::LostUpdate;
   const bool oneRunsBoth =
       store.site != other.site &&
-      solver_.solve({store.guard && other.guard, allOf(*model_.pool, model_.facts)}) != Outcome::Impossible;
+      solver_.solve({store.guard && other.guard, allOf(*model_.pool, model_.facts)}) !=
+          Outcome::Impossible;
   return oneRunsBoth ? Hazard::LateStore : Hazard::ArbitraryWinner;
 }
 
-Judgement Hazards::judgeStores(const Access& store, const Access& other, Meetings& meetings, Assumptions& used) {
+Judgement Hazards::judgeStores(const Access& store, const Access& other, Meetings& meetings,
+                               Assumptions& used) {
   Meeting any = meetings.find(store, other, used);
   if (any.outcome == Outcome::Impossible) return {};
   if (const auto widened = widening(store)) return {std::move(any), *widened};
@@ -97,9 +109,11 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, Meeting
   if (dependence.valueFromOld || dependenceOf(other).valueFromOld) {
     return {std::move(any), hazardOfDifferentValues(store, other)};
   }
-  // Indices that are loaded can meet whichever threads they belong to, so also those with other values.
-  const bool scattersData = any.outcome == Outcome::Possible && any.certainty == Certainty::InputDependent &&
-                            store.offset.has(kData) && hasTrait(store.value, kData) && !hasTrait(store.value, kMayAgree);
+  // Indices that are loaded can meet whichever threads they belong to, so also those with other
+  // values.
+  const bool scattersData = any.outcome == Outcome::Possible &&
+                            any.certainty == Certainty::InputDependent && store.offset.has(kData) &&
+                            hasTrait(store.value, kData) && !hasTrait(store.value, kMayAgree);
   const Term differ = scattersData ? valuesDiffer(store, other, *any.ofSecond) : Term();
   if (scattersData && differ.has(kThread) && !differ.has(kData)) {
     return {std::move(any), hazardOfDifferentValues(store, other)};
@@ -113,32 +127,38 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, Meeting
   }
   const Hazard hazard = hazardOfDifferentValues(store, other);
   const bool mayBeEqual = hasTrait(store.value, kMayAgree) || hasTrait(other.value, kMayAgree);
-  if (differing.outcome == Outcome::Possible && mayBeEqual && store.site == other.site && hazard != Hazard::LostUpdate) {
+  if (differing.outcome == Outcome::Possible && mayBeEqual && store.site == other.site &&
+      hazard != Hazard::LostUpdate) {
     differing.outcome = Outcome::Unknown;
     differing.reason = "threads meet on it, and whether they store one value is not known";
   }
   return {std::move(differing), hazard};
 }
 
-bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store, const Access& other) const {
+bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
+                                const Access& other) const {
   const Meeting& meeting = judgement.meeting;
-  if (meeting.certainty == Certainty::Certain || ruleOf(judgement.hazard) == Rule::NeedsAtomic || widening(store) ||
-      meeting.missingHalf != MissingHalf::None ||
+  if (meeting.certainty == Certainty::Certain || ruleOf(judgement.hazard) == Rule::NeedsAtomic ||
+      widening(store) || meeting.missingHalf != MissingHalf::None ||
       (!other.writes && model_.objects[store.object].space == Space::Shared)) {
     return false;
   }
   return isSteered(store, *meeting.ofSecond) && isSteered(other, *meeting.ofSecond);
 }
 
-Judgement Hazards::judge(const Access& store, const Access& other, Meetings& meetings, Assumptions& used) {
+Judgement Hazards::judge(const Access& store, const Access& other, Meetings& meetings,
+                         Assumptions& used) {
   Judgement judgement;
   const Dependence& read = dependenceOf(other);
   if (store.isAtomic() || other.isAtomic()) {
-    judgement.hazard = store.isAtomic() && other.isAtomic() ? Hazard::NarrowScope : Hazard::PlainAgainstAtomic;
+    judgement.hazard =
+        store.isAtomic() && other.isAtomic() ? Hazard::NarrowScope : Hazard::PlainAgainstAtomic;
     if (!other.writes && !other.isAtomic()) {
-      judgement.hazard = read.guardsOnlyAtomic ? Hazard::PeekBeforeAtomic : Hazard::StaleOrEarlyRead;
+      judgement.hazard =
+          read.guardsOnlyAtomic ? Hazard::PeekBeforeAtomic : Hazard::StaleOrEarlyRead;
     }
-    if (const auto widened = other.writes ? widening(store) : std::nullopt) judgement.hazard = *widened;
+    if (const auto widened = other.writes ? widening(store) : std::nullopt)
+      judgement.hazard = *widened;
     judgement.meeting = meetings.find(store, other, used);
   } else if (other.writes) {
     judgement = judgeStores(store, other, meetings, used);

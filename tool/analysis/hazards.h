@@ -23,13 +23,17 @@ class Hazards {
   bool areCompatible(const Access& store, const Access& other, bool inOneBlock) const;
   Judgement judge(const Access& store, const Access& other, Meetings& meetings, Assumptions& used);
 
-  const Dependence& dependenceOf(const Access& access) const { return dependences_[&access - model_.accesses.data()]; }
+  const Dependence& dependenceOf(const Access& access) const {
+    return dependences_[&access - model_.accesses.data()];
+  }
 
  private:
-  Judgement judgeStores(const Access& store, const Access& other, Meetings& meetings, Assumptions& used);
+  Judgement judgeStores(const Access& store, const Access& other, Meetings& meetings,
+                        Assumptions& used);
   std::optional<Hazard> widening(const Access& store) const;
   Hazard hazardOfDifferentValues(const Access& store, const Access& other);
-  bool isKeptApartByData(const Judgement& judgement, const Access& store, const Access& other) const;
+  bool isKeptApartByData(const Judgement& judgement, const Access& store,
+                         const Access& other) const;
 
   const KernelModel& model_;
   const std::vector<Dependence>& dependences_;

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "analysis/sensible_launch.h"
+#include "analysis/narrowing.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"
@@ -21,27 +21,35 @@ bool mentionsAny(Term term, llvm::ArrayRef<Term> variables) {
 }
 
 /// An argument whose meaning the user's code shows, so that another one is known to be another.
-bool isPlainParameter(Term term) { return term.is(Role::Parameter) && !term->symbol->isDerived && !term.has(kApproximate); }
+bool isPlainParameter(Term term) {
+  return term.is(Role::Parameter) && !term->symbol->isDerived && !term.has(kApproximate);
+}
 
 bool isStride(const KernelModel& model, Term stride) {
-  if (stride.has(kVarying | kWritten) || stride.is(Role::Shape) || stride.is(Op::Product)) return false;
+  if (stride.has(kVarying | kWritten) || stride.is(Role::Shape) || stride.is(Op::Product))
+    return false;
   if (stride.is(Op::Sum)) {
-    return llvm::any_of(model.arguments, [&](const NamedTerm& argument) { return primitivePart(argument.term) == stride; });
+    return llvm::any_of(model.arguments, [&](const NamedTerm& argument) {
+      return primitivePart(argument.term) == stride;
+    });
   }
   // A pitch in bytes is often turned into one in elements first.
   const Term inner = stride.is(Op::Div) && stride[1].is(Op::Constant) ? stride[0] : stride;
   return isUniformInput(inner) || llvm::any_of(model.arguments, [&](const NamedTerm& argument) {
-    return contains(argument.term, stride);
-  });
+           return contains(argument.term, stride);
+         });
 }
 
 }  // namespace
 
-LayoutFit layoutFit(const KernelModel& model, const StrideSplit& split, llvm::ArrayRef<Term> guards) {
+LayoutFit layoutFit(const KernelModel& model, const StrideSplit& split,
+                    llvm::ArrayRef<Term> guards) {
   const Term stride = split.stride;
   if (!isStride(model, stride) || !split.above.has(kVarying)) return LayoutFit::Refused;
   const Terms inputs = collect(stride, 0, isUniformInput);
-  const auto roundsStride = [&](Term t) { return (t.is(Op::Div) || t.is(Op::Mod)) && contains(t[0], stride) && t.has(kVarying); };
+  const auto roundsStride = [&](Term t) {
+    return (t.is(Op::Div) || t.is(Op::Mod)) && contains(t[0], stride) && t.has(kVarying);
+  };
   if (!collect(split.below, kVarying, roundsStride).empty()) return LayoutFit::Refused;
 
   const Terms above = variablesOf(split.above);
@@ -67,7 +75,8 @@ LayoutFit layoutFit(const KernelModel& model, const StrideSplit& split, llvm::Ar
     }
   }
   if (isTied) return LayoutFit::IfRound;
-  const bool isWrongExtent = (boundsItsOwnIndex || split.isNested) && hasOtherExtent && isPlainParameter(stride);
+  const bool isWrongExtent =
+      (boundsItsOwnIndex || split.isNested) && hasOtherExtent && isPlainParameter(stride);
   return isWrongExtent ? LayoutFit::Refused : LayoutFit::Free;
 }
 
@@ -75,8 +84,11 @@ Term inSmallestGrid(const ThreadPair& pair, const StrideSplit& split, llvm::Arra
   Terms zero;
   for (int axis = 0; axis < 3; ++axis) {
     const Term id = pair.model.blockIdx[axis];
-    const auto isLimit = [&](Term guard) { return contains(guard, id) && guard != id - pair.model.gridDim[axis] + 1; };
-    if (!pair.model.gridDimSet[axis] && contains(split.below, id) && llvm::none_of(guards, isLimit)) {
+    const auto isLimit = [&](Term guard) {
+      return contains(guard, id) && guard != id - pair.model.gridDim[axis] + 1;
+    };
+    if (!pair.model.gridDimSet[axis] && contains(split.below, id) &&
+        llvm::none_of(guards, isLimit)) {
       zero.append({eq(id, 0), eq(pair.blockIdx[axis], 0)});
     }
   }

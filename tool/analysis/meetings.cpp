@@ -13,13 +13,14 @@ namespace {
 /// Declared extents bound what the data and the arguments may be, but not which threads run.
 Term assumedInBounds(const Access& access) {
   Terms kept = conjunctsOf(access.inBounds);
-  llvm::erase_if(kept, [](Term literal) { return !literal.has(kData | kParameter | kApproximate); });
+  llvm::erase_if(kept,
+                 [](Term literal) { return !literal.has(kData | kParameter | kApproximate); });
   return allOf(access.offset.pool(), kept);
 }
 
 /// Whether an index comes from memory that the kernel fills itself, from a function that is not
-/// modelled, or from an argument that the host got in a way that was not followed. None of these can
-/// be just anything.
+/// modelled, or from an argument that the host got in a way that was not followed. None of these
+/// can be just anything.
 bool isUnforeseen(Term overlap, bool countsArguments) {
   bool rests = false;
   walk(overlap, [&](Term part) {
@@ -32,8 +33,8 @@ bool isUnforeseen(Term overlap, bool countsArguments) {
   return rests;
 }
 
-/// A buffer's fixed capacity often bounds a loop by a check that is out of sight. A real fault in an
-/// index shows long before that.
+/// A buffer's fixed capacity often bounds a loop by a check that is out of sight. A real fault in
+/// an index shows long before that.
 Term earlyIterations(Term overlap) {
   constexpr std::int64_t kEarly = 31;
   Terms early;
@@ -48,51 +49,72 @@ Term indexGuards(Term guards, Term overlap) {
   Terms kept = conjunctsOf(guards);
   const Terms counters = collect(overlap, Role::Counter);
   llvm::erase_if(kept, [&](Term literal) {
-    const auto isBounded = [&](Term counter) { return Polynomial(literal[0]).coefficientOf(counter) > 0; };
+    const auto isBounded = [&](Term counter) {
+      return Polynomial(literal[0]).coefficientOf(counter) > 0;
+    };
     return literal.has(kData) && !(literal.is(Op::AtMostZero) && llvm::any_of(counters, isBounded));
   });
   return allOf(guards.pool(), kept);
 }
 
 bool isLinear(Term term) {
-  return collect(term, 0, [](Term t) { return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or) || t.is(Op::Div); }).empty();
+  return collect(term, 0,
+                 [](Term t) {
+                   return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or) || t.is(Op::Div);
+                 })
+      .empty();
 }
 
 }  // namespace
 
 Meetings::Meetings(const KernelModel& model, Solver& solver, bool inOneBlock)
-    : pair(model, inOneBlock), model_(model), solver_(solver), ordering_(pair),
-      handoffs_(pair, [this](const Access& flag) {
-        ThreadPair across(model_, false);
-        ThreadPair within(model_, true);
-        return llvm::all_of(std::array{&across, &within}, [&](ThreadPair* two) {
-          if (!two->inOneBlock && model_.objects[flag.object].space == Space::Shared) return true;
-          Substitution& second = two->second(flag.loops);
-          return solver_.solve({flag.guard && second(flag.guard) && two->differ && two->inLaunch &&
-                                    eq(flag.offset, second(flag.offset)), facts_}) != Outcome::Possible;
-        });
-      }),
+    : pair(model, inOneBlock),
+      model_(model),
+      solver_(solver),
+      ordering_(pair),
+      handoffs_(pair,
+                [this](const Access& flag) {
+                  ThreadPair across(model_, false);
+                  ThreadPair within(model_, true);
+                  return llvm::all_of(std::array{&across, &within}, [&](ThreadPair* two) {
+                    if (!two->inOneBlock && model_.objects[flag.object].space == Space::Shared)
+                      return true;
+                    Substitution& second = two->second(flag.loops);
+                    return solver_.solve({flag.guard && second(flag.guard) && two->differ &&
+                                              two->inLaunch && eq(flag.offset, second(flag.offset)),
+                                          facts_}) != Outcome::Possible;
+                  });
+                }),
       facts_(allOf(*model.pool, model.facts)),
-      beyondCapacity_(truth(model.pool->variable({Role::Unknown, "how far an argument lets a loop run", {0, 1}}))),
-      unforeseen_(truth(model.pool->variable({Role::Unknown, "an index or an argument whose computation could not be followed", {0, 1}}))) {}
+      beyondCapacity_(truth(
+          model.pool->variable({Role::Unknown, "how far an argument lets a loop run", {0, 1}}))),
+      unforeseen_(truth(
+          model.pool->variable({Role::Unknown,
+                                "an index or an argument whose computation could not be followed",
+                                {0, 1}}))) {}
 
 Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
-                           const Bounds& bounds, llvm::function_ref<bool(const StrideSplit&)> assumesLayout) {
+                           const Bounds& bounds,
+                           llvm::function_ref<bool(const StrideSplit&)> assumesLayout) {
   // Writing back its neighbours' bits harms only their writers.
-  const bool inBits = !(first.writes && second.writes) && (first.bits.boundedAbove() || second.bits.boundedAbove());
+  const bool inBits =
+      !(first.writes && second.writes) && (first.bits.boundedAbove() || second.bits.boundedAbove());
   const auto spanOf = [&](const Access& access, Term offset) {
     if (!inBits) return Span{offset, access.width, access.alignment};
-    const Interval bits = access.bits.boundedAbove() ? access.bits : Interval{0, access.width * 8 - 1};
+    const Interval bits =
+        access.bits.boundedAbove() ? access.bits : Interval{0, access.width * 8 - 1};
     return Span{offset * 8 + bits.low, bits.high - bits.low + 1, 1};
   };
-  Term overlap = overlapOf(spanOf(first, first.offset), spanOf(second, ofSecond(second.offset)), bounds, assumesLayout);
+  Term overlap = overlapOf(spanOf(first, first.offset), spanOf(second, ofSecond(second.offset)),
+                           bounds, assumesLayout);
   for (const auto [a, b] : llvm::zip(first.selectors, second.selectors)) {
     overlap = overlap && overlapOf({a, 1, 1}, {ofSecond(b), 1, 1}, bounds, assumesLayout);
   }
   return overlap;
 }
 
-/// Conditions on data that the overlap does not use, and facts that are costly, stay out of the core.
+/// Conditions on data that the overlap does not use, and facts that are costly, stay out of the
+/// core.
 Query Meetings::arrange(Term overlap, Term context) {
   llvm::DenseSet<Term> relevant;
   const auto leavesOf = [](Term term) {
@@ -109,8 +131,9 @@ Query Meetings::arrange(Term overlap, Term context) {
   const auto isRelevant = [&](Term leaf) { return relevant.contains(leaf); };
   for (const Term literal : conjunctsOf(context)) {
     const Terms leaves = leavesOf(literal);
-    const bool matters = !literal.has(kData | kApproximate) ||
-                         llvm::any_of(leaves, [&](Term leaf) { return leaf.has(kData | kApproximate) && isRelevant(leaf); });
+    const bool matters = !literal.has(kData | kApproximate) || llvm::any_of(leaves, [&](Term leaf) {
+      return leaf.has(kData | kApproximate) && isRelevant(leaf);
+    });
     (matters ? core : rest).push_back(literal);
     if (matters) relevant.insert_range(leaves);
   }
@@ -136,7 +159,8 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
   const Term guards = first.guard && ofSecond(second.guard) && pair.inLaunch;
   const Term inBounds = assumedInBounds(first) && ofSecond(assumedInBounds(second));
   const Handoffs::Result handoff = handoffs_.between(first, second, ofSecond);
-  const Term context = allOf(*model_.pool, {guards, inBounds, when.condition, pair.differ, !handoff.ordered});
+  const Term context =
+      allOf(*model_.pool, {guards, inBounds, when.condition, pair.differ, !handoff.ordered});
   if (context.isFalse()) return std::nullopt;
   const Bounds bounds(guards && inBounds && facts_);
   const Bounds limits(guards);
@@ -149,10 +173,14 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       LayoutFit fit = layoutFit(model_, split, limits.inequalities());
       hasTiedStride |= fit == LayoutFit::IfRound;
       if (fit == LayoutFit::IfRound && triesTied) {
-        const Term spills = ne(split.above, model_.pool->constant(0)) && eq(split.above * split.stride + split.below, 0);
-        const Term inRoundLaunch = isRound(split) && inSmallestGrid(pair, split, limits.inequalities());
-        const Evidence evidence = weigh(solver_, arrange(spills && inRoundLaunch, indexGuards(guards, spills)));
-        if (evidence.outcome != Outcome::Possible || evidence.certainty != Certainty::Certain) fit = LayoutFit::Free;
+        const Term spills = ne(split.above, model_.pool->constant(0)) &&
+                            eq(split.above * split.stride + split.below, 0);
+        const Term inRoundLaunch =
+            isRound(split) && inSmallestGrid(pair, split, limits.inequalities());
+        const Evidence evidence =
+            weigh(solver_, arrange(spills && inRoundLaunch, indexGuards(guards, spills)));
+        if (evidence.outcome != Outcome::Possible || evidence.certainty != Certainty::Certain)
+          fit = LayoutFit::Free;
       }
       if (fit == LayoutFit::Free) taken.insert(Assumption::Layout);
       return fit == LayoutFit::Free;
@@ -165,8 +193,10 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
       // Where loaded indices meet, they do so whatever the arguments are.
       const auto isInexact = [&](Term part) { return isUnforeseen(part, !overlap.has(kData)); };
-      if (isInexact(overlap)) posed.query.rest = posed.query.rest && (unforeseen_ || exactPart(overlap, isInexact));
-      isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) == Outcome::Impossible;
+      if (isInexact(overlap))
+        posed.query.rest = posed.query.rest && (unforeseen_ || exactPart(overlap, isInexact));
+      isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) ==
+                  Outcome::Impossible;
     }
     if (isRefuted) {
       if (!inBounds.isTrue()) taken.insert(Assumption::InBounds);
@@ -180,22 +210,27 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
 
 bool Meetings::areApart(const Access& first, const Access& second, Assumptions& used) {
   if (!mayOverlap(first, second)) return true;
-  return pair.differ.isFalse() || llvm::none_of(ordering_.interleavings(first, second), [&](const Interleaving& when) {
-    return pose(first, second, when, used).has_value();
-  });
+  return pair.differ.isFalse() ||
+         llvm::none_of(ordering_.interleavings(first, second), [&](const Interleaving& when) {
+           return pose(first, second, when, used).has_value();
+         });
 }
 
-Meeting Meetings::find(const Access& first, const Access& second, Assumptions& used, Condition onlyIf) {
+Meeting Meetings::find(const Access& first, const Access& second, Assumptions& used,
+                       Condition onlyIf) {
   Meeting best;
   if (pair.differ.isFalse() || !mayOverlap(first, second)) return best;
   for (const Interleaving& when : ordering_.interleavings(first, second)) {
     const std::optional<Posed> posed = pose(first, second, when, used);
     if (!posed) continue;
     Substitution& ofSecond = pair.second(when.shared);
-    Meeting meeting{weigh(solver_, posed->query, onlyIf ? posed->assumed && onlyIf(ofSecond) : posed->assumed),
-                    &pair, &ofSecond, when.acrossIterations, posed->missingHalf};
-    if (meeting.outcome == Outcome::Possible && meeting.certainty == Certainty::Certain) return meeting;
-    if (best.outcome != Outcome::Possible && meeting.outcome != Outcome::Impossible) best = std::move(meeting);
+    Meeting meeting{
+        weigh(solver_, posed->query, onlyIf ? posed->assumed && onlyIf(ofSecond) : posed->assumed),
+        &pair, &ofSecond, when.acrossIterations, posed->missingHalf};
+    if (meeting.outcome == Outcome::Possible && meeting.certainty == Certainty::Certain)
+      return meeting;
+    if (best.outcome != Outcome::Possible && meeting.outcome != Outcome::Impossible)
+      best = std::move(meeting);
   }
   return best;
 }

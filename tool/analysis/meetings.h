@@ -39,7 +39,8 @@ class Meetings {
   /// The query of one interleaving; none if it has been refuted.
   std::optional<Posed> pose(const Access& first, const Access& second, const Interleaving& when,
                             Assumptions& used);
-  Term sharesBytes(const Access& first, const Access& second, Substitution& ofSecond, const Bounds& bounds,
+  Term sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
+                   const Bounds& bounds,
                    llvm::function_ref<bool(const StrideSplit&)> assumesLayout);
   Query arrange(Term overlap, Term context);
   Term dataAssumptions(const Query& query, Assumptions& used);

@@ -16,8 +16,8 @@ std::size_t commonDepth(const Event& a, const Event& b) {
 /// The stretch of the program from an earlier access to a later one. The threads are in the same
 /// iteration of the outer `depth` loops; if `crosses`, the later one is further on in the next.
 ///
-/// Of the barrier instances in it, these are named: those of the two accesses' own iterations, of the
-/// neighbouring ones, and of the first iteration of any other loop.
+/// Of the barrier instances in it, these are named: those of the two accesses' own iterations, of
+/// the neighbouring ones, and of the first iteration of any other loop.
 class Ordering::Gap {
  public:
   struct End {
@@ -26,8 +26,13 @@ class Ordering::Gap {
   };
 
   Gap(Ordering& ordering, End earlier, End later, std::size_t depth, bool crosses)
-      : ordering_(ordering), pair_(ordering.pair_), pool_(*pair_.model.pool), earlier_(earlier),
-        later_(later), depth_(depth), crosses_(crosses),
+      : ordering_(ordering),
+        pair_(ordering.pair_),
+        pool_(*pair_.model.pool),
+        earlier_(earlier),
+        later_(later),
+        depth_(depth),
+        crosses_(crosses),
         shared_(llvm::ArrayRef(later.access.loops).take_front(depth)) {}
 
   /// The condition under which no barrier is passed in it.
@@ -39,15 +44,19 @@ class Ordering::Gap {
       const Loop& loop = pair_.model.loops[later_.access.loops[depth_]];
       Substitution completed = later_.isSecond ? pair_.secondIds() : Substitution();
       completed.replace(loop.counter, counterOf(earlier_, depth_));
-      conditions_ = {lt(counterOf(earlier_, depth_), counterOf(later_, depth_)), completed(loop.continues)};
+      conditions_ = {lt(counterOf(earlier_, depth_), counterOf(later_, depth_)),
+                     completed(loop.continues)};
       known_ = known_ && conditions_.back();
     }
     if (known_.isFalse()) return known_;
     // The block's barriers come first, since one of them often settles it.
     for (const bool ofWarps : {false, true}) {
       for (const Sync* barrier : all) {
-        if ((barrier->scope == Scope::Warp) != ofWarps || (barrier->count == kWarpSize && ofWarps && partsWarps_)) continue;
-        if (barrier->onlyObject < 0 || barrier->onlyObject == later_.access.object) addInstances(*barrier);
+        if ((barrier->scope == Scope::Warp) != ofWarps ||
+            (barrier->count == kWarpSize && ofWarps && partsWarps_))
+          continue;
+        if (barrier->onlyObject < 0 || barrier->onlyObject == later_.access.object)
+          addInstances(*barrier);
         if (isOrdered_) return pool_.boolean(false);
       }
     }
@@ -65,14 +74,16 @@ class Ordering::Gap {
                                              : barrier->position > earlier_.access.position &&
                                                    barrier->position < later_.access.position);
     };
-    return isInGap(ordering_.sureBarriersOf(later_.access).before) || isInGap(ordering_.sureBarriersOf(earlier_.access).after);
+    return isInGap(ordering_.sureBarriersOf(later_.access).before) ||
+           isInGap(ordering_.sureBarriersOf(earlier_.access).after);
   }
 
   Term ofThread(End end, Term term) { return end.isSecond ? pair_.second(shared_)(term) : term; }
 
   Term counterOf(End end, std::size_t level) const {
     const int loop = end.access.loops[level];
-    return end.isSecond && level >= depth_ ? pair_.secondCounter(loop) : pair_.model.loops[loop].counter;
+    return end.isSecond && level >= depth_ ? pair_.secondCounter(loop)
+                                           : pair_.model.loops[loop].counter;
   }
 
   void addInstances(const Sync& barrier) {
@@ -82,14 +93,16 @@ class Ordering::Gap {
     const bool isAfter = barrier.position > earlier_.access.position;
     const bool isBefore = barrier.position < later_.access.position;
     const Term always = pool_.boolean(true);
-    if (isAfter && (crosses_ || isBefore)) exclude(barrier, earlier_, withEarlier, 0, always, false);
+    if (isAfter && (crosses_ || isBefore))
+      exclude(barrier, earlier_, withEarlier, 0, always, false);
     if (isBefore && (crosses_ || (isAfter && withLater > depth_))) {
       exclude(barrier, later_, withLater, 0, always, crosses_);
     }
     for (std::size_t level = depth_; level < withEarlier; ++level) {
       const bool isCrossed = crosses_ && level == depth_;
       exclude(barrier, earlier_, level + 1, 1,
-              isCrossed ? lt(counterOf(earlier_, level) + 1, counterOf(later_, level)) : always, true);
+              isCrossed ? lt(counterOf(earlier_, level) + 1, counterOf(later_, level)) : always,
+              true);
     }
     for (std::size_t level = innerDepth(); level < withLater; ++level) {
       exclude(barrier, later_, level + 1, -1, ge(counterOf(later_, level), 1), crosses_);
@@ -106,7 +119,8 @@ class Ordering::Gap {
 
   /// Where an instance that is not named lies in the gap, no conflict is certain.
   void doubtOtherInstances(const Sync& barrier, std::size_t withEarlier, std::size_t withLater) {
-    const bool isInGap = crosses_ || (barrier.position > earlier_.access.position && barrier.position < later_.access.position);
+    const bool isInGap = crosses_ || (barrier.position > earlier_.access.position &&
+                                      barrier.position < later_.access.position);
     Term exists = pool_.boolean(isInGap && barrier.loops.size() > std::max(withEarlier, withLater));
     for (std::size_t level = depth_; level < withEarlier; ++level) {
       const Term further = counterOf(earlier_, level) + (barrier.loops.size() > level + 1 ? 1 : 2);
@@ -114,7 +128,8 @@ class Ordering::Gap {
         exists = exists || lt(further, counterOf(later_, level));
       } else {
         const Loop& loop = pair_.model.loops[barrier.loops[level]];
-        exists = exists || ofThread(earlier_, Substitution(loop.counter, loop.counter + 1)(loop.continues));
+        exists = exists ||
+                 ofThread(earlier_, Substitution(loop.counter, loop.counter + 1)(loop.continues));
       }
     }
     for (std::size_t level = innerDepth(); level < withLater; ++level) {
@@ -124,9 +139,10 @@ class Ordering::Gap {
     conditions_.push_back(!(exists && ordering_.passedInSomeIteration_));
   }
 
-  /// Rules out one instance of `barrier`. Its outer `levels` counters are those of `end`, the last of
-  /// them moved by `shift`; the others are 0. `wraps` says that a back edge lies before it.
-  void exclude(const Sync& barrier, End end, std::size_t levels, int shift, Term exists, bool wraps) {
+  /// Rules out one instance of `barrier`. Its outer `levels` counters are those of `end`, the last
+  /// of them moved by `shift`; the others are 0. `wraps` says that a back edge lies before it.
+  void exclude(const Sync& barrier, End end, std::size_t levels, int shift, Term exists,
+               bool wraps) {
     const auto passedBy = [&](End thread) {
       const Term term = barrier.guard;
       if (!term.has(kVarying)) return term;
@@ -135,7 +151,9 @@ class Ordering::Gap {
       if (known.exists()) return known;
       Substitution instance = thread.isSecond ? pair_.secondIds() : Substitution();
       for (const auto [level, loop] : llvm::enumerate(barrier.loops)) {
-        const Term value = level < levels ? counterOf(end, level) + (level + 1 == levels ? shift : 0) : pool_.constant(0);
+        const Term value = level < levels
+                               ? counterOf(end, level) + (level + 1 == levels ? shift : 0)
+                               : pool_.constant(0);
         instance.replace(pair_.model.loops[loop].counter, value);
       }
       return known = instance(term);
@@ -167,8 +185,10 @@ class Ordering::Gap {
       const bool isSure = beyond(beyond(wait->guard, copy.guard), barrier.guard).isTrue();
       if (wait->kind == SyncKind::Commit) {
         commits += isAfter && isSure ? 1 : 0;
-      } else if (wraps ? commonDepth(*wait, copy) > depth_ && (isAfter || isBefore) : isAfter && isBefore) {
-        const bool isForAll = wait->count == 0 || (wait->kind == SyncKind::WaitForOldest && ordering_.hasOneStage_);
+      } else if (wraps ? commonDepth(*wait, copy) > depth_ && (isAfter || isBefore)
+                       : isAfter && isBefore) {
+        const bool isForAll =
+            wait->count == 0 || (wait->kind == SyncKind::WaitForOldest && ordering_.hasOneStage_);
         if (isSure && (isForAll || (isAfter && wait->count > 0 && commits > wait->count))) {
           return pool_.boolean(true);
         }
@@ -195,18 +215,22 @@ class Ordering::Gap {
 };
 
 Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.loops.size()) {
-  perhaps_ = truth(pair.model.pool->variable({Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
-  passedInSomeIteration_ = truth(pair.model.pool->variable({Role::Unknown, "a barrier that only some iterations pass", {0, 1}}));
+  perhaps_ = truth(pair.model.pool->variable(
+      {Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
+  passedInSomeIteration_ = truth(pair.model.pool->variable(
+      {Role::Unknown, "a barrier that only some iterations pass", {0, 1}}));
   for (const Sync& sync : pair.model.syncs) {
     if (sync.kind >= SyncKind::Commit) waits_.push_back(&sync);
-    if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device)) continue;
+    if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device))
+      continue;
     barriers_.push_back(&sync);
     for (const int loop : sync.loops) loopHasBarrier_[loop] = true;
   }
   hasOneStage_ = waits_.size() % 2 == 0;
   for (std::size_t i = 0; i + 1 < waits_.size(); i += 2) {
-    hasOneStage_ &= waits_[i]->kind == SyncKind::Commit && waits_[i + 1]->kind != SyncKind::Commit &&
-                    waits_[i]->loops == waits_[i + 1]->loops && waits_[i]->guard == waits_[i + 1]->guard;
+    hasOneStage_ &=
+        waits_[i]->kind == SyncKind::Commit && waits_[i + 1]->kind != SyncKind::Commit &&
+        waits_[i]->loops == waits_[i + 1]->loops && waits_[i]->guard == waits_[i + 1]->guard;
   }
 }
 
@@ -215,8 +239,10 @@ Ordering::SureBarriers Ordering::sureBarriersOf(const Access& access) {
   if (!isNew) return entry->second;
   for (const Sync* barrier : barriers_) {
     const bool isAfter = barrier->position > access.position;
-    if (barrier->scope < Scope::Block || barrier->onlyObject >= 0 || (isAfter && barrier->guard.has(kThread)) ||
-        commonDepth(*barrier, access) != barrier->loops.size() || !follows(barrier->guard, access.guard)) {
+    if (barrier->scope < Scope::Block || barrier->onlyObject >= 0 ||
+        (isAfter && barrier->guard.has(kThread)) ||
+        commonDepth(*barrier, access) != barrier->loops.size() ||
+        !follows(barrier->guard, access.guard)) {
       continue;
     }
     (isAfter ? entry->second.after : entry->second.before) = barrier;
@@ -225,15 +251,18 @@ Ordering::SureBarriers Ordering::sureBarriersOf(const Access& access) {
   return entry->second;
 }
 
-llvm::SmallVector<Interleaving, 2> Ordering::interleavings(const Access& first, const Access& second) {
+llvm::SmallVector<Interleaving, 2> Ordering::interleavings(const Access& first,
+                                                           const Access& second) {
   std::size_t depth = commonDepth(first, second);
   while (depth > 0 && !loopHasBarrier_[first.loops[depth - 1]]) --depth;
   llvm::SmallVector<Interleaving, 2> found;
   const auto add = [&](bool firstIsEarlier, std::size_t level, bool crosses) {
     const Gap::End a{first, false};
     const Gap::End b{second, true};
-    const Term condition = Gap(*this, firstIsEarlier ? a : b, firstIsEarlier ? b : a, level, crosses).withoutBarrier();
-    if (!condition.isFalse()) found.push_back({LoopIds(llvm::ArrayRef(first.loops).take_front(level)), condition, crosses});
+    const Term condition =
+        Gap(*this, firstIsEarlier ? a : b, firstIsEarlier ? b : a, level, crosses).withoutBarrier();
+    if (!condition.isFalse())
+      found.push_back({LoopIds(llvm::ArrayRef(first.loops).take_front(level)), condition, crosses});
   };
   add(first.position <= second.position, depth, false);
   for (std::size_t level = depth; level-- > 0;) {

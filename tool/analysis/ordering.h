@@ -22,7 +22,8 @@ class Ordering {
  private:
   class Gap;
 
-  /// The nearest barriers of the block that are passed whenever an access is made, in its own iterations.
+  /// The nearest barriers of the block that are passed whenever an access is made, in its own
+  /// iterations.
   struct SureBarriers {
     const Sync* before = nullptr;
     const Sync* after = nullptr;

@@ -14,14 +14,16 @@ namespace {
 
 constexpr int kMostChoices = 3;
 
-/// The shared factors that multiply something that varies, the commonest first, and then their products.
+/// The shared factors that multiply something that varies, the commonest first, and then their
+/// products.
 Terms stridesOf(Term difference) {
   const Polynomial parts(difference);
   llvm::MapVector<Term, int> uses;
   for (const Monomial& monomial : parts.monomials()) {
     if (!monomial.term.is(Op::Product) || !monomial.term.has(kVarying)) continue;
     for (const Term factor : monomial.factors()) {
-      if (!factor.has(kThread) && !factor.is(Role::BlockIdx) && !factor.is(Role::Counter)) ++uses[factor];
+      if (!factor.has(kThread) && !factor.is(Role::BlockIdx) && !factor.is(Role::Counter))
+        ++uses[factor];
     }
   }
   auto counted = uses.takeVector();
@@ -37,7 +39,8 @@ Terms stridesOf(Term difference) {
   for (const Monomial& monomial : parts.monomials()) {
     if (!monomial.term.is(Op::Apply) || !monomial.term.has(kVarying)) continue;
     const Term sum = primitivePart(splitBy(difference, monomial.term).quotient);
-    if (sum.is(Op::Sum) && !sum.has(kVarying) && !llvm::is_contained(strides, sum)) strides.insert(strides.begin(), sum);
+    if (sum.is(Op::Sum) && !sum.has(kVarying) && !llvm::is_contained(strides, sum))
+      strides.insert(strides.begin(), sum);
   }
   return strides;
 }
@@ -45,7 +48,8 @@ Terms stridesOf(Term difference) {
 /// In `row * n + n - 1 - i` the lone `n` belongs to the lower digit, which would else be negative.
 std::int64_t borrowOf(Term above, Term below, Interval window) {
   const std::int64_t rows = Polynomial(above).constant();
-  const bool neverMeets = rows > 0 ? (-below)->presumedLow > -window.low : below->presumedLow > window.high;
+  const bool neverMeets =
+      rows > 0 ? (-below)->presumedLow > -window.low : below->presumedLow > window.high;
   return neverMeets ? rows : 0;
 }
 
@@ -59,32 +63,39 @@ class Splitter {
     TermPool& pool = difference.pool();
     const Polynomial whole(difference);
     const std::int64_t unit = std::max<std::int64_t>(whole.content(), 1);
-    window = {-floorDivide(whole.constant() - window.low, unit), floorDivide(window.high - whole.constant(), unit)};
+    window = {-floorDivide(whole.constant() - window.low, unit),
+              floorDivide(window.high - whole.constant(), unit)};
     difference = splitBy(difference - whole.constant(), pool.constant(unit)).quotient;
-    const Term plain = window.low == window.high ? eq(difference, window.low)
-                                                 : ge(difference, window.low) && le(difference, window.high);
+    const Term plain = window.low == window.high
+                           ? eq(difference, window.low)
+                           : ge(difference, window.low) && le(difference, window.high);
     if (window.low > window.high) return pool.boolean(false);
     if (plain.is(Op::Constant)) return plain;
     const Polynomial parts(difference);
-    if (const Term split = splitByConstant(difference, parts, window, isNested); split.exists()) return split;
+    if (const Term split = splitByConstant(difference, parts, window, isNested); split.exists())
+      return split;
     const Terms strides = stridesOf(difference);
     for (const bool assuming : {false, true}) {
       for (const Term stride : strides) {
         const auto [above, below] = splitBy(difference, stride);
-        const Term radix = stride * std::gcd(Polynomial(above).content(), Polynomial(above).constant());
+        const Term radix =
+            stride * std::gcd(Polynomial(above).content(), Polynomial(above).constant());
         const bool fits = assuming ? assumesLayout_({stride, above, below, isNested})
                                    : bounds_.atMostZero(below - window.low - radix + 1) &&
                                          bounds_.atMostZero(-below + window.high - radix + 1);
         if (!fits) continue;
         const std::int64_t borrowed = assuming ? borrowOf(above, below, window) : 0;
-        return within(above - borrowed, {0, 0}, true) && within(below + stride * borrowed, window, isNested);
+        return within(above - borrowed, {0, 0}, true) &&
+               within(below + stride * borrowed, window, isNested);
       }
       // A choice of offsets hides their strides.
-      const auto* choice = llvm::find_if(parts.monomials(), [](const Monomial& m) { return hidesStride(m.term); });
+      const auto* choice =
+          llvm::find_if(parts.monomials(), [](const Monomial& m) { return hidesStride(m.term); });
       if (choice != parts.monomials().end() && choices > 0) {
         const Term atom = choice->term;
         const auto side = [&](int index) {
-          return within(difference + (atom[index] - atom) * choice->coefficient, window, isNested, choices - 1);
+          return within(difference + (atom[index] - atom) * choice->coefficient, window, isNested,
+                        choices - 1);
         };
         return (atom[0] && side(1)) || (!atom[0] && side(2));
       }
@@ -95,7 +106,8 @@ class Splitter {
   /// Adds `x == y` wherever both their quotients and their remainders are equal.
   Term recombine(Term condition) {
     for (const Term literal : conjunctsOf(condition)) {
-      if (!literal.is(Op::IsZero) || !literal[0].is(Op::Sum) || literal[0]->operands.size() != 2) continue;
+      if (!literal.is(Op::IsZero) || !literal[0].is(Op::Sum) || literal[0]->operands.size() != 2)
+        continue;
       const Term a = literal[0][0];
       const Term b = literal[0][1];
       if (!a.is(Op::Mod) || !b.is(Op::Mod) || a[1] != b[1] || literal != eq(a, b)) continue;
@@ -110,13 +122,15 @@ class Splitter {
   static bool hidesStride(Term term) {
     const auto isStrided = [](Term t) { return t.is(Op::Product) && t.has(kVarying); };
     return term.is(Op::Ite) && llvm::any_of(term->operands.drop_front(), [&](Term side) {
-      return isStrided(side) || (side.is(Op::Sum) && llvm::any_of(side->operands, isStrided));
-    });
+             return isStrided(side) ||
+                    (side.is(Op::Sum) && llvm::any_of(side->operands, isStrided));
+           });
   }
 
   Term splitByConstant(Term difference, const Polynomial& parts, Interval window, bool isNested) {
     llvm::SmallVector<std::int64_t, 8> radices;
-    for (const Monomial& monomial : parts.monomials()) radices.push_back(std::abs(monomial.coefficient));
+    for (const Monomial& monomial : parts.monomials())
+      radices.push_back(std::abs(monomial.coefficient));
     llvm::sort(radices);
     radices.erase(llvm::unique(radices), radices.end());
     for (const std::int64_t radix : radices) {
@@ -125,7 +139,8 @@ class Splitter {
       // The window may itself lie a whole number of strides away.
       const std::int64_t steps = floorDivide(window.low + window.high + radix, 2 * radix);
       const Interval near{window.low - steps * radix, window.high - steps * radix};
-      if (bounds_.atMostZero(below - near.low - radix + 1) && bounds_.atMostZero(-below + near.high - radix + 1)) {
+      if (bounds_.atMostZero(below - near.low - radix + 1) &&
+          bounds_.atMostZero(-below + near.high - radix + 1)) {
         return within(above, {steps, steps}, isNested) && within(below, near, isNested);
       }
     }

@@ -10,14 +10,16 @@ void rewriteModel(KernelModel& model, llvm::function_ref<Term(Term)> rewrite) {
   const auto update = [&](Term& term) {
     if (term.exists()) term = rewrite(term);
   };
-  for (Term& term : llvm::concat<Term>(model.threadIdx, model.blockIdx, model.blockDim, model.gridDim, model.facts, model.maskedSizes)) {
+  for (Term& term : llvm::concat<Term>(model.threadIdx, model.blockIdx, model.blockDim,
+                                       model.gridDim, model.facts, model.maskedSizes)) {
     update(term);
   }
   for (NamedTerm& argument : model.arguments) update(argument.term);
   for (auto& [offset, alignment] : model.alignedOffsets) update(offset);
   for (Loop& loop : model.loops) update(loop.continues);
   for (Access& access : model.accesses) {
-    for (Term* term : {&access.guard, &access.offset, &access.inBounds, &access.result}) update(*term);
+    for (Term* term : {&access.guard, &access.offset, &access.inBounds, &access.result})
+      update(*term);
     llvm::for_each(access.selectors, update);
     for (Cell& cell : access.value) update(cell.term);
   }
@@ -34,7 +36,8 @@ Term resolve(Term term, llvm::DenseMap<Term, Term>& resolved) {
   if (const Term known = resolved.lookup(term); known.exists()) return known;
   Terms operands;
   for (const Term operand : term->operands) operands.push_back(resolve(operand, resolved));
-  return resolved[term] = term.is(Role::Forwarded) ? operands[1] : rebuild(term.pool(), term, operands);
+  return resolved[term] =
+             term.is(Role::Forwarded) ? operands[1] : rebuild(term.pool(), term, operands);
 }
 
 }  // namespace

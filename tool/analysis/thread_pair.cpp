@@ -26,8 +26,10 @@ ThreadPair::ThreadPair(const KernelModel& model, bool inOneBlock)
     if (!inOneBlock) blockIdx[axis] = twinOf(model.blockIdx[axis]);
     differences.push_back(inOneBlock ? ne(model.threadIdx[axis], threadIdx[axis])
                                      : ne(model.blockIdx[axis], blockIdx[axis]));
-    for (const Term id : {model.threadIdx[axis], threadIdx[axis]}) bounds.push_back(lt(id, model.blockDim[axis]));
-    for (const Term id : {model.blockIdx[axis], blockIdx[axis]}) bounds.push_back(lt(id, model.gridDim[axis]));
+    for (const Term id : {model.threadIdx[axis], threadIdx[axis]})
+      bounds.push_back(lt(id, model.blockDim[axis]));
+    for (const Term id : {model.blockIdx[axis], blockIdx[axis]})
+      bounds.push_back(lt(id, model.gridDim[axis]));
   }
   differ = anyOf(*model.pool, differences);
   inLaunch = allOf(*model.pool, bounds);
@@ -48,7 +50,8 @@ Substitution& ThreadPair::second(llvm::ArrayRef<int> shared) {
   if (isNew) {
     entry->second = secondIds();
     for (const auto [index, loop] : llvm::enumerate(model.loops)) {
-      if (!llvm::is_contained(shared, static_cast<int>(index))) entry->second.replace(loop.counter, counters_[index]);
+      if (!llvm::is_contained(shared, static_cast<int>(index)))
+        entry->second.replace(loop.counter, counters_[index]);
     }
   }
   return entry->second;

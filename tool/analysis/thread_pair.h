@@ -12,7 +12,8 @@ class ThreadPair {
  public:
   ThreadPair(const KernelModel& model, bool inOneBlock);
 
-  /// Turns a term of the first thread into the second's. Both are in the same iteration of `shared`.
+  /// Turns a term of the first thread into the second's. Both are in the same iteration of
+  /// `shared`.
   Substitution& second(llvm::ArrayRef<int> shared = {});
   Term secondCounter(int loop) const { return counters_[loop]; }
   /// Replaces only the ids.
@@ -28,7 +29,7 @@ class ThreadPair {
   const bool inOneBlock;
   Axes threadIdx;  ///< The second's.
   Axes blockIdx;
-  Term differ;  ///< They are not the same thread.
+  Term differ;    ///< They are not the same thread.
   Term inLaunch;  ///< Their ids lie within the launch.
 
  private:

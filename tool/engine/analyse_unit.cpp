@@ -4,7 +4,7 @@
 
 #include "analysis/analyse_kernel.h"
 #include "engine/kernel_reports.h"
-#include "frontend/source_location.h"
+#include "frontend/source/source_location.h"
 #include "model/limits.h"
 
 namespace crl {
@@ -20,10 +20,13 @@ class UnitAnalysis {
                        .location = locationOf(kernel.written->getLocation(), context_)};
     reports_.clear();
     analysis_.emplace(solver_);
-    const bool isLaunched = llvm::any_of(kernel.instances, [&](const auto* i) { return !host_.of(*i).empty(); });
-    blank.evidence = isLaunched ? KernelReport::Evidence::Launched : KernelReport::Evidence::Assumed;
+    const bool isLaunched =
+        llvm::any_of(kernel.instances, [&](const auto* i) { return !host_.of(*i).empty(); });
+    blank.evidence =
+        isLaunched ? KernelReport::Evidence::Launched : KernelReport::Evidence::Assumed;
     if (kernel.instances.empty()) blank.evidence = KernelReport::Evidence::TemplateOnly;
-    if (kernel.instances.empty() && kernel.written->hasBody()) analyseLaunch(blank, *kernel.written, nullptr);
+    if (kernel.instances.empty() && kernel.written->hasBody())
+      analyseLaunch(blank, *kernel.written, nullptr);
     for (const clang::FunctionDecl* instance : kernel.instances) {
       signatures_.clear();
       if (!isLaunched) analyseLaunch(blank, *instance, nullptr);
@@ -45,7 +48,8 @@ class UnitAnalysis {
             own->second.grid ? own->second.grid : options_.shape.grid};
   }
 
-  void analyseLaunch(KernelReport report, const clang::FunctionDecl& instance, const Launch* launch) {
+  void analyseLaunch(KernelReport report, const clang::FunctionDecl& instance,
+                     const Launch* launch) {
     KernelLowering lowering(context_, instance, host_, launch, shapeOf(report.name));
     if (launch != nullptr && !signatures_.insert(lowering.signature()).second) return;
     if (reports_.size() >= limits::kLaunchesPerKernel) {
@@ -58,12 +62,8 @@ class UnitAnalysis {
       }
       return;
     }
-    const auto t0 = std::chrono::steady_clock::now().time_since_epoch().count() / 1000; // DEBUG
     KernelModel& model = lowering.lower();
-    const auto t1 = std::chrono::steady_clock::now().time_since_epoch().count() / 1000; // DEBUG
     addVerdicts(report, analysis_->analyse(model), model, lowering, context_);
-    if (getenv("CRL_TRACE")) llvm::errs() << "KERNEL " << report.name << " lower " << t1 - t0 << " analyse " << std::chrono::steady_clock::now().time_since_epoch().count() / 1000 - t1 << " accesses " << model.accesses.size() << "\n"; // DEBUG
-    if (getenv("CRL_TRACE") && getenv("CRL_TRACE")[0] == '2') { for (auto& a : model.accesses) llvm::errs() << "ACCESS " << model.sites[a.site].location.line << (a.writes ? " W " : " R ") << model.objects[a.object].name << " w" << a.width << " @ " << toString(a.offset) << " if " << toString(a.guard) << (a.value.empty() ? "" : " = " + toString(a.value[0].term)) << "\n"; for (auto& s : model.syncs) llvm::errs() << "SYNC " << int(s.kind) << " " << toString(s.guard) << "\n"; for (Term f : model.facts) llvm::errs() << "FACT " << toString(f) << "\n"; } // DEBUG
     reports_.push_back(std::move(report));
   }
 

@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "frontend/atomic_fix.h"
+#include "frontend/source/atomic_fix.h"
 #include "rules/findings.h"
 
 namespace crl {
@@ -16,14 +16,19 @@ std::vector<std::string> namesOf(const Assumptions& assumptions) {
 
 /// Two stores that harm each other in the same way make one finding, at the earlier or plainer one.
 bool isToldByOther(const Conflict& conflict, const KernelVerdict& verdict) {
-  const bool isMutual = conflict.hazard == Hazard::LateStore || conflict.hazard == Hazard::PlainAgainstAtomic ||
-                        conflict.hazard == Hazard::MixedWidths || conflict.hazard == Hazard::BitFieldUnit;
+  const bool isMutual =
+      conflict.hazard == Hazard::LateStore || conflict.hazard == Hazard::PlainAgainstAtomic ||
+      conflict.hazard == Hazard::MixedWidths || conflict.hazard == Hazard::BitFieldUnit;
   const auto rank = [](const Access& a) { return std::pair(a.isAtomic(), a.site); };
   return isMutual && rank(*conflict.other) < rank(*conflict.store) &&
-         llvm::any_of(verdict.stores, [&](const StoreVerdict& store) {
-           return store.site == conflict.other->site && store.conflict && store.conflict->hazard == conflict.hazard &&
-                  store.conflict->other->site == conflict.store->site && levelOf(*store.conflict) >= levelOf(conflict);
-         });
+         llvm::any_of(
+             verdict.stores,
+             [&](const StoreVerdict& store) {
+               return store.site == conflict.other->site && store.conflict &&
+                      store.conflict->hazard == conflict.hazard &&
+                      store.conflict->other->site == conflict.store->site &&
+                      levelOf(*store.conflict) >= levelOf(conflict);
+             });
 }
 
 }  // namespace
@@ -44,12 +49,15 @@ void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const Kerne
     used.insert(store.assumptions.begin(), store.assumptions.end());
     std::string reason = used.empty() ? "" : "assuming " + llvm::join(namesOf(used), ", ");
     if (store.storeClass == StoreClass::Undecided) reason = store.reason;
-    report.stores.push_back({site.location, site.via, store.storeClass, site.text, std::move(reason)});
+    report.stores.push_back(
+        {site.location, site.via, store.storeClass, site.text, std::move(reason)});
     if (!store.conflict || isToldByOther(*store.conflict, verdict)) continue;
     Finding& finding = add(*store.conflict);
     const Hazard hazard = store.conflict->hazard;
-    if (hazard == Hazard::LostUpdate || hazard == Hazard::PartialUpdate || hazard == Hazard::NarrowScope) {
-      finding.fix = suggestAtomicFix(lowering.statementAt(store.site), hazard == Hazard::NarrowScope, context);
+    if (hazard == Hazard::LostUpdate || hazard == Hazard::PartialUpdate ||
+        hazard == Hazard::NarrowScope) {
+      finding.fix = suggestAtomicFix(lowering.statementAt(store.site),
+                                     hazard == Hazard::NarrowScope, context);
     }
   }
   for (const Conflict& barrier : verdict.divergentBarriers) add(barrier);

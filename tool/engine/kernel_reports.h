@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowering/lower_kernel.h"
+#include "frontend/lowering/lower_kernel.h"
 #include "model/conflict.h"
 #include "model/kernel_report.h"
 

@@ -24,13 +24,15 @@ Term increment(Term term, Term start, Term placeholder) {
   constexpr unsigned kLargestChoice = 200;
   if (!choice.is(Op::Ite) || choice->size > kLargestChoice) return difference;
   const Term rest = choice - difference;
-  return ite(choice[0], increment(choice[1], rest, placeholder), increment(choice[2], rest, placeholder));
+  return ite(choice[0], increment(choice[1], rest, placeholder),
+             increment(choice[2], rest, placeholder));
 }
 
 /// Whether data decides only when a step is taken, and not how large it is.
 bool isCounting(Term step) {
   if (step.is(Op::Ite)) return isCounting(step[1]) && isCounting(step[2]);
-  return !step.has(kData | kPlaceholder) || step.isCondition() || (step.is(Op::Sum) && llvm::all_of(step->operands, isCounting));
+  return !step.has(kData | kPlaceholder) || step.isCondition() ||
+         (step.is(Op::Sum) && llvm::all_of(step->operands, isCounting));
 }
 
 std::optional<std::int64_t> logarithm(Term value) {
@@ -62,7 +64,9 @@ class Recurrences {
     return parts;
   }
 
-  bool isInvariant(Term term) const { return dependenciesOf(term).empty() && !contains(term, counter_); }
+  bool isInvariant(Term term) const {
+    return dependenciesOf(term).empty() && !contains(term, counter_);
+  }
 
   static Term placeholderFor(const Carried& part, Term value) {
     return value - (part.start - part.placeholder);
@@ -81,9 +85,11 @@ class Recurrences {
       if (const auto bits = logarithm(factor)) return part.initial * pow2(counter_ * *bits);
     }
     if (part.next.is(Op::Div) && part.next[0] == part.start) {
-      if (const auto bits = logarithm(part.next[1])) return div(part.initial, pow2(counter_ * *bits));
+      if (const auto bits = logarithm(part.next[1]))
+        return div(part.initial, pow2(counter_ * *bits));
     }
-    if (part.next.is(Op::Mod) && isInvariant(part.next[1]) && isInvariant(part.next[0] - part.start)) {
+    if (part.next.is(Op::Mod) && isInvariant(part.next[1]) &&
+        isInvariant(part.next[0] - part.start)) {
       const Term later = mod(part.initial + (part.next[0] - part.start) * counter_, part.next[1]);
       const bool inRange = mod(part.initial, part.next[1]) == part.initial;
       return inRange ? later : ite(eq(counter_, 0), part.initial, later);
@@ -96,7 +102,8 @@ class Recurrences {
       progress = false;
       Substitution known;
       for (const Carried& part : parts_) {
-        if (part.closed.exists()) known.replace(part.placeholder, placeholderFor(part, part.closed));
+        if (part.closed.exists())
+          known.replace(part.placeholder, placeholderFor(part, part.closed));
       }
       for (Carried& part : parts_) {
         if (part.closed.exists()) continue;
@@ -111,8 +118,9 @@ class Recurrences {
   void solvePeriodic() {
     llvm::MapVector<Carried*, Terms> values;
     for (Carried& part : parts_) {
-      if (!part.closed.exists() && part.initial.exists() && part.next->size <= kLargestPeriodicUpdate &&
-          !part.next.has(kData) && !contains(part.next, counter_)) {
+      if (!part.closed.exists() && part.initial.exists() &&
+          part.next->size <= kLargestPeriodicUpdate && !part.next.has(kData) &&
+          !contains(part.next, counter_)) {
         values[&part] = {part.initial};
       }
     }
@@ -127,7 +135,8 @@ class Recurrences {
         if (seen.back() == part->initial) returned.insert(part);
       }
       const auto leansOnOthers = [&](const Carried* part) {
-        return !llvm::all_of(dependenciesOf(part->next), [&](Carried* p) { return returned.contains(p); });
+        return !llvm::all_of(dependenciesOf(part->next),
+                             [&](Carried* p) { return returned.contains(p); });
       };
       for (std::size_t before = 0; before != returned.size();) {
         before = returned.size();
@@ -179,9 +188,13 @@ class Recurrences {
   Term opaqueForm(const Carried& part, const Terms& arguments) {
     const Term step = increment(part.next, part.start, part.placeholder);
     // A running count is bounded in ways that its term does not show, whatever the data.
-    const auto traits = static_cast<std::uint16_t>(isCounting(step) ? kApproximate | kUnknown : kApproximate);
+    const auto traits =
+        static_cast<std::uint16_t>(isCounting(step) ? kApproximate | kUnknown : kApproximate);
     const auto opaque = [&](Interval range) {
-      const Symbol symbol{.role = Role::Operation, .name = "a variable that a loop changes irregularly", .range = range, .traits = traits};
+      const Symbol symbol{.role = Role::Operation,
+                          .name = "a variable that a loop changes irregularly",
+                          .range = range,
+                          .traits = traits};
       return pool_.apply(pool_.declare(symbol), arguments);
     };
     if (!part.initial.exists()) return opaque({});

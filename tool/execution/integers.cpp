@@ -12,7 +12,9 @@ constexpr unsigned kIntBits = 32;
 /// Stands in for 2 to the 64th, which terms cannot hold.
 constexpr unsigned kWidestBits = 60;
 
-std::int64_t modulusOf(IntegerType type) { return std::int64_t{1} << std::min(type.bits, kWidestBits); }
+std::int64_t modulusOf(IntegerType type) {
+  return std::int64_t{1} << std::min(type.bits, kWidestBits);
+}
 
 Term wrap(Term value, IntegerType type) {
   const std::int64_t shift = type.isSigned ? modulusOf(type) / 2 : 0;
@@ -23,8 +25,9 @@ Term wrap(Term value, IntegerType type) {
 /// A multiplier this large makes a hash, not an index.
 bool isHash(Term value) {
   constexpr std::int64_t kLargestStride = std::int64_t{1} << 28;
-  return value.is(Op::Sum) &&
-         llvm::any_of(value->coefficients, [](std::int64_t c) { return std::abs(c) > kLargestStride; });
+  return value.is(Op::Sum) && llvm::any_of(value->coefficients, [](std::int64_t c) {
+           return std::abs(c) > kLargestStride;
+         });
 }
 
 template <typename Operation>
@@ -67,7 +70,8 @@ Term convert(Term value, IntegerType from, IntegerType to) {
   if (to.bits >= kIntBits || value->range.within(to.range())) return value;
   // A short index that overflows is a fault, where an unsigned byte that wraps is often meant to.
   const bool isSize = to.bits > 8 && value->presumedLow >= 0 && !value.has(kVarying | kData);
-  const bool mayBeIndex = to.isSigned && !value.has(kData) && value.has(kParameter | kBlock | kCounter | kPlaceholder);
+  const bool mayBeIndex =
+      to.isSigned && !value.has(kData) && value.has(kParameter | kBlock | kCounter | kPlaceholder);
   return isSize || mayBeIndex ? value : wrap(value, to);
 }
 

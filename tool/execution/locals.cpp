@@ -61,7 +61,8 @@ Interval Locals::reach(int object, Term offset, std::int64_t size, Interval wind
 
 Value Locals::onThisPath(Value cells) const {
   for (Cell& cell : cells) {
-    while (cell.term.is(Op::Ite) && (follows(cell.term[0], path_) || follows(!cell.term[0], path_))) {
+    while (cell.term.is(Op::Ite) &&
+           (follows(cell.term[0], path_) || follows(!cell.term[0], path_))) {
       cell.term = cell.term[follows(cell.term[0], path_) ? 1 : 2];
     }
   }
@@ -85,7 +86,8 @@ Value Locals::read(int object, Term offset, std::int64_t size, Interval window) 
   return scalarValue(partOf(all, offset - begin, size), size);
 }
 
-void Locals::write(int object, Term offset, std::int64_t size, Interval window, const Value& value) {
+void Locals::write(int object, Term offset, std::int64_t size, Interval window,
+                   const Value& value) {
   Value whole = valueIn(contents, object);
   if (offset.is(Op::Constant)) {
     overwrite(whole, offset->value, size, value);
@@ -103,7 +105,8 @@ std::vector<int> Locals::differences(const Contents& a, const Contents& b) const
   std::vector<int> objects;
   const int count = static_cast<int>(std::max(a.size(), b.size()));
   for (int object = 0; object < count; ++object) {
-    if (at(a, object) != at(b, object) && isLive(object) && valueIn(a, object) != valueIn(b, object)) {
+    if (at(a, object) != at(b, object) && isLive(object) &&
+        valueIn(a, object) != valueIn(b, object)) {
       objects.push_back(object);
     }
   }

@@ -45,7 +45,8 @@ bool isMonotone(Term test, Term counter) {
   if (!contains(test, counter)) return true;
   if (test.is(Op::NonZero)) return test[0].is(Op::Div) && directionOf(test[0], counter) < 0;
   if (test.is(Op::AtMostZero)) return directionOf(test[0], counter) > 0;
-  return !test.is(Op::IsZero) && llvm::all_of(test->operands, [&](Term t) { return isMonotone(t, counter); });
+  return !test.is(Op::IsZero) &&
+         llvm::all_of(test->operands, [&](Term t) { return isMonotone(t, counter); });
 }
 
 /// An upper bound on the iterations that pass `test`.
@@ -55,7 +56,8 @@ std::int64_t mostTrips(Term test, Term counter) {
     if (!literal.is(Op::AtMostZero)) continue;
     const auto [step, rest] = splitBy(literal[0], counter);
     if (step->range.low > 0 && rest->range.boundedBelow()) {
-      most = std::min(most, std::max<std::int64_t>(floorDivide(-rest->range.low, step->range.low) + 1, 0));
+      most = std::min(
+          most, std::max<std::int64_t>(floorDivide(-rest->range.low, step->range.low) + 1, 0));
     }
   }
   return most;
@@ -69,7 +71,8 @@ bool cover(std::vector<Interval>& ranges, Interval bytes) {
     if (overlaps) bytes = bytes.hull(range);
     return overlaps;
   });
-  ranges.insert(llvm::partition_point(ranges, [&](Interval r) { return r.low < bytes.low; }), bytes);
+  ranges.insert(llvm::partition_point(ranges, [&](Interval r) { return r.low < bytes.low; }),
+                bytes);
   return true;
 }
 
@@ -80,7 +83,8 @@ Term termIn(TermPool& pool, const Value& value, Interval bytes) {
 
 Term leavingCondition(TermPool& pool, llvm::ArrayRef<Run::Jump> exits, Term entry) {
   Term leaves = pool.boolean(false);
-  for (const Run::Jump& exit : llvm::reverse(exits)) leaves = leaves || beyond(exit.state.path, entry);
+  for (const Run::Jump& exit : llvm::reverse(exits))
+    leaves = leaves || beyond(exit.state.path, entry);
   return leaves;
 }
 
@@ -229,7 +233,8 @@ std::optional<Loops::Rehearsal> Loops::recall(const LoopCode& code) {
   }
   Iteration& iteration = rehearsal.iteration;
   iteration.test = inThisRun_(iteration.test);
-  for (Run::Jump& exit : iteration.exits) exit.state.path = inThisRun_(beyond(exit.state.path, iteration.entry));
+  for (Run::Jump& exit : iteration.exits)
+    exit.state.path = inThisRun_(beyond(exit.state.path, iteration.entry));
   iteration.entry = run_.pool.boolean(true);
   return rehearsal;
 }
@@ -245,14 +250,18 @@ void Loops::summarise(const LoopCode& code, bool mayUnroll) {
   const Term counter = rehearsal.iteration.counter;
   const Term test = asBound(closed(rehearsal.iteration.test), counter);
   // A bound that the loop around this one chooses is simplest as a constant.
-  run_.wantsUnrolling |= !collect(test, kPlaceholder, [](Term t) { return t.is(Op::Ite) && !t.has(kData | kParameter); }).empty();
+  run_.wantsUnrolling |= !collect(test, kPlaceholder, [](Term t) {
+                            return t.is(Op::Ite) && !t.has(kData | kParameter);
+                          }).empty();
   if (mayUnroll && Substitution(counter, run_.pool.constant(0))(test).is(Op::Constant)) {
     const auto isIrregular = [](const Carried& p) { return !p.exact && !p.closed.has(kData); };
     const std::int64_t trips = mostTrips(test, counter);
-    const bool isGeometric = !collect(test, kCounter, [](Term t) { return t.is(Op::Pow2); }).empty();
+    const bool isGeometric =
+        !collect(test, kCounter, [](Term t) { return t.is(Op::Pow2); }).empty();
     const bool gains = rehearsal.wantsUnrolling || llvm::any_of(rehearsal.parts, isIrregular);
     std::int64_t most = isGeometric ? kLongestGeometric : 0;
-    if (trips <= 1 || (gains && trips <= kLongestIrregular)) most = std::max<std::int64_t>(trips, 1);
+    if (trips <= 1 || (gains && trips <= kLongestIrregular))
+      most = std::max<std::int64_t>(trips, 1);
     if (most > 0) {
       notes_[code.statement].unrollUpTo = most;
       if (!unroll(code, most)) summarise(code, false);
@@ -273,7 +282,8 @@ Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal
   const std::int64_t trips = std::max<std::int64_t>(mostTrips(test, rehearsed.counter), 1);
   const Term counter = pool.variable({Role::Counter, "k" + std::to_string(id), {0, trips}, id});
   Substitution real(rehearsed.counter, counter);
-  const Term otherExits = closed(leavingCondition(pool, rehearsed.exits, rehearsed.entry) && rehearsed.test);
+  const Term otherExits =
+      closed(leavingCondition(pool, rehearsed.exits, rehearsed.entry) && rehearsed.test);
   const Term continues = rehearsed.reachesEnd ? real(test && !otherExits) : pool.boolean(false);
   run_.model.loops.push_back({counter, continues});
 
@@ -283,7 +293,9 @@ Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal
     // This names only the first and the last of the earlier iterations.
     reached = reached && Substitution(counter, pool.constant(0))(continues);
     if (!continues.has(kData)) {
-      reached = reached && (le(counter, 2) || truth(pool.variable({Role::Unknown, "a loop that may end early", {0, 1}})));
+      reached =
+          reached && (le(counter, 2) ||
+                      truth(pool.variable({Role::Unknown, "a loop that may end early", {0, 1}})));
     }
   }
   for (const auto [slot, part] : llvm::zip(rehearsal.slots, rehearsal.parts)) {
@@ -293,7 +305,9 @@ Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal
                       scalarValue(real(part.closed), size));
   }
   const llvm::SaveAndRestore nested(nested_, rehearsal.nested.get());
-  const auto inThisRun = [&, outer = inThisRun_](Term term) { return real(closed(outer ? outer(term) : term)); };
+  const auto inThisRun = [&, outer = inThisRun_](Term term) {
+    return real(closed(outer ? outer(term) : term));
+  };
   const llvm::SaveAndRestore<llvm::function_ref<Term(Term)>> translation(inThisRun_, inThisRun);
   return iterate(code, id, counter, eq(counter, 0) || reached, monotone && continues == real(test));
 }
@@ -304,7 +318,8 @@ void Loops::finish(Iteration iteration, Substitution* closed) {
   const auto close = [&](Term term) { return closed != nullptr ? (*closed)(term) : term; };
   const Term leaves = close(leavingCondition(pool, iteration.exits, iteration.entry));
   const Term bound = pool.variable({Role::Bound, "n", Interval::atLeast(0)});
-  Substitution last(iteration.counter, least(bound, Substitution(iteration.counter, bound)(leaves)));
+  Substitution last(iteration.counter,
+                    least(bound, Substitution(iteration.counter, bound)(leaves)));
   const auto atExit = [&](Value value) {
     for (Cell& cell : value) cell.term = last(close(cell.term));
     return value;

@@ -59,7 +59,8 @@ Term Memory::allocate(const void* key, std::int64_t size) {
 
 Term Memory::asPointer(Term bits, llvm::function_ref<Object()> describe) {
   if (bits.has(kAddress) || bits.is(Op::Constant)) return bits;
-  if (bits.is(Op::Ite)) return ite(bits[0], asPointer(bits[1], describe), asPointer(bits[2], describe));
+  if (bits.is(Op::Ite))
+    return ite(bits[0], asPointer(bits[1], describe), asPointer(bits[2], describe));
   if (bits.is(Role::Forwarded)) return asPointer(bits[1], describe);
   const Term source = isPart(bits) ? bits[0] : bits;
   const bool isStored = source.is(Role::Memory) || source.is(Role::Parameter);
@@ -74,8 +75,10 @@ Term Memory::asPointer(Term bits, llvm::function_ref<Object()> describe) {
   std::pair<const void*, std::int64_t> key{bits.node(), 0};
   if (isTable) {
     // Each member of a table's elements is a table of its own.
-    const Polynomial position(source->operands.empty() ? selectors.back() : source[0] + selectors.back());
-    key = {source->symbol, position.content() > 0 ? floorModulo(position.constant(), position.content()) : 0};
+    const Polynomial position(source->operands.empty() ? selectors.back()
+                                                       : source[0] + selectors.back());
+    key = {source->symbol,
+           position.content() > 0 ? floorModulo(position.constant(), position.content()) : 0};
   }
   const auto [entry, isNew] = pointees_.try_emplace(key, 0);
   if (isNew) entry->second = declare(describe())->symbol->index;
@@ -88,7 +91,8 @@ bool Memory::isLocal(const Target& target) const {
 
 bool Memory::isPrivate(Term pointer) const {
   if (pointer.is(Role::Address)) return run_.onHost || isLocal({{}, pointer, {}});
-  return run_.onHost || llvm::all_of(targetsOf(pointer), [&](const Target& t) { return isLocal(t); });
+  return run_.onHost ||
+         llvm::all_of(targetsOf(pointer), [&](const Target& t) { return isLocal(t); });
 }
 
 Access Memory::locate(const Request& request, Target target) {
@@ -101,7 +105,8 @@ Access Memory::locate(const Request& request, Target target) {
     target.offset = run_.unknown(request.key + 1, "a pointer whose origin is not known");
   }
   Access access = request;
-  const Term condition = request.guard.exists() ? request.guard && target.condition : target.condition;
+  const Term condition =
+      request.guard.exists() ? request.guard && target.condition : target.condition;
   static_cast<Event&>(access) = run_.event(request.site, condition);
   access.object = target.object();
   access.selectors = Terms(target.base->operands);
@@ -196,7 +201,8 @@ Value Memory::load(Request request) {
     if (isLocal(target)) {
       value = run_.locals.read(target.object(), target.offset, request.width, request.window);
       // A loop over a small table of indices is better known entry by entry.
-      run_.wantsUnrolling |= target.offset.has(kPlaceholder) && value.size() == 1 && value[0].term.is(Op::Ite);
+      run_.wantsUnrolling |=
+          target.offset.has(kPlaceholder) && value.size() == 1 && value[0].term.is(Op::Ite);
     } else if (!run_.onHost) {
       Access access = locate(request, target);
       access.result = valueAt(access, request);
@@ -238,7 +244,8 @@ Term Memory::update(Request request) {
     }
     Access access = locate(request, target);
     const Term operand = request.operand.exists() ? request.operand : pool.constant(0);
-    Terms arguments{access.offset, operand, request.comparand.exists() ? request.comparand : operand};
+    Terms arguments{access.offset, operand,
+                    request.comparand.exists() ? request.comparand : operand};
     llvm::append_range(arguments, run_.instanceOf({}));
     const Symbol symbol{Role::AtomicResult, "the result of an atomic", request.valueRange,
                         access.object, access.width};
@@ -275,7 +282,8 @@ void Memory::touch(Request request, const std::string& reason) {
 }
 
 void Memory::crossLoopEdge(StepKey loop, unsigned edge) {
-  for (auto it = loopWrites_.lower_bound({loop, 0}); it != loopWrites_.end() && it->first == loop; ++it) {
+  for (auto it = loopWrites_.lower_bound({loop, 0}); it != loopWrites_.end() && it->first == loop;
+       ++it) {
     histories_[it->second] = {true, llvm::hash_combine(loop, edge), {}, false};
   }
 }

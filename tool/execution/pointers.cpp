@@ -10,7 +10,8 @@ constexpr std::size_t kMostTargets = 16;
 
 void addTargets(Term pointer, Term condition, llvm::SmallVector<Target, 1>& targets) {
   if (condition.isFalse()) return;
-  const Term base = Polynomial(pointer).part([](const Monomial& m) { return m.term.has(kAddress); });
+  const Term base =
+      Polynomial(pointer).part([](const Monomial& m) { return m.term.has(kAddress); });
   const Term offset = pointer - base;
   if (base.is(Role::Address)) {
     targets.push_back({condition, base, offset});

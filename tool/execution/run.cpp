@@ -30,7 +30,8 @@ void Run::join(State other, Value* value, const Value& otherValue) {
   // The paths exclude each other, so either one's own part tells them apart.
   const Term theirs = beyond(other.path, path);
   const Term ours = beyond(path, other.path);
-  const Term isTheirs = !ours.isTrue() && (theirs.isTrue() || ours->size < theirs->size) ? !ours : theirs;
+  const Term isTheirs =
+      !ours.isTrue() && (theirs.isTrue() || ours->size < theirs->size) ? !ours : theirs;
   locals.contents = locals.merge(isTheirs, other.contents, std::move(locals.contents));
   if (value != nullptr) *value = choose(isTheirs, otherValue, *value);
   path = theirs == !ours ? beyond(path, ours) : path || other.path;
@@ -79,7 +80,8 @@ void Run::require(Term condition) {
   const Term failing = path && !condition;
   if (failing.isFalse()) return;
   ++endedPaths;
-  const bool isFact = !onHost && !failing.has(kVarying | kApproximate | kWritten) && !failing.isTrue();
+  const bool isFact =
+      !onHost && !failing.has(kVarying | kApproximate | kWritten) && !failing.isTrue();
   if (isFact) {
     if (!rehearsing) model.facts.push_back(!failing);
     if (!condition.isFalse()) return;

@@ -47,7 +47,8 @@ class Run {
   void restore(State state);
 
   /// Runs each side under its condition, and joins them.
-  void branch(Term condition, llvm::function_ref<void()> then, llvm::function_ref<void()> otherwise);
+  void branch(Term condition, llvm::function_ref<void()> then,
+              llvm::function_ref<void()> otherwise);
   /// Sends the paths on which `condition` holds to `target`.
   void jump(const void* target, Term condition, Value value = {});
   /// Joins the jumps to `target` from number `first` on, and returns the value that they carry.
@@ -72,7 +73,9 @@ class Run {
   Term groupValue(StepKey key, Group group, std::uint16_t traits, Interval range = {});
   Term unknown(StepKey key, std::string reason, Interval range = {});
   /// A condition that can neither be relied on nor ruled out.
-  Term perhaps(StepKey key, std::string reason) { return truth(unknown(key, std::move(reason), {0, 1})); }
+  Term perhaps(StepKey key, std::string reason) {
+    return truth(unknown(key, std::move(reason), {0, 1}));
+  }
 
   Event event(int site, Term condition);
   /// Records a synchronisation here. Its guard, if set, narrows the path.

@@ -22,15 +22,18 @@ bool hasWholeWarpsInRows(const KernelModel& model) {
 Term Shuffles::fromLane(StepKey key, Term value, Term lane, Term width) {
   if (isSameInAllLanes(value)) return value;
   const KernelModel& model = run_.model;
-  const std::int64_t size = std::clamp<std::int64_t>(width.constant().value_or(kWarpSize), 1, kWarpSize);
+  const std::int64_t size =
+      std::clamp<std::int64_t>(width.constant().value_or(kWarpSize), 1, kWarpSize);
   const bool isOneRow = model.blockDim[0].constant().value_or(size) % size == 0 ||
                         (model.blockDim[1].equals(1) && model.blockDim[2].equals(1));
   constexpr unsigned kLargestValue = 200;
-  if (isOneRow && width.is(Op::Constant) && !value.has(kPlaceholder) && value->size < kLargestValue) {
+  if (isOneRow && width.is(Op::Constant) && !value.has(kPlaceholder) &&
+      value->size < kLargestValue) {
     const Term x = model.threadIdx[0];
     return Substitution(x, div(x, size) * size + mod(lane, size))(value);
   }
-  if (!width.is(Op::Constant)) return run_.unknown(key, "a shuffle of a width that is not constant");
+  if (!width.is(Op::Constant))
+    return run_.unknown(key, "a shuffle of a width that is not constant");
   const Term lanes = run_.groupValue(key, Group::warp(size), kFromLanes);
   return run_.pool.operation("lane", {lanes, lane});
 }
@@ -56,9 +59,11 @@ Term Shuffles::reduce(StepKey key, Term value, std::int64_t size) {
   constexpr unsigned kLargestValue = 200;
   const Axes& ids = run_.model.threadIdx;
   const Term lane = mod(ids[0], kWarpSize);
-  const bool isSameInAllWarps = size <= kWarpSize && hasWholeWarpsInRows(run_.model) && value->size < kLargestValue && !value.has(kPlaceholder) &&
-                                Substitution(ids[0], lane)(value) == value &&
-                                llvm::none_of(llvm::drop_begin(ids), [&](Term id) { return id.has(kThread) && contains(value, id); });
+  const bool isSameInAllWarps =
+      size <= kWarpSize && hasWholeWarpsInRows(run_.model) && value->size < kLargestValue &&
+      !value.has(kPlaceholder) && Substitution(ids[0], lane)(value) == value &&
+      llvm::none_of(
+          llvm::drop_begin(ids), [&](Term id) { return id.has(kThread) && contains(value, id); });
   if (!isSameInAllWarps) return run_.groupValue(key, Group::warp(size), kFromLanes);
   const Term ofBlock = run_.groupValue(llvm::hash_combine(key), {Scope::Block}, kFromLanes);
   return size == kWarpSize ? ofBlock : run_.pool.operation("lane", {ofBlock, div(lane, size)});
@@ -72,8 +77,9 @@ Term Shuffles::combine(StepKey key, Term a, Term b) {
     const bool isGroup = llvm::has_single_bit(static_cast<std::uint64_t>(bits + 1));
     Term result = reduce(llvm::hash_combine(key, bits), own, isGroup ? bits + 1 : kWarpSize);
     if (!isGroup) {
-      const Term lane = bitAnd(hasWholeWarpsInRows(run_.model)
-                                   ? run_.model.threadIdx[0] : run_.model.linearThread(), run_.pool.constant((kWarpSize - 1) & ~bits));
+      const Term lane = bitAnd(
+          hasWholeWarpsInRows(run_.model) ? run_.model.threadIdx[0] : run_.model.linearThread(),
+          run_.pool.constant((kWarpSize - 1) & ~bits));
       result = run_.pool.operation("lane", {result, lane});
     }
     ignoredLaneBits_[result] = bits;

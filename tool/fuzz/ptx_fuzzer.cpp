@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "library/ptx_syntax.h"
+#include "frontend/library/ptx_syntax.h"
 
 namespace {
 

@@ -62,7 +62,8 @@ Digits takeMultiples(Term a, Term b) {
 }
 
 Term maskedBy(Term a, std::int64_t mask) {
-  if (mask < 0 && llvm::has_single_bit(static_cast<std::uint64_t>(-mask))) return div(a, -mask) * -mask;
+  if (mask < 0 && llvm::has_single_bit(static_cast<std::uint64_t>(-mask)))
+    return div(a, -mask) * -mask;
   if (mask < 0) return a - maskedBy(a, ~mask);
   Term result = a.pool().constant(0);
   for (auto rest = static_cast<std::uint64_t>(mask); rest != 0;) {
@@ -127,7 +128,8 @@ Term operator-(Term a, Term b) { return b.equals(0) ? a : combine(a, b, -1); }
 
 Term operator+(Term a, std::int64_t b) {
   if (b == 0) return a;
-  if (std::int64_t sum = 0; a.is(Op::Constant) && !__builtin_add_overflow(a->value, b, &sum)) return a.pool().constant(sum);
+  if (std::int64_t sum = 0; a.is(Op::Constant) && !__builtin_add_overflow(a->value, b, &sum))
+    return a.pool().constant(sum);
   Polynomial sum(a);
   sum.addConstant(b);
   return sum.toTerm();
@@ -135,7 +137,8 @@ Term operator+(Term a, std::int64_t b) {
 
 Term operator*(Term a, std::int64_t b) {
   if (b == 1) return a;
-  if (std::int64_t exact = 0; a.is(Op::Constant) && !__builtin_mul_overflow(a->value, b, &exact)) return a.pool().constant(exact);
+  if (std::int64_t exact = 0; a.is(Op::Constant) && !__builtin_mul_overflow(a->value, b, &exact))
+    return a.pool().constant(exact);
   Polynomial product(a.pool());
   product.add(a, b);
   return product.toTerm();
@@ -163,7 +166,8 @@ Term operator*(Term a, Term b) {
 Term div(Term a, Term b) {
   TermPool& pool = a.pool();
   if (b.is(Op::Constant) && b->value <= 0) return pool.operation("divide", {a, b});
-  if (a.is(Op::Constant) && b.is(Op::Constant)) return pool.constant(floorDivide(a->value, b->value));
+  if (a.is(Op::Constant) && b.is(Op::Constant))
+    return pool.constant(floorDivide(a->value, b->value));
   const auto [whole, rest] = takeMultiples(a, b);
   if (const auto quotient = evidentQuotient(rest, b)) return whole + *quotient;
   if (rest.is(Op::Div)) return whole + div(rest[0], rest[1] * b);
@@ -182,7 +186,8 @@ Term div(Term a, Term b) {
 Term mod(Term a, Term b) {
   TermPool& pool = a.pool();
   if (b.is(Op::Constant) && b->value <= 0) return pool.operation("remainder", {a, b});
-  if (a.is(Op::Constant) && b.is(Op::Constant)) return pool.constant(floorModulo(a->value, b->value));
+  if (a.is(Op::Constant) && b.is(Op::Constant))
+    return pool.constant(floorModulo(a->value, b->value));
   const Term rest = takeMultiples(a, b).remainder;
   if (const auto quotient = evidentQuotient(rest, b)) return rest - b * *quotient;
   if (rest.is(Op::Mod) && splitBy(rest[1], b).remainder.equals(0)) return mod(rest[0], b);
@@ -238,7 +243,8 @@ Term bitOr(Term a, Term b) {
 Term bitXor(Term a, Term b) {
   if (a->range.within({0, 1}) && b->range.within({0, 1})) return ne(a, b);
   const Term both = bitAnd(a, b);
-  if (both.is(Op::Constant) || a.is(Op::Constant) || b.is(Op::Constant) || a == b) return a + b - both * 2;
+  if (both.is(Op::Constant) || a.is(Op::Constant) || b.is(Op::Constant) || a == b)
+    return a + b - both * 2;
   return a.pool().intern(Op::BitXor, {std::min(a, b), std::max(a, b)});
 }
 

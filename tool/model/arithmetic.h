@@ -27,7 +27,8 @@ Term differenceOrRemainder(Term a, Term b);
 Term bitAnd(Term a, Term b);
 Term bitOr(Term a, Term b);
 Term bitXor(Term a, Term b);
-/// The size `n`, if `bitAnd` takes `x & mask` as `x % n` or as `x` rounded down to a multiple of `n`.
+/// The size `n`, if `bitAnd` takes `x & mask` as `x % n` or as `x` rounded down to a multiple of
+/// `n`.
 Term sizeBehindMask(Term x, Term mask);
 Term pow2(Term exponent);
 

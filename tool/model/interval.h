@@ -43,13 +43,16 @@ struct Interval {
   }
 
  private:
-  static std::int64_t clampLow(std::int64_t v) { return std::clamp(v, -kUnbounded, kUnbounded - 1); }
+  static std::int64_t clampLow(std::int64_t v) {
+    return std::clamp(v, -kUnbounded, kUnbounded - 1);
+  }
   static std::int64_t clampHigh(std::int64_t v) {
     return std::clamp(v, 1 - kUnbounded, kUnbounded);
   }
   static std::int64_t times(std::int64_t a, std::int64_t b) {
     std::int64_t product = 0;
-    if (__builtin_mul_overflow(a, b, &product)) return (a < 0) == (b < 0) ? kUnbounded : -kUnbounded;
+    if (__builtin_mul_overflow(a, b, &product))
+      return (a < 0) == (b < 0) ? kUnbounded : -kUnbounded;
     return std::clamp(product, -kUnbounded, kUnbounded);
   }
 };

@@ -8,9 +8,9 @@
 namespace crl {
 
 std::string_view nameOf(Assumption assumption) {
-  static constexpr std::array kNames = {"no-alias", "unused-dimension", "block-size",
-                                        "in-bounds", "layout", "sorted-offsets",
-                                        "unique-ticket", "magic-division", "power-of-two-mask"};
+  static constexpr std::array kNames = {"no-alias",      "unused-dimension", "block-size",
+                                        "in-bounds",     "layout",           "sorted-offsets",
+                                        "unique-ticket", "magic-division",   "power-of-two-mask"};
   return kNames[static_cast<std::size_t>(assumption)];
 }
 

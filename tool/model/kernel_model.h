@@ -74,8 +74,8 @@ struct Access : Event {
   Term offset;
   std::int64_t width = 0;
   std::int64_t alignment = 1;
-  Interval bits;   ///< Those of a bit-field, within its unit.
-  Term inBounds;   ///< Its subscripts lie inside their declared extents.
+  Interval bits;  ///< Those of a bit-field, within its unit.
+  Term inBounds;  ///< Its subscripts lie inside their declared extents.
   bool reads = false;
   bool writes = false;
   bool isVolatile = false;
@@ -114,9 +114,9 @@ enum class SyncKind : std::uint8_t {
 struct Sync : Event {
   SyncKind kind = SyncKind::Barrier;
   Scope scope = Scope::Block;
-  std::int64_t count = 0;  ///< For a barrier of warp scope, the threads in a group.
-  Term condition;          ///< For a barrier of warp scope, the mask of lanes.
-  int onlyObject = -1;     ///< For a barrier inside a library, the one object that it orders.
+  std::int64_t count = 0;   ///< For a barrier of warp scope, the threads in a group.
+  Term condition;           ///< For a barrier of warp scope, the mask of lanes.
+  int onlyObject = -1;      ///< For a barrier inside a library, the one object that it orders.
   bool mayDiverge = false;  ///< Not all threads of the scope have to arrive.
 };
 
@@ -138,7 +138,7 @@ struct KernelModel {
   std::array<bool, 3> blockAxisUsed{};
   std::int64_t mostThreads = kLargestBlock;
   std::vector<NamedTerm> arguments;
-  Terms facts;  ///< About the arguments and the shape.
+  Terms facts;        ///< About the arguments and the shape.
   Terms maskedSizes;  ///< Each `n` for which `x & (n - 1)` was taken as `x % n`.
   std::optional<Location> launch;
   /// Offsets that have to be multiples of a number, for any access at all to be aligned.

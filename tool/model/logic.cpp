@@ -14,7 +14,9 @@ Term distribute(Term term, Term (*compare)(Term)) {
   if (parts.monomials().size() != 1) return {};
   const Monomial only = parts.monomials()[0];
   const Term atom = only.term;
-  const auto with = [&](Term value) { return compare(value * only.coefficient + parts.constant()); };
+  const auto with = [&](Term value) {
+    return compare(value * only.coefficient + parts.constant());
+  };
   TermPool& pool = term.pool();
   if (atom.isCondition()) return ite(atom, with(pool.constant(1)), with(pool.constant(0)));
   constexpr unsigned kLargestChoice = 200;
@@ -45,8 +47,8 @@ Term isZero(Term term) {
   const Polynomial parts(term);
   if (parts.constant() % parts.content() != 0) return pool.boolean(false);
   term = primitivePart(term);
-  if (term.is(Op::Sum) && term->operands.size() == 2 && term[0].is(Op::BitXor) && term[1].is(Op::BitXor) &&
-      term == term[0] - term[1]) {
+  if (term.is(Op::Sum) && term->operands.size() == 2 && term[0].is(Op::BitXor) &&
+      term[1].is(Op::BitXor) && term == term[0] - term[1]) {
     for (const int i : {0, 1}) {
       for (const int j : {0, 1}) {
         if (term[0][i] == term[1][j]) return eq(term[0][1 - i], term[1][1 - j]);
@@ -77,7 +79,8 @@ Term junction(TermPool& pool, Op op, llvm::ArrayRef<Term> conditions) {
     llvm::append_range(parts, more);
     // Two conditions are the common case, and their parts are sorted already.
     if (conditions.size() > 2 || known == 0) continue;
-    std::merge(parts.begin(), parts.begin() + known, parts.begin() + known, parts.end(), std::back_inserter(merged));
+    std::merge(parts.begin(), parts.begin() + known, parts.begin() + known, parts.end(),
+               std::back_inserter(merged));
     parts.swap(merged);
   }
   if (conditions.size() > 2) std::sort(parts.begin(), parts.end());

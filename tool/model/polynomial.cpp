@@ -35,7 +35,8 @@ void Polynomial::addConstant(std::int64_t value) {
 }
 
 Term Polynomial::toTerm() {
-  std::sort(monomials_.begin(), monomials_.end(), [](const Monomial& a, const Monomial& b) { return a.term < b.term; });
+  std::sort(monomials_.begin(), monomials_.end(),
+            [](const Monomial& a, const Monomial& b) { return a.term < b.term; });
   llvm::SmallVector<Term, 8> terms;
   llvm::SmallVector<std::int64_t, 8> coefficients;
   for (const Monomial& monomial : monomials_) {
@@ -69,7 +70,8 @@ std::int64_t Polynomial::content() const {
 }
 
 std::int64_t Polynomial::coefficientOf(Term monomial) const {
-  const auto* found = llvm::find_if(monomials_, [&](const Monomial& m) { return m.term == monomial; });
+  const auto* found =
+      llvm::find_if(monomials_, [&](const Monomial& m) { return m.term == monomial; });
   return found == monomials_.end() ? 0 : found->coefficient;
 }
 

@@ -17,7 +17,8 @@ Term rebuild(TermPool& pool, Term original, llvm::ArrayRef<Term> operands) {
     case Op::Sum: {
       Polynomial sum(pool);
       sum.addConstant(original->value);
-      for (const auto [term, scale] : llvm::zip(operands, original->coefficients)) sum.add(term, scale);
+      for (const auto [term, scale] : llvm::zip(operands, original->coefficients))
+        sum.add(term, scale);
       return sum.toTerm();
     }
     case Op::Product: {

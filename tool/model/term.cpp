@@ -5,9 +5,9 @@
 namespace crl {
 
 std::string toString(Term term) {
-  static constexpr std::array kNames = {"",    "",      "",      "product", "div",
-                                        "mod", "bitand", "xor", "pow2", "ite",     "least",
-                                        "le0", "eq0",   "ne0",   "and",     "or"};
+  static constexpr std::array kNames = {"",       "",    "",     "product", "div",   "mod",
+                                        "bitand", "xor", "pow2", "ite",     "least", "le0",
+                                        "eq0",    "ne0", "and",  "or"};
   constexpr unsigned kLongest = 400;
   if (term.is(Op::Constant)) return std::to_string(term->value);
   if (term->size > kLongest) return "#" + std::to_string(term->age);
@@ -19,7 +19,8 @@ std::string toString(Term term) {
     }
     parts += toString(term[i]);
   }
-  if (term.is(Op::Sum)) return term->value == 0 ? parts : parts + " + " + std::to_string(term->value);
+  if (term.is(Op::Sum))
+    return term->value == 0 ? parts : parts + " + " + std::to_string(term->value);
   const std::string name =
       term.is(Op::Apply) ? term->symbol->name : kNames[static_cast<std::size_t>(term->op)];
   return parts.empty() ? name : name + "(" + parts + ")";

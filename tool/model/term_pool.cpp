@@ -102,10 +102,13 @@ Interval rangeOf(const Node& node, RangeOf of) {
     case Op::BitXor: {
       const Interval both = operand(0).hull(operand(1));
       if (both.low < 0) return {};
-      return {0, both.boundedAbove() ? static_cast<std::int64_t>(llvm::NextPowerOf2(both.high)) - 1 : kUnbounded};
+      return {0, both.boundedAbove() ? static_cast<std::int64_t>(llvm::NextPowerOf2(both.high)) - 1
+                                     : kUnbounded};
     }
     case Op::Pow2: {
-      const auto power = [](std::int64_t e) { return std::int64_t{1} << std::clamp<long>(e, 0, 62); };
+      const auto power = [](std::int64_t e) {
+        return std::int64_t{1} << std::clamp<long>(e, 0, 62);
+      };
       return {std::min(power(operand(0).low), kUnbounded / 2), power(operand(0).high)};
     }
     case Op::Ite:
@@ -119,7 +122,8 @@ Interval rangeOf(const Node& node, RangeOf of) {
 
 std::int64_t presumedLowOf(const Node& node) {
   if (node.op == Op::Apply) {
-    const std::int64_t least = (node.traits & (kVarying | kData | kBound | kAddress)) == 0 && node.range.high > 1 ? 1 : 0;
+    const std::int64_t least =
+        (node.traits & (kVarying | kData | kBound | kAddress)) == 0 && node.range.high > 1 ? 1 : 0;
     return node.range.boundedBelow() && node.range.low < 0 ? node.range.low
                                                            : std::max(node.range.low, least);
   }

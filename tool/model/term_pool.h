@@ -48,7 +48,8 @@ class TermPool {
     static Entry getTombstoneKey() { return {nullptr, 1}; }
     static unsigned getHashValue(Entry entry) { return entry.hash; }
     static bool isEqual(Entry a, Entry b) {
-      return a.hash == b.hash && (a.node == b.node || (a.node != nullptr && b.node != nullptr && areAlike(*a.node, *b.node)));
+      return a.hash == b.hash && (a.node == b.node || (a.node != nullptr && b.node != nullptr &&
+                                                       areAlike(*a.node, *b.node)));
     }
   };
   static bool areAlike(const Node& a, const Node& b);

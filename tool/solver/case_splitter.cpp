@@ -35,7 +35,9 @@ class CaseSplitter final : public LinearSolver {
     return outcome;
   }
 
-  std::optional<std::int64_t> valueOf(Term atom) override { return values_[variables_.lookup(atom)]; }
+  std::optional<std::int64_t> valueOf(Term atom) override {
+    return values_[variables_.lookup(atom)];
+  }
 
  private:
   __extension__ using Wide = __int128;
@@ -84,7 +86,8 @@ class CaseSplitter final : public LinearSolver {
     for (const int sign : {1, -1}) {  // A minimum or a maximum is bounded by both sides.
       const Term gap = (then - otherwise) * sign;
       if (!choice.is(Op::Ite) || (test != le(gap, 0) && test != lt(gap, 0))) continue;
-      for (const Term side : {then, otherwise}) add(pool.intern(Op::AtMostZero, (choice - side) * sign));
+      for (const Term side : {then, otherwise})
+        add(pool.intern(Op::AtMostZero, (choice - side) * sign));
     }
   }
 
@@ -94,7 +97,8 @@ class CaseSplitter final : public LinearSolver {
       const Polynomial parts(polynomial);
       Row& row = entry->second;
       row.constant = parts.constant();
-      for (const Monomial& m : parts.monomials()) row.entries.push_back({variables_.lookup(m.term), m.coefficient});
+      for (const Monomial& m : parts.monomials())
+        row.entries.push_back({variables_.lookup(m.term), m.coefficient});
       llvm::sort(row.entries, [](Row::Entry a, Row::Entry b) { return a.variable < b.variable; });
     }
     return entry->second;
@@ -118,12 +122,15 @@ class CaseSplitter final : public LinearSolver {
     if (condition.is(Op::Or)) return llvm::any_of(condition->operands, part);
     const Row& row = rowOf(condition[0]);
     Wide value = row.constant;
-    for (const auto [variable, coefficient] : row.entries) value += Wide{values_[variable]} * coefficient;
+    for (const auto [variable, coefficient] : row.entries)
+      value += Wide{values_[variable]} * coefficient;
     --work_;
     return condition.is(Op::AtMostZero) ? value <= 0 : (value == 0) == condition.is(Op::IsZero);
   }
 
-  static std::size_t casesOf(Term condition) { return condition.is(Op::Or) ? condition->operands.size() : 2; }
+  static std::size_t casesOf(Term condition) {
+    return condition.is(Op::Or) ? condition->operands.size() : 2;
+  }
 
   void assumeCase(Term condition, std::size_t index, Reasons reasons) {
     if (condition.is(Op::Or)) return assume(condition[index], reasons);
@@ -136,7 +143,8 @@ class CaseSplitter final : public LinearSolver {
     row.reasons = reasons;
   }
 
-  /// Those that were split for the last solution are split the same way first, with no solving between.
+  /// Those that were split for the last solution are split the same way first, with no solving
+  /// between.
   std::optional<std::size_t> remembered() const {
     for (const auto [index, disjunction] : llvm::enumerate(disjunctions_)) {
       if (!disjunction.isDecided && lastChoices_.contains(disjunction.condition)) return index;
@@ -152,7 +160,9 @@ class CaseSplitter final : public LinearSolver {
       return std::pair(-failures_.lookup(condition), casesOf(condition));
     };
     for (const auto [index, disjunction] : llvm::enumerate(disjunctions_)) {
-      if (!disjunction.isDecided && (!best || rank(index) < rank(*best)) && !holds(disjunction.condition)) best = index;
+      if (!disjunction.isDecided && (!best || rank(index) < rank(*best)) &&
+          !holds(disjunction.condition))
+        best = index;
     }
     return best;
   }
@@ -175,7 +185,8 @@ class CaseSplitter final : public LinearSolver {
   }
 
   Outcome split(Disjunction disjunction, unsigned level, Reasons& reasons) {
-    constexpr unsigned kLastBit = 63;  // Deeper decisions share it, so it is never cleared for them.
+    constexpr unsigned kLastBit =
+        63;  // Deeper decisions share it, so it is never cleared for them.
     const Reasons own = Reasons{1} << std::min(level, kLastBit);
     const Term condition = disjunction.condition;
     const std::size_t first = preferred_.lookup(condition);

@@ -37,7 +37,8 @@ int parallel(const Row& a, const Row& b) {
   const auto matches = [&](Row::Entry x, Row::Entry y) {
     return x.variable == y.variable && x.coefficient == sign * y.coefficient;
   };
-  return a.entries.size() == b.entries.size() && llvm::equal(a.entries, b.entries, matches) ? sign : 0;
+  return a.entries.size() == b.entries.size() && llvm::equal(a.entries, b.entries, matches) ? sign
+                                                                                            : 0;
 }
 
 class Elimination {
@@ -78,7 +79,8 @@ class Elimination {
       dropOneSidedVariables();
     }
     Result result{Outcome::Possible, 0, {}};
-    for (const Bound& bound : bounds_) result.values.push_back(std::clamp<std::int64_t>(0, bound.range.low, bound.range.high));
+    for (const Bound& bound : bounds_)
+      result.values.push_back(std::clamp<std::int64_t>(0, bound.range.low, bound.range.high));
     return result;
   }
 
@@ -93,11 +95,14 @@ class Elimination {
     const auto* i = a.entries.begin();
     const auto* j = b.entries.begin();
     while (i != a.entries.end() || j != b.entries.end()) {
-      const bool fromA = j == b.entries.end() || (i != a.entries.end() && i->variable <= j->variable);
+      const bool fromA =
+          j == b.entries.end() || (i != a.entries.end() && i->variable <= j->variable);
       const int variable = fromA ? i->variable : j->variable;
       Wide coefficient = fromA ? Wide{(i++)->coefficient} * x : 0;
-      if (j != b.entries.end() && j->variable == variable) coefficient += Wide{(j++)->coefficient} * y;
-      if (coefficient != 0) sum.entries.push_back({variable, narrow(coefficient, kLargestCoefficient)});
+      if (j != b.entries.end() && j->variable == variable)
+        coefficient += Wide{(j++)->coefficient} * y;
+      if (coefficient != 0)
+        sum.entries.push_back({variable, narrow(coefficient, kLargestCoefficient)});
     }
     sum.constant = narrow(Wide{a.constant} * x + Wide{b.constant} * y, kLargestConstant);
     sum.isEquation = a.isEquation;
@@ -123,8 +128,14 @@ class Elimination {
       const Bound& bound = bounds_[variable];
       const auto [low, high] = coefficient > 0 ? std::pair(bound.range.low, bound.range.high)
                                                : std::pair(bound.range.high, bound.range.low);
-      if (std::abs(low) >= kUnbounded) ++unboundedBelow; else least += Wide{low} * coefficient;
-      if (std::abs(high) >= kUnbounded) unboundedAbove = true; else most += Wide{high} * coefficient;
+      if (std::abs(low) >= kUnbounded)
+        ++unboundedBelow;
+      else
+        least += Wide{low} * coefficient;
+      if (std::abs(high) >= kUnbounded)
+        unboundedAbove = true;
+      else
+        most += Wide{high} * coefficient;
       reasons |= coefficient > 0 ? bound.lowReasons : bound.highReasons;
     }
     if (!unboundedAbove && most <= 0) return true;
@@ -140,7 +151,8 @@ class Elimination {
       const std::int64_t own = coefficient > 0 ? bound.range.low : bound.range.high;
       const bool isOwnUnbounded = std::abs(own) >= kUnbounded;
       if (unboundedBelow == 1 && !isOwnUnbounded) continue;
-      const Wide limit = floorDivideWide((isOwnUnbounded ? 0 : Wide{own} * coefficient) - least, std::abs(coefficient));
+      const Wide limit = floorDivideWide((isOwnUnbounded ? 0 : Wide{own} * coefficient) - least,
+                                         std::abs(coefficient));
       const std::int64_t largest = row.entries.size() == 1 ? kUnbounded : kLargestDerivedBound;
       if (limit >= largest || limit <= -largest) {
         isAbsorbed = false;
@@ -191,7 +203,10 @@ class Elimination {
         bool isImplied = propagate(row, 1, narrowed);
         if (row.isEquation && !isRefuted_) isImplied &= propagate(row, -1, narrowed);
         if (isRefuted_) return false;
-        if (isImplied) removeRow(i); else ++i;
+        if (isImplied)
+          removeRow(i);
+        else
+          ++i;
       }
     }
     // The last round may have fixed a variable, or emptied a row.
@@ -232,17 +247,23 @@ class Elimination {
   template <typename Rows>
   void releaseBounds(int variable, Rows& into) {
     const Bound bound = std::exchange(bounds_[variable], {});
-    if (bound.range.boundedBelow()) into.push_back({{{variable, -1}}, bound.range.low, false, bound.lowReasons});
-    if (bound.range.boundedAbove()) into.push_back({{{variable, 1}}, -bound.range.high, false, bound.highReasons});
+    if (bound.range.boundedBelow())
+      into.push_back({{{variable, -1}}, bound.range.low, false, bound.lowReasons});
+    if (bound.range.boundedAbove())
+      into.push_back({{{variable, 1}}, -bound.range.high, false, bound.highReasons});
   }
 
-  std::int64_t widthOf(int variable) const { return bounds_[variable].range.high / 2 - bounds_[variable].range.low / 2; }
+  std::int64_t widthOf(int variable) const {
+    return bounds_[variable].range.high / 2 - bounds_[variable].range.low / 2;
+  }
 
   /// Solves for a variable with coefficient 1, or takes a step of Euclid's algorithm towards one.
   bool eliminateEquation() {
     const Row* equation = nullptr;
     Row::Entry pivot{};
-    const auto cost = [&](Row::Entry e) { return std::pair(std::abs(e.coefficient), -widthOf(e.variable)); };
+    const auto cost = [&](Row::Entry e) {
+      return std::pair(std::abs(e.coefficient), -widthOf(e.variable));
+    };
     for (const Row& row : rows_) {
       if (!row.isEquation) continue;
       for (const Row::Entry entry : row.entries) {
@@ -256,14 +277,18 @@ class Elimination {
     Row change = pivot.coefficient > 0 ? negated(*equation) : *equation;
     const std::int64_t unit = std::abs(pivot.coefficient);
     if (unit > 1) {
-      for (Row::Entry& entry : change.entries) entry.coefficient = floorDivide(entry.coefficient + unit / 2, unit);
-      llvm::erase_if(change.entries, [&](Row::Entry e) { return e.coefficient == 0 || e.variable == pivot.variable; });
+      for (Row::Entry& entry : change.entries)
+        entry.coefficient = floorDivide(entry.coefficient + unit / 2, unit);
+      llvm::erase_if(change.entries, [&](Row::Entry e) {
+        return e.coefficient == 0 || e.variable == pivot.variable;
+      });
       change.constant = 0;
       change.reasons = 0;
     }
     releaseBounds(pivot.variable, rows_);
     for (Row& row : rows_) {
-      if (const std::int64_t c = row.coefficientOf(pivot.variable); c != 0) row = combine(row, 1, change, c);
+      if (const std::int64_t c = row.coefficientOf(pivot.variable); c != 0)
+        row = combine(row, 1, change, c);
     }
     steps_.push_back({pivot.variable, true, {combine({{{pivot.variable, 1}}}, 1, change, 1)}});
     return true;
@@ -291,7 +316,8 @@ class Elimination {
     for (int variable = 0; variable < std::ssize(bounds_); ++variable) {
       const Usage& use = usage_[variable];
       const Interval range = bounds_[variable].range;
-      const bool isFree = use.rows[0] == 0 ? use.rows[1] > 0 && !range.boundedBelow() : use.rows[1] == 0 && !range.boundedAbove();
+      const bool isFree = use.rows[0] == 0 ? use.rows[1] > 0 && !range.boundedBelow()
+                                           : use.rows[1] == 0 && !range.boundedAbove();
       if (isFree) steps_.push_back(takeRowsOf(variable));
     }
   }
@@ -304,7 +330,8 @@ class Elimination {
       const auto& [rows, isUnit] = usage_[variable];
       if (rows[0] + rows[1] == 0) continue;
       const Interval range = bounds_[variable].range;
-      const int growth = rows[0] * rows[1] - (range.boundedAbove() ? 0 : rows[0]) - (range.boundedBelow() ? 0 : rows[1]);
+      const int growth = rows[0] * rows[1] - (range.boundedAbove() ? 0 : rows[0]) -
+                         (range.boundedBelow() ? 0 : rows[1]);
       const std::tuple cost(!isUnit[0] && !isUnit[1], growth, variable);
       if (!best || cost < *best) best = cost;
     }
@@ -322,7 +349,8 @@ class Elimination {
     return step;
   }
 
-  /// Where the real shadow has room for a number between the bounds, the dark one has for an integer.
+  /// Where the real shadow has room for a number between the bounds, the dark one has for an
+  /// integer.
   void addShadow(const Step& step, bool isDark, std::vector<Row>& into) {
     for (const Row& lower : step.rows) {
       const std::int64_t b = -lower.coefficientOf(step.variable);
@@ -342,7 +370,8 @@ class Elimination {
     for (const Row& row : step.rows) {
       Wide rest = row.constant;
       for (const auto [variable, coefficient] : row.entries) {
-        if (step.isDefinition || variable != step.variable) rest += Wide{values[variable]} * coefficient;
+        if (step.isDefinition || variable != step.variable)
+          rest += Wide{values[variable]} * coefficient;
       }
       const std::int64_t own = row.coefficientOf(step.variable);
       if (step.isDefinition) {
@@ -382,7 +411,8 @@ class Elimination {
   /// The equations that cover the solutions outside the dark shadow, unless they are too many.
   std::optional<std::vector<Row>> splinters(const Step& step, int sign) const {
     std::int64_t largest = 0;
-    for (const Row& row : step.rows) largest = std::max(largest, row.coefficientOf(step.variable) * sign);
+    for (const Row& row : step.rows)
+      largest = std::max(largest, row.coefficientOf(step.variable) * sign);
     std::vector<Row> cases;
     for (const Row& row : step.rows) {
       const std::int64_t own = -row.coefficientOf(step.variable) * sign;
@@ -402,16 +432,19 @@ class Elimination {
       addShadow(step, isDark, shadow);
       Result result = solveWith(shadow);
       if (result.outcome == Outcome::Possible && extend(step, result.values, &room)) return result;
-      if (result.outcome == Outcome::Unknown || (result.outcome == Outcome::Impossible && !isDark)) return result;
+      if (result.outcome == Outcome::Unknown || (result.outcome == Outcome::Impossible && !isDark))
+        return result;
       if (result.outcome == Outcome::Possible && isDark) return {};
       reasons = result.reasons;
     }
     for (const Row& row : step.rows) reasons |= row.reasons;
     auto cases = splinters(step, 1);
-    if (const auto other = splinters(step, -1); other && (!cases || other->size() < cases->size())) cases = other;
+    if (const auto other = splinters(step, -1); other && (!cases || other->size() < cases->size()))
+      cases = other;
     if (cases) return solveCases(step, *cases, reasons);
     const int variable = step.variable;
-    return solveCases(step, {Row{{{variable, 1}}, -room.high}, Row{{{variable, -1}}, room.high + 1}}, 0);
+    return solveCases(step,
+                      {Row{{{variable, 1}}, -room.high}, Row{{{variable, -1}}, room.high + 1}}, 0);
   }
 
   std::vector<Row> rows_;

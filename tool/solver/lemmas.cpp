@@ -23,13 +23,16 @@ Term axiomOfBitAnd(Term atom) {
   const Term a = atom[0];
   const Term b = atom[1];
   Terms facts;
-  for (const Term side : {a, b}) facts.push_back(implies(ge(side, 0), ge(atom, 0) && le(atom, side)));
+  for (const Term side : {a, b})
+    facts.push_back(implies(ge(side, 0), ge(atom, 0) && le(atom, side)));
   const Interval both = a->range.hull(b->range);
   if (both.low >= 0 && both.boundedAbove()) {
-    facts.push_back(lt(a + b - atom, static_cast<std::int64_t>(llvm::bit_ceil(static_cast<std::uint64_t>(both.high + 1)))));
+    facts.push_back(lt(a + b - atom, static_cast<std::int64_t>(llvm::bit_ceil(
+                                         static_cast<std::uint64_t>(both.high + 1)))));
   }
   for (const auto& [x, below] : {std::pair(a, b), std::pair(b, a)}) {
-    if (x == below + 1) facts.push_back(implies(ge(x, 1), eq(eq(atom, 0), isPowerOfTwo(x, std::int64_t{1} << 30))));
+    if (x == below + 1)
+      facts.push_back(implies(ge(x, 1), eq(eq(atom, 0), isPowerOfTwo(x, std::int64_t{1} << 30))));
   }
   return allOf(atom.pool(), facts);
 }
@@ -38,16 +41,19 @@ Term axiomOfBitXor(Term atom) {
   const Term a = atom[0];
   const Term b = atom[1];
   Terms facts{atom.pool().intern(Op::IsZero, a + b - bitAnd(a, b) * 2 - atom)};
-  for (const std::int64_t shrink : {2, 4}) {  // Guards often keep the operands well inside their ranges.
+  for (const std::int64_t shrink :
+       {2, 4}) {  // Guards often keep the operands well inside their ranges.
     const std::int64_t limit = (atom->range.high + 1) / shrink;
-    if (atom->range.boundedAbove()) facts.push_back(implies(lt(a, limit) && lt(b, limit), lt(atom, limit)));
+    if (atom->range.boundedAbove())
+      facts.push_back(implies(lt(a, limit) && lt(b, limit), lt(atom, limit)));
   }
   return allOf(atom.pool(), facts);
 }
 
 Term axiomOfPow2(Term atom) {
   const Term exponent = atom[0];
-  Terms facts{implies(ge(exponent, kTabulatedPowers + 1), ge(atom, std::int64_t{2} << kTabulatedPowers))};
+  Terms facts{
+      implies(ge(exponent, kTabulatedPowers + 1), ge(atom, std::int64_t{2} << kTabulatedPowers))};
   for (std::int64_t e = 0; e <= kTabulatedPowers; ++e) {
     facts.push_back(implies(eq(exponent, e), eq(atom, std::int64_t{1} << e)));
   }
@@ -81,7 +87,8 @@ Term axiomOf(Term atom) {
   switch (atom->op) {
     case Op::Div: {
       const Term rest = atom[0] - atom[1] * atom;
-      return implies(ge(atom[1], 1), rawAtMost(pool.constant(0), rest) && rawAtMost(rest + 1, atom[1]));
+      return implies(ge(atom[1], 1),
+                     rawAtMost(pool.constant(0), rest) && rawAtMost(rest + 1, atom[1]));
     }
     case Op::Mod:
       return implies(ge(atom[1], 1), eq(atom[0], atom[1] * div(atom[0], atom[1]) + atom) &&
@@ -124,7 +131,8 @@ Case caseAtValues(Term atom, Valuation& values) {
   }
   Term value = rebuild(pool, atom, operands);
   if (atom.is(Op::BitAnd) && value.is(Op::BitAnd)) {  // The mask has too many runs to fold at once.
-    const auto [mask, other] = value[0].is(Op::Constant) ? std::pair(value[0], value[1]) : std::pair(value[1], value[0]);
+    const auto [mask, other] =
+        value[0].is(Op::Constant) ? std::pair(value[0], value[1]) : std::pair(value[1], value[0]);
     value = pool.constant(0);
     for (std::int64_t bit = 1; bit <= mask->value && bit < kUnbounded / 2; bit *= 2) {
       if ((mask->value & bit) != 0) value = value + bitAnd(other, pool.constant(bit));
@@ -144,7 +152,9 @@ void Congruences::learnFrom(Term condition) {
 
 Terms Congruences::brokenBy(Valuation& values) const {
   Terms lemmas;
-  const auto same = [&](Term a, Term b) { return a == b || values.exactly(a) == values.exactly(b); };
+  const auto same = [&](Term a, Term b) {
+    return a == b || values.exactly(a) == values.exactly(b);
+  };
   for (const auto& [symbol, applications] : applications_) {
     for (const auto [index, a] : llvm::enumerate(applications)) {
       for (const Term b : llvm::ArrayRef(applications).take_front(index)) {
@@ -163,14 +173,17 @@ void DigitLemmas::learnFrom(Term condition) {
   walk(condition, [&](Term part) {
     if (part.is(Op::Least) || part.is(Op::Apply) || !visited_.insert(part).second) return false;
     if (part.is(Op::Product)) factors_.insert_range(part->operands);
-    if ((part.is(Op::Div) || part.is(Op::Mod)) && !part[1].is(Op::Constant)) factors_.insert(primitivePart(part[1]));
+    if ((part.is(Op::Div) || part.is(Op::Mod)) && !part[1].is(Op::Constant))
+      factors_.insert(primitivePart(part[1]));
     if (part.is(Op::Sum) || part.is(Op::Product)) polynomials_.insert(part);
     return true;
   });
 }
 
 void DigitLemmas::addCofactors(Term polynomial, int depth) {
-  if (polynomial.is(Op::Constant) || polynomial.pool().isExhausted() || !split_.insert(polynomial).second) return;
+  if (polynomial.is(Op::Constant) || polynomial.pool().isExhausted() ||
+      !split_.insert(polynomial).second)
+    return;
   for (const Term factor : factors_) {
     const auto [quotient, remainder] = splitBy(polynomial, factor);
     if (quotient.equals(0)) continue;
@@ -190,7 +203,8 @@ void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, 
     for (const Term b : atoms.take_front(index)) {
       if (a->op != b->op || a->operands.size() != b->operands.size()) continue;
       const auto same = [&](Term x, Term y) { return values.asGiven(x) == values.asGiven(y); };
-      const auto consider = [&](llvm::ArrayRef<Term> left, llvm::ArrayRef<Term> right, Term x, Term y) {
+      const auto consider = [&](llvm::ArrayRef<Term> left, llvm::ArrayRef<Term> right, Term x,
+                                Term y) {
         if (same(x, y) || !llvm::equal(left, right, same)) return;
         Terms equal;
         for (const auto [p, q] : llvm::zip(left, right)) equal.push_back(eq(p, q));
@@ -221,7 +235,8 @@ Terms DigitLemmas::brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms) {
     const auto n = values.asGiven(factor);
     const auto q = values.asGiven(cofactor);
     const auto product = values.asGiven(factor * cofactor);
-    if (n && q && product && breaksDigitLemma(*n, *q, *product)) lemmas.push_back(digitLemma(factor, cofactor));
+    if (n && q && product && breaksDigitLemma(*n, *q, *product))
+      lemmas.push_back(digitLemma(factor, cofactor));
   };
   for (const auto& [factor, cofactors] : cofactors_) {
     for (const Term cofactor : cofactors) consider(factor, cofactor);

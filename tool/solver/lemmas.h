@@ -3,8 +3,8 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
-#include "solver/valuation.h"
 #include "model/logic.h"
+#include "solver/valuation.h"
 
 // Linear truths about the atoms that a linear solver takes for mere variables.
 

@@ -1,12 +1,10 @@
 #include "solver/solver.h"
 
-#include <llvm/Support/raw_ostream.h>
-
 #include "model/arithmetic.h"
 #include "model/limits.h"
-#include "model/polynomial.h"
 #include "model/rewrite.h"
 #include "solver/lemmas.h"
+#include "solver/simplify.h"
 
 namespace crl {
 namespace {
@@ -28,7 +26,8 @@ class Refinement {
       }
       if (hasRest_ && isSolution()) return Outcome::Possible;
       constexpr unsigned kRoundsBetweenAttempts = 4;
-      if (addBrokenLemmas() && round % kRoundsBetweenAttempts != kRoundsBetweenAttempts - 1) continue;
+      if (addBrokenLemmas() && round % kRoundsBetweenAttempts != kRoundsBetweenAttempts - 1)
+        continue;
       if (!std::exchange(hasRest_, true)) {
         state(query_.rest);
       } else if (solveWithSmallPivots()) {
@@ -49,7 +48,8 @@ class Refinement {
         const std::int64_t high = best.exactly(objective).value_or(low);
         if (low >= high) break;
         // Small values are the likely ones, so the search grows from below.
-        const std::int64_t guess = step == 0 ? low : std::min(low + (high - low) / 2, 2 * low + kSmall);
+        const std::int64_t guess =
+            step == 0 ? low : std::min(low + (high - low) / 2, 2 * low + kSmall);
         const Term smaller = bounds && le(objective, guess) && ge(objective, 0);
         if (check(smaller) == Outcome::Possible && (isSolution() || fixPivots(smaller))) {
           best = values;
@@ -74,7 +74,9 @@ class Refinement {
     defineAtoms();
   }
 
-  bool isTooLarge() const { return linear_.atoms().size() > limits::kAtomsPerQuery || pool_.isExhausted(); }
+  bool isTooLarge() const {
+    return linear_.atoms().size() > limits::kAtomsPerQuery || pool_.isExhausted();
+  }
 
   void defineAtoms() {
     while (defined_ < linear_.atoms().size() && !isTooLarge()) {
@@ -112,7 +114,8 @@ class Refinement {
   }
 
   bool addBrokenLemmas() {
-    const bool isTrue = values.exactly(query_.core) == 1 && (!hasRest_ || values.exactly(query_.rest) == 1);
+    const bool isTrue =
+        values.exactly(query_.core) == 1 && (!hasRest_ || values.exactly(query_.rest) == 1);
     constexpr std::int64_t kWorkPerAtom = 100;
     if (!isTrue) work -= kWorkPerAtom * std::ssize(linear_.atoms());
     const Terms digits = isTrue || work < 0 ? Terms() : digits_.brokenBy(values, linear_.atoms());
@@ -145,7 +148,8 @@ class Refinement {
     if (fixed.size() == 1) return false;
     const Term linearCase = allOf(pool_, fixed);
     constexpr int kMostRepairs = 4;
-    for (int repair = 0; repair < kMostRepairs && check(linearCase) == Outcome::Possible; ++repair) {
+    for (int repair = 0; repair < kMostRepairs && check(linearCase) == Outcome::Possible;
+         ++repair) {
       if (isSolution()) return true;
       if (!addBrokenLemmas()) break;
     }
@@ -167,7 +171,8 @@ class Refinement {
         }
       }
       if (small.empty()) return false;
-      if (check(allOf(pool_, small)) == Outcome::Possible) return isSolution() || fixPivots(pool_.boolean(true));
+      if (check(allOf(pool_, small)) == Outcome::Possible)
+        return isSolution() || fixPivots(pool_.boolean(true));
     }
     return check(pool_.boolean(true)) == Outcome::Possible && fixPivots(pool_.boolean(true));
   }
@@ -184,68 +189,20 @@ class Refinement {
   bool hasRest_ = false;
 };
 
-/// Uses each `x == y` and `x == 3` in the other conditions, which lets them fold.
-Query propagateEqualities(Query query) {
-  TermPool& pool = query.core.pool();
-  Terms used;
-  while (true) {
-    Substitution known;
-    Terms touched;
-    for (const Term literal : conjunctsOf(query.core)) {
-      if (!literal.is(Op::IsZero)) continue;
-      const Polynomial parts(literal[0]);
-      const auto isFree = [&](const Monomial& m) {
-        return m.term.is(Op::Apply) && m.term->operands.empty() && !llvm::is_contained(touched, m.term);
-      };
-      const Monomial last = parts.monomials().back();
-      if (parts.monomials().size() > 2 || !llvm::all_of(parts.monomials(), isFree) || std::abs(last.coefficient) != 1) continue;
-      const Term value = last.term - literal[0] * last.coefficient;
-      if (!value->range.within(last.term->range)) continue;  // Terms were folded with that range.
-      known.replace(last.term, value);
-      for (const Monomial& m : parts.monomials()) touched.push_back(m.term);
-      used.push_back(literal);
-    }
-    if (touched.empty()) return {query.core, query.rest && allOf(pool, used)};
-    query = {known(query.core), known(query.rest)};
-  }
-}
-
-/// What is left of `condition` for a proof that turns on the threads' ids. Each long term that a
-/// block's threads share becomes a variable, and long conditions that they share are dropped.
-Term coarsened(Term condition) {
-  constexpr unsigned kLongestShared = 10;
-  constexpr unsigned kLongestKept = 120;
-  Terms parts = conjunctsOf(condition);
-  llvm::erase_if(parts, [](Term part) { return !part.has(kThread) && part->size > kLongestShared; });
-  Substitution named;
-  walk(allOf(condition.pool(), parts), [&](Term part) {
-    if (part->size <= kLongestShared || part.is(Op::Least)) return false;
-    if (part.has(kThread) || part.isCondition() || part.is(Op::Sum) || part.is(Op::Product)) return true;
-    named.replace(part, part.pool().variable({Role::Parameter, "q", part->range}));
-    return false;
-  });
-  for (Term& part : parts) part = named(part);
-  llvm::erase_if(parts, [](Term part) { return part->size > kLongestKept && part.has(kData); });
-  llvm::DenseSet<Term> used;
-  const auto symbolsOf = [](Term part) { return collect(part, 0, [](Term t) { return t.is(Op::Apply); }); };
-  for (const Term part : parts) {
-    if (part.has(kThread)) used.insert_range(symbolsOf(part));
-  }
-  llvm::erase_if(parts, [&](Term part) { return !llvm::all_of(symbolsOf(part), [&](Term t) { return used.contains(t); }); });
-  return allOf(condition.pool(), parts);
-}
-
 }  // namespace
 
 Outcome Solver::solve(const Query& posed) {
   const Query query = propagateEqualities(posed);
   const Term whole = query.core && query.rest;
   if (whole.is(Op::Constant)) return whole.isTrue() ? Outcome::Possible : Outcome::Impossible;
-  if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end()) return known->second.outcome;
+  if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end())
+    return known->second.outcome;
   if (spent_ > limits::kWorkPerLaunch) return Outcome::Unknown;
   const Term coarse = coarsened(whole);
-  if (getenv("CRL_C") && 2 * coarse->size < whole->size && !refutesQuickly(coarse, 24000)) { llvm::errs() << "COARSE\n"; for (Term t : conjunctsOf(coarse)) llvm::errs() << "   " << toString(t) << "\n"; } // DEBUG
-  Answer answer = 2 * coarse->size < whole->size && refutesQuickly(coarse, 4 * limits::kLeastWorkPerQuery) ? Answer{Outcome::Impossible} : refine(*linear_.quick, query);
+  Answer answer =
+      2 * coarse->size < whole->size && refutesQuickly(coarse, 4 * limits::kLeastWorkPerQuery)
+          ? Answer{Outcome::Impossible}
+          : refine(*linear_.quick, query);
   if (answer.outcome == Outcome::Unknown && !isInHaste()) solveAtSmallArguments(query, answer);
   if (answer.linearGaveUp && linear_.z3Credit > 0) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
@@ -258,21 +215,23 @@ Outcome Solver::solve(const Query& posed) {
 bool Solver::refutesQuickly(Term condition, std::int64_t work) {
   if (condition.is(Op::Constant)) return condition.isFalse();
   const Query query = propagateEqualities({condition, condition.pool().boolean(true)});
-  return query.core.isFalse() || Refinement(*linear_.quick, query, work).run() == Outcome::Impossible;
+  return query.core.isFalse() ||
+         Refinement(*linear_.quick, query, work).run() == Outcome::Impossible;
 }
 
 bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWastedWorkBeforeHaste; }
 
 Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
-  const auto t0 = std::chrono::steady_clock::now(); // DEBUG
-  const std::int64_t budget = std::max(limits::kWorkPerQuery >> std::min<std::int64_t>(3 * (linear_.wastedOnKernel / limits::kWastedWorkBeforeHaste), 30),
-                                       limits::kLeastWorkPerQuery);
+  const std::int64_t budget = std::max(
+      limits::kWorkPerQuery >>
+          std::min<std::int64_t>(3 * (linear_.wastedOnKernel / limits::kWastedWorkBeforeHaste), 30),
+      limits::kLeastWorkPerQuery);
   Refinement refinement(linear, query, budget);
   const Outcome outcome = refinement.run();
   spent_ += budget - refinement.work;
   if (outcome == Outcome::Unknown) linear_.wastedOnKernel += budget - refinement.work;
-  if (getenv("CRL_TRACE")) { llvm::errs() << "QUERY " << "UPK"[int(outcome)] << (&linear == linear_.z3.get() ? "z" : refinement.linearGaveUp ? "l" : "") << " work " << budget - refinement.work << " us " << (std::chrono::steady_clock::now() - t0).count() / 1000 << "\n"; if (getenv("CRL_TRACE")[0] == '2' || (getenv("CRL_TRACE")[0] == '3' && (outcome == Outcome::Unknown || (std::chrono::steady_clock::now() - t0).count() > 10000000))) { for (Term t : conjunctsOf(query.core)) llvm::errs() << "   " << toString(t) << "\n"; for (Term t : conjunctsOf(query.rest)) llvm::errs() << "   r " << toString(t) << "\n"; } } // DEBUG
-  return {outcome, refinement.linearGaveUp, query, outcome == Outcome::Possible ? std::move(refinement.values) : Valuation()};
+  return {outcome, refinement.linearGaveUp, query,
+          outcome == Outcome::Possible ? std::move(refinement.values) : Valuation()};
 }
 
 /// With its arguments fixed, most of a query is linear.
@@ -285,11 +244,13 @@ void Solver::solveAtSmallArguments(const Query& query, Answer& answer) {
   llvm::erase_if(uniform, [](Term literal) { return literal.has(kVarying); });
   for (const std::int64_t size : {3, 64}) {
     Terms ample = uniform;
-    for (const Term argument : arguments) ample.push_back(ge(argument, std::min(size, argument->range.high)));
+    for (const Term argument : arguments)
+      ample.push_back(ge(argument, std::min(size, argument->range.high)));
     Answer sample = refine(*linear_.quick, {allOf(pool, ample), pool.boolean(true)});
     if (sample.outcome != Outcome::Possible) continue;
     Terms fixed{query.core};
-    for (const Term argument : arguments) fixed.push_back(eq(argument, sample.solution.exactly(argument).value_or(size)));
+    for (const Term argument : arguments)
+      fixed.push_back(eq(argument, sample.solution.exactly(argument).value_or(size)));
     Answer special = refine(*linear_.quick, propagateEqualities({allOf(pool, fixed), query.rest}));
     if (special.outcome != Outcome::Possible) continue;
     answer = std::move(special);
@@ -302,7 +263,8 @@ Valuation Solver::smallestSolution(const Query& posed, llvm::ArrayRef<Term> obje
   const auto known = answers_.find({query.core, query.rest});
   if (known == answers_.end()) return {};
   Refinement refinement(*linear_.quick, known->second.solved, limits::kWorkPerQuery);
-  return refinement.run() == Outcome::Possible ? refinement.minimise(objectives) : known->second.solution;
+  return refinement.run() == Outcome::Possible ? refinement.minimise(objectives)
+                                               : known->second.solution;
 }
 
 }  // namespace crl

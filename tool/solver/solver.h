@@ -2,14 +2,10 @@
 
 #include "model/limits.h"
 #include "solver/linear_solver.h"
+#include "solver/query.h"
 #include "solver/valuation.h"
 
 namespace crl {
-
-struct Query {
-  Term core;
-  Term rest;  ///< Holds as well, but is seldom needed to refute the core.
-};
 
 /// What the launches of one unit share. Z3 is started when it is first needed.
 struct LinearSolvers {
@@ -34,7 +30,8 @@ class Solver {
   Outcome solve(Term condition) { return solve({condition, condition.pool().boolean(true)}); }
   /// Tries briefly, for conditions that almost always have a solution.
   bool refutesQuickly(Term condition, std::int64_t work = limits::kLeastWorkPerQuery);
-  /// A solution in which `objectives` are small, the first ones above all. `solve` must have found one.
+  /// A solution in which `objectives` are small, the first ones above all. `solve` must have found
+  /// one.
   Valuation smallestSolution(const Query& query, llvm::ArrayRef<Term> objectives);
   /// Much work on this kernel has been in vain.
   bool isInHaste() const;

@@ -29,7 +29,8 @@ Valuation::Number Valuation::computeLeast(Term term) {
   if (term[1].has(kData)) return candidate;
   if (holdsAt(candidate) != 1) return std::nullopt;
   constexpr std::int64_t kMostChecked = 64;
-  for (std::int64_t n = candidate - 1; n >= std::max<std::int64_t>(candidate - kMostChecked, 0); --n) {
+  for (std::int64_t n = candidate - 1; n >= std::max<std::int64_t>(candidate - kMostChecked, 0);
+       --n) {
     if (holdsAt(n) != 0) return std::nullopt;
   }
   return candidate;

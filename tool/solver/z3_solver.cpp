@@ -98,7 +98,8 @@ class Z3 final : public LinearSolver {
   Z3_ast literal(std::int64_t value) { return keep(Z3_mk_int64(context_, value, integers_)); }
 
   Z3_ast condition(Term term) {
-    if (term.is(Op::Constant)) return keep(term.isFalse() ? Z3_mk_false(context_) : Z3_mk_true(context_));
+    if (term.is(Op::Constant))
+      return keep(term.isFalse() ? Z3_mk_false(context_) : Z3_mk_true(context_));
     if (Z3_ast known = conditions_.lookup(term)) return known;
     Z3_ast result = nullptr;
     if (term.is(Op::And) || term.is(Op::Or)) {
@@ -123,13 +124,15 @@ class Z3 final : public LinearSolver {
       llvm::SmallVector<Z3_ast, 8> parts{literal(term->value)};
       for (const auto [operand, coefficient] : llvm::zip(term->operands, term->coefficients)) {
         const std::array factors{literal(coefficient), number(operand)};
-        parts.push_back(coefficient == 1 ? factors[1] : keep(Z3_mk_mul(context_, 2, factors.data())));
+        parts.push_back(coefficient == 1 ? factors[1]
+                                         : keep(Z3_mk_mul(context_, 2, factors.data())));
       }
       result = keep(Z3_mk_add(context_, parts.size(), parts.data()));
     } else if (term.is(Op::Ite) || term.isCondition()) {
       Z3_ast test = condition(term.isCondition() ? term : term[0]);
       Z3_ast then = term.isCondition() ? literal(1) : number(term[1]);
-      result = keep(Z3_mk_ite(context_, test, then, term.isCondition() ? literal(0) : number(term[2])));
+      result =
+          keep(Z3_mk_ite(context_, test, then, term.isCondition() ? literal(0) : number(term[2])));
     } else {
       result = variable(term);
     }

@@ -5,7 +5,7 @@
 
 #include "engine/analyse_unit.h"
 #include "files/printable.h"
-#include "frontend/source_location.h"
+#include "frontend/source/source_location.h"
 #include "policy/outcome.h"
 #include "policy/project_file.h"
 #include "policy/suppressions.h"

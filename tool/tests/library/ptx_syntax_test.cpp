@@ -1,4 +1,4 @@
-#include "library/ptx_syntax.h"
+#include "frontend/library/ptx_syntax.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>

@@ -1,0 +1,138 @@
+#include "frontend/library/effects.h"
+#include "model/arithmetic.h"
+
+namespace crl::effects {
+namespace {
+
+/// As `std::memory_order` and nvcc's built-ins number them.
+enum Order : std::uint8_t { kRelaxed, kConsume, kAcquire, kRelease, kAcquireRelease, kSequential };
+
+void applyOrder(Request& request, Term order) {
+  const std::int64_t value = order.constant().value_or(kSequential);
+  request.acquires = request.atomic != AtomicOp::Store && value != kRelaxed && value != kRelease;
+  request.releases = request.atomic != AtomicOp::Load && value >= kRelease;
+}
+
+/// From a value of `cuda::thread_scope`.
+Scope scopeOf(std::int64_t threadScope) {
+  static constexpr std::array kScopes = {Scope::System, Scope::Device, Scope::Block};
+  return threadScope >= 0 && threadScope < std::ssize(kScopes) ? kScopes[threadScope]
+                                                               : Scope::Thread;
+}
+
+Request atomicOn(LibraryCall& call, const Operand& target, Scope scope) {
+  Request request = call.machine.request(target, call.expression);
+  request.atomic = static_cast<AtomicOp>(call.variant);
+  request.scope = scope;
+  return request;
+}
+
+bool subtracts(llvm::StringRef name) {
+  return name.contains_insensitive("sub") || name.starts_with("operator-");
+}
+
+/// What `&x`, or any other pointer, is quoted as.
+Operand targetOf(LibraryCall& call) {
+  Operand target = call.pointee(0);
+  if (call.arguments.empty() || call.arguments[0].source == nullptr) return target;
+  target.source = call.arguments[0].source->IgnoreParenImpCasts();
+  const auto* address = llvm::dyn_cast<clang::UnaryOperator>(target.source);
+  if (address != nullptr && address->getOpcode() == clang::UO_AddrOf)
+    target.source = address->getSubExpr();
+  return target;
+}
+
+}  // namespace
+
+Operand atomicFunction(LibraryCall& call) {
+  const llvm::StringRef name = call.name;
+  Scope scope = name.ends_with("_block") ? Scope::Block : Scope::Device;
+  if (name.ends_with("_system")) scope = Scope::System;
+  Request request = atomicOn(call, targetOf(call), scope);
+  request.operand = name.starts_with("atomicInc") ? call.machine.pool.constant(1) : call.term(1);
+  if (subtracts(name)) request.operand = -request.operand;
+  if (request.atomic == AtomicOp::CompareExchange) {
+    request.comparand = request.operand;
+    request.operand = call.term(2);
+  }
+  return call.result(call.machine.memory.update(std::move(request)));
+}
+
+Operand atomicBuiltIn(LibraryCall& call) {
+  // nvcc numbers its scopes from the thread up: thread, block, cluster, device, system.
+  static constexpr std::array kScopes = {Scope::Thread, Scope::Block, Scope::Device, Scope::Device};
+  const std::size_t order = static_cast<AtomicOp>(call.variant) == AtomicOp::Load ? 1 : 2;
+  const std::int64_t scope = call.term(order + 1).constant().value_or(-1);
+  Request request =
+      atomicOn(call, targetOf(call),
+               scope >= 0 && scope < std::ssize(kScopes) ? kScopes[scope] : Scope::System);
+  if (order == 2) request.operand = subtracts(call.name) ? -call.term(1) : call.term(1);
+  applyOrder(request, call.term(order));
+  return call.result(call.machine.memory.update(std::move(request)));
+}
+
+Operand atomicReference(LibraryCall& call) {
+  if (call.arguments.size() != 1) return unknown(call);
+  const Operand& referent = call.arguments[0];
+  if (recordName(referent.type) == "atomic_ref") return call.machine.load(referent);
+  return call.result(call.machine.addressOf(referent));
+}
+
+Operand atomicMethod(LibraryCall& call) {
+  Machine& machine = call.machine;
+  if (!call.self) return unknown(call);
+  const auto parameters = templateArguments(call.self->type);
+  const bool isTyped =
+      !parameters.empty() && parameters[0].getKind() == clang::TemplateArgument::Type;
+  const bool isReference = recordName(call.self->type) == "atomic_ref";
+  const Operand target = Machine::place(
+      isReference ? machine.term(*call.self) : machine.addressOf(*call.self),
+      isTyped ? parameters[0].getAsType() : machine.context.IntTy, call.self->source);
+  Request request = atomicOn(call, target, scopeOf(integerArgument(parameters, 0).value_or(0)));
+
+  Terms operands;
+  Term order;
+  for (const Operand& argument : call.arguments) {
+    const clang::EnumDecl* enumeration = argument.type->getAsEnumDecl();
+    if (enumeration == nullptr || enumeration->getName() != "memory_order") {
+      operands.push_back(machine.term(argument));
+    } else if (!order.exists()) {
+      order = machine.term(argument);
+    }
+  }
+  applyOrder(request, order.exists() ? order : machine.pool.constant(kSequential));
+  const bool steps = call.name == "operator++" || call.name == "operator--";
+  request.operand = steps || operands.empty() ? machine.pool.constant(1) : operands.back();
+  if (subtracts(call.name)) request.operand = -request.operand;
+  const bool compares = request.atomic == AtomicOp::CompareExchange && !operands.empty();
+  if (compares) request.comparand = operands[0];
+  const Term amount = request.operand;
+  const Term old = machine.memory.update(std::move(request));
+  call.type = call.type.getNonReferenceType();
+
+  if (call.name == "wait") {
+    Sync spin;
+    spin.kind = SyncKind::Spin;
+    spin.condition = ne(old, amount);
+    machine.run.synchronise(spin);
+  }
+  if (compares) {
+    machine.store(call.arguments[0], machine.scalar(old, target.type).value, call.expression);
+    return call.result(eq(old, operands[0]));
+  }
+  const bool givesNewValue =
+      call.name == "operator+=" || call.name == "operator-=" || (steps && operands.empty());
+  return call.result(givesNewValue ? old + amount : old);
+}
+
+Operand fence(LibraryCall& call) {
+  auto scope = static_cast<Scope>(call.variant);
+  if (call.variant < 0) {
+    if (call.term(0).equals(kRelaxed)) return call.nothing();
+    scope = scopeOf(call.term(1).constant().value_or(0));
+  }
+  call.machine.synchronise(SyncKind::Fence, scope);
+  return call.nothing();
+}
+
+}  // namespace crl::effects

@@ -1,0 +1,121 @@
+#include "frontend/library/effects.h"
+#include "model/arithmetic.h"
+
+// cub's block and warp collectives. An object's value is the address of its TempStorage.
+
+namespace crl::effects {
+namespace {
+
+/// cub asks for a barrier before its storage is used again. The first thread fills it, and after
+/// the collective's own barrier the other warps read it.
+void useStorage(LibraryCall& call, bool ordersAllMemory) {
+  Machine& machine = call.machine;
+  const Value object = machine.load(*call.self).value;
+  const auto targets =
+      object.empty() ? targetsOf(machine.pool.constant(0)) : targetsOf(object[0].term);
+  Sync barrier;
+  if (targets.size() != 1 || !targets[0].base.exists() || object.size() < 2) {
+    if (ordersAllMemory) machine.barrier(call.expression, {Scope::Block});
+    return;
+  }
+  const Term thread = machine.model.linearThread();
+  const Operand storage = Machine::place(object[0].term, machine.context.CharTy, call.self->source);
+  Request request = machine.request(storage, call.expression);
+  request.width = object[1].term.constant().value_or(1);
+  request.valueRange = {};
+  request.guard = eq(thread, 0);
+  request.value = scalarValue(machine.run.groupValue(call.key(1), {}, kData), request.width);
+  machine.memory.store(request);
+  if (!ordersAllMemory) barrier.onlyObject = targets[0].object();
+  machine.barrier(call.expression, {Scope::Block}, barrier);
+  request.guard = ge(thread, kWarpSize);
+  machine.memory.load(request);
+  // Handing out a callback's prefix takes a second barrier, after those reads.
+  const auto isCallback = [](const clang::ParmVarDecl* p) {
+    return p->getName().ends_with("callback_op");
+  };
+  if (llvm::any_of(call.callee->parameters(), isCallback))
+    machine.barrier(call.expression, {Scope::Block}, barrier);
+}
+
+/// Load and Store, with each thread's items in a row.
+void moveItems(LibraryCall& call, Group group) {
+  Machine& machine = call.machine;
+  const bool stores = call.name == "Store";
+  const Operand first = call.pointee(0);
+  const Operand& items = call.arguments[1];
+  const std::int64_t size = machine.types.sizeOf(first.type);
+  const clang::ConstantArrayType* array = machine.context.getAsConstantArrayType(items.type);
+  const std::int64_t count = array != nullptr ? array->getSExtSize() : 1;
+  const Term thread = machine.model.linearThread();
+  const Term rank = group.scope == Scope::Warp ? mod(thread, group.size) : thread;
+  machine.forEach(call.expression, machine.pool.constant(count), [&](Term item) {
+    const Term index = rank * count + item;
+    Request request = machine.request(
+        Machine::place(first.address + index * size, first.type, call.expression), call.expression);
+    if (call.arguments.size() > 2) request.guard = lt(index, call.term(2));
+    request.value = scalarValue(machine.run.groupValue(call.key(2), {}, kData), size);
+    stores ? machine.memory.store(std::move(request))
+           : void(machine.memory.load(std::move(request)));
+  });
+}
+
+}  // namespace
+
+Operand cubConstruct(LibraryCall& call) {
+  Machine& machine = call.machine;
+  if (!llvm::isa<clang::CXXConstructorDecl>(call.callee)) return cubCollective(call);
+  Operand object = call.nothing();
+  if (call.arguments.size() != 1) return object;
+  const Operand& storage = call.arguments[0];
+  if (recordName(storage.type) != "TempStorage") return machine.load(storage);
+  const std::int64_t size = machine.types.sizeOf(storage.type);
+  // The algorithms that need no storage still declare a word or so of it.
+  constexpr std::int64_t kLargestUnused = 16;
+  if (size > (call.name == "BlockLoad" || call.name == "BlockStore" ? kLargestUnused : 1))
+    object.value = {{0, 4, machine.addressOf(storage)}, {4, 4, machine.pool.constant(size)}};
+  return object;
+}
+
+Operand cubCollective(LibraryCall& call) {
+  Machine& machine = call.machine;
+  if (!call.self) return unknownCollective(call);
+  const llvm::StringRef owner = recordName(call.self->type);
+  const llvm::StringRef name = call.name;
+  const bool isBlock = owner.starts_with("Block");
+  const bool moves = (name == "Load" || name == "Store") && call.arguments.size() >= 2;
+  if ((!isBlock && !owner.starts_with("Warp")) ||
+      (moves && !call.arguments[0].type->isPointerType())) {
+    return unknownCollective(call);
+  }
+  const auto parameters = templateArguments(call.self->type);
+  const Group group =
+      isBlock ? Group{Scope::Block}
+              : Group::warp(integerArgument(parameters, moves ? 2 : 0).value_or(kWarpSize));
+  machine.threadIdx(0);
+  if (name == "Load") moveItems(call, group);
+  if (isBlock)
+    useStorage(call, owner == "BlockReduce" || owner == "BlockScan" || owner.contains("Sort"));
+  if (name == "Store") {
+    moveItems(call, group);
+    return call.nothing();
+  }
+  const bool isScan = name.contains("clusive") || name == "Scan";
+  for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    const clang::QualType declared = call.callee->getParamDecl(index)->getType();
+    if (!declared->isLValueReferenceType() || declared.getNonReferenceType().isConstQualified())
+      continue;
+    const bool isAggregate = call.callee->getParamDecl(index)->getName().ends_with("_aggregate");
+    // Scanned and sorted values are related between threads in ways that are not modelled.
+    const unsigned traits = kData | kWritten | (isAggregate || moves ? 0 : kApproximate | kUnknown);
+    const Term value =
+        machine.run.groupValue(call.key(4 + index), isAggregate ? group : Group{}, traits);
+    machine.store(argument, machine.scalar(value, argument.type).value, call.expression);
+  }
+  if (isScan || call.type->isVoidType()) return call.nothing();
+  // A reduction's result is defined in the first thread alone.
+  return call.result(
+      machine.run.groupValue(call.key(3), name == "Broadcast" ? group : Group{}, kData | kWritten));
+}
+
+}  // namespace crl::effects

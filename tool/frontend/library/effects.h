@@ -1,0 +1,85 @@
+#pragma once
+
+#include "frontend/library/library_call.h"
+
+// The effects that library_table.cpp gives to names, by the file that defines them.
+
+namespace crl::effects {
+
+// values.cpp
+Operand ignore(LibraryCall& call);
+/// A function of its arguments' values, which may change those that it can reach privately.
+Operand pure(LibraryCall& call);
+/// A function of its arguments and of memory that no kernel of the launch writes.
+Operand fetch(LibraryCall& call);
+Operand unknown(LibraryCall& call);
+/// Like `unknown`, and it may hold a barrier.
+Operand unknownCollective(LibraryCall& call);
+Operand firstArgument(LibraryCall& call);
+Operand addressOf(LibraryCall& call);
+Operand makeVector(LibraryCall& call);
+Operand multiply(LibraryCall& call);
+Operand multiplyHigh(LibraryCall& call);
+Operand absolute(LibraryCall& call);
+Operand commutative(LibraryCall& call);
+Operand extreme(LibraryCall& call);  ///< 0 for the minimum, 1 for the maximum.
+Operand assume(LibraryCall& call);
+Operand builtInVector(LibraryCall& call);  ///< threadIdx, blockIdx, blockDim, gridDim: 0 to 3.
+Operand laneId(LibraryCall& call);
+Operand threadRank(LibraryCall& call);
+Operand sameObject(LibraryCall& call);  ///< `*this`, as the type that is returned.
+/// One axis of the built-in vector `which`.
+Term builtIn(Machine& machine, int which, int axis);
+
+// copies.cpp
+Operand loadThrough(LibraryCall& call);
+Operand storeThrough(LibraryCall& call);
+Operand copy(LibraryCall& call);  ///< 1 if asynchronous.
+Operand fill(LibraryCall& call);
+Operand swap(LibraryCall& call);
+Operand updateState(LibraryCall& call);   ///< Reads and writes through its last pointer.
+Operand writeResults(LibraryCall& call);  ///< Writes through each of its pointers.
+Operand commit(LibraryCall& call);
+Operand wait(LibraryCall& call);
+Operand matrixTile(LibraryCall& call);  ///< 0 loads, 1 stores.
+/// Copies `bytes` from one address to another.
+void copyBytes(LibraryCall& call, Term to, Term from, Term bytes, bool isAsync);
+
+// atomics.cpp
+Operand atomicFunction(LibraryCall& call);  ///< An `AtomicOp`.
+Operand atomicBuiltIn(LibraryCall& call);   ///< An `AtomicOp`; takes an order and a scope.
+Operand atomicMethod(LibraryCall& call);    ///< An `AtomicOp`.
+Operand atomicReference(LibraryCall& call);
+Operand fence(LibraryCall& call);  ///< A `Scope`, or -1 for the one that is passed.
+
+// collectives.cpp
+Operand blockBarrier(LibraryCall& call);
+Operand warpBarrier(LibraryCall& call);
+Operand arriveAndWait(LibraryCall& call);
+Operand pipelineStage(LibraryCall& call);
+Operand pipelineWait(LibraryCall& call);
+enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };
+Operand shuffle(LibraryCall& call);  ///< A `Shuffle`.
+Operand warpAgrees(LibraryCall& call);
+Operand laneSet(LibraryCall& call);
+/// `arguments` are the value, the lane or mask, and the width.
+Operand shuffleOf(LibraryCall& call, llvm::ArrayRef<Term> arguments);
+
+// groups.cpp
+Operand makeGroup(LibraryCall& call);
+Operand groupSync(LibraryCall& call);  ///< 1 if it first waits for asynchronous copies.
+Operand groupRank(LibraryCall& call);
+Operand groupSize(LibraryCall& call);
+Operand tileRank(LibraryCall& call);
+Operand tileCount(LibraryCall& call);
+Operand blockRank(LibraryCall& call);
+Operand blockCount(LibraryCall& call);
+Operand groupShuffle(LibraryCall& call);  ///< A `Shuffle`.
+Operand groupAgrees(LibraryCall& call);
+Operand groupCopy(LibraryCall& call);
+
+// cub.cpp
+Operand cubConstruct(LibraryCall& call);
+Operand cubCollective(LibraryCall& call);
+
+}  // namespace crl::effects

@@ -1,0 +1,23 @@
+#include "frontend/library/library_call.h"
+
+#include <clang/AST/DeclTemplate.h>
+
+namespace crl {
+
+Term LibraryCall::term(std::size_t index) const {
+  if (index >= arguments.size()) return machine.run.unknown(key(7), "a missing argument");
+  return machine.term(arguments[index]);
+}
+
+Operand LibraryCall::pointee(std::size_t index) const {
+  if (index >= arguments.size())
+    return Machine::place(term(index), machine.context.IntTy, expression);
+  return machine.pointee(arguments[index], expression);
+}
+
+std::optional<std::int64_t> LibraryCall::templateInteger(unsigned index) const {
+  const auto* list = callee != nullptr ? callee->getTemplateSpecializationArgs() : nullptr;
+  return list != nullptr ? integerArgument(list->asArray(), index) : std::nullopt;
+}
+
+}  // namespace crl

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "frontend/machine/machine.h"
+
+namespace crl {
+
+struct LibraryCall;
+
+/// What a library function does to the thread that calls it. Returns the call's result.
+using Effect = Operand (*)(LibraryCall& call);
+
+struct LibraryEntry {
+  Effect effect = nullptr;
+  int variant = 0;  ///< Each effect says what it means.
+};
+
+/// A call whose arguments have been evaluated. Those that bind to references are still places.
+struct LibraryCall {
+  Machine& machine;
+  const clang::Expr* expression;
+  const clang::FunctionDecl* callee;  ///< Null where a template leaves the call unresolved.
+  std::string name;                   ///< Without its namespaces and class.
+  std::optional<Operand> self;        ///< With the type that the user's code gave it.
+  llvm::SmallVector<Operand, 4> arguments;
+  clang::QualType type;  ///< Of the result.
+  int variant = 0;
+
+  StepKey key(unsigned ordinal = 0) const { return machine.run.keyOf(expression, ordinal + 8); }
+  /// An argument's value; an unknown one if it is not there.
+  Term term(std::size_t index) const;
+  Operand pointee(std::size_t index) const;
+  Operand result(Term value) const { return machine.scalar(value, type, expression); }
+  Operand nothing() const { return {.type = type, .source = expression}; }
+  std::optional<std::int64_t> templateInteger(unsigned index) const;
+};
+
+}  // namespace crl

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "frontend/library/library_call.h"
+
+namespace crl {
+
+/// Whether the compiler, the Toolkit or the standard library declares `function`.
+bool isLibraryFunction(const clang::FunctionDecl& function);
+
+/// A function's name as the table spells it: "operator+=", or the class's name for a constructor.
+std::string plainName(const clang::FunctionDecl& function);
+
+/// The table's entry for a library function. Its effect is null if there is none.
+LibraryEntry libraryEntry(const clang::FunctionDecl& function);
+LibraryEntry libraryEntry(llvm::StringRef name);
+
+/// The effect of a library function that has no entry and is not inlined.
+Effect defaultEffect(const clang::FunctionDecl& function);
+
+}  // namespace crl

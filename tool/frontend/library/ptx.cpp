@@ -1,0 +1,238 @@
+#include "frontend/library/ptx.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "frontend/library/ptx_syntax.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+constexpr const char* kNotModelled = "inline PTX that is not modelled";
+
+class PtxRun {
+ public:
+  PtxRun(Machine& machine, const clang::GCCAsmStmt& statement, llvm::ArrayRef<Operand> operands)
+      : machine_(machine), statement_(statement), operands_(operands) {
+    for (const auto [index, operand] : llvm::enumerate(operands)) {
+      const bool isRead =
+          index >= statement.getNumOutputs() || statement.isOutputPlusConstraint(index);
+      values_.push_back(isRead ? machine.term(operand) : Term());
+      if (isRead) inputs_.push_back(values_.back());
+    }
+    results_.resize(statement.getNumOutputs());
+  }
+
+  void execute() {
+    const std::string text = statement_.getAsmString();
+    const std::vector<PtxInstruction> instructions = parsePtx(text);
+    isAlone_ = instructions.size() == 1;
+    for (const PtxInstruction& instruction : instructions) {
+      ++ordinal_;
+      const Term runs = instruction.isPredicated
+                            ? machine_.run.perhaps(key(1), "a predicate in inline PTX")
+                            : machine_.pool.boolean(true);
+      machine_.run.branch(runs, [&] { execute(instruction); }, [] {});
+    }
+    for (const auto [index, known] : llvm::enumerate(results_)) {
+      Terms arguments = inputs_;
+      arguments.push_back(machine_.pool.constant(static_cast<std::int64_t>(index)));
+      const Term value = known.exists() ? known : machine_.pool.operation("asm " + text, arguments);
+      machine_.store(operands_[index], machine_.scalar(value, operands_[index].type).value,
+                     &statement_);
+    }
+  }
+
+ private:
+  StepKey key(unsigned part) const { return machine_.run.keyOf(&statement_, ordinal_ * 8 + part); }
+
+  Term valueOf(llvm::StringRef operand) const {
+    std::int64_t number = 0;
+    if (!operand.trim().getAsInteger(0, number)) return machine_.pool.constant(number);
+    const auto index = ptxOperandNumber(operand);
+    if (index && *index < values_.size() && values_[*index].exists()) return values_[*index];
+    return machine_.run.unknown(key(2), kNotModelled);
+  }
+
+  Term operandValue(const PtxInstruction& instruction, std::size_t index) const {
+    return valueOf(index < instruction.operands.size() ? instruction.operands[index] : "");
+  }
+
+  /// Makes `value` the instruction's result, or else one of the inputs of all results.
+  void give(const PtxInstruction& instruction, Term value) {
+    const auto index =
+        instruction.operands.empty() ? std::nullopt : ptxOperandNumber(instruction.operands[0]);
+    if (isAlone_ && !instruction.isPredicated && index && *index < results_.size())
+      results_[*index] = value;
+    inputs_.push_back(value);
+  }
+
+  Request at(const PtxAddress& address, std::int64_t width) {
+    const bool isKnown =
+        address.operand && *address.operand < values_.size() && values_[*address.operand].exists();
+    const Term pointer = isKnown ? values_[*address.operand] + address.offset
+                                 : machine_.pool.operation("asm", inputs_) + valueOf("");
+    const clang::Expr* source = isKnown ? operands_[*address.operand].source : nullptr;
+    Request request =
+        machine_.request(Machine::place(pointer, machine_.context.CharTy, source), &statement_);
+    request.key = key(3);
+    request.width = width;
+    request.alignment = std::max<std::int64_t>(width, 1);
+    request.valueRange = {};
+    return request;
+  }
+
+  static Scope scopeOf(const PtxInstruction& instruction) {
+    if (instruction.has("cta")) return Scope::Block;
+    return instruction.has("sys") ? Scope::System : Scope::Device;
+  }
+
+  void execute(const PtxInstruction& instruction) {
+    const llvm::StringRef name = instruction.opcode[0];
+    const bool hasOneAddress = instruction.addresses.size() == 1 && instruction.width() > 0;
+    if (name == "cp" && instruction.has("async") && !instruction.has("bulk") &&
+        !instruction.has("mbarrier")) {
+      copyAsync(instruction);
+    } else if (hasOneAddress && llvm::is_contained({"ld", "ldu", "st", "atom", "red"}, name) &&
+               !instruction.has("async")) {
+      access(instruction);
+    } else if (hasOneAddress && name == "ldmatrix") {
+      loadMatrix(instruction);
+    } else if (name == "bar" || name == "barrier") {
+      barrier(instruction);
+    } else if (name == "membar" || name == "fence") {
+      if (!instruction.has("proxy")) machine_.synchronise(SyncKind::Fence, scopeOf(instruction));
+    } else if (name == "trap" || name == "exit") {
+      if (name == "exit") machine_.run.noteExit(machine_.pool.boolean(true));
+      name == "exit" ? machine_.run.jump(machine_.run.kernelEnd(), machine_.pool.boolean(true))
+                     : machine_.run.require(machine_.pool.boolean(false));
+    } else if (!instruction.addresses.empty() && !name.starts_with("prefetch")) {
+      unmodelled(instruction);
+    } else {
+      registersOnly(instruction);
+    }
+  }
+
+  void registersOnly(const PtxInstruction& instruction) {
+    const llvm::StringRef name = instruction.opcode[0];
+    const llvm::StringRef source =
+        instruction.operands.size() > 1 ? instruction.operands[1].ltrim('%') : "";
+    const Term thread = machine_.model.linearThread();
+    if (name == "mov" && source == "laneid") {
+      machine_.threadIdx(0);
+      give(instruction, mod(thread, kWarpSize));
+    } else if (name == "cvta" && !results_.empty() && inputs_.size() == 1) {
+      results_[0] = inputs_[0];
+    } else if (name == "mma" || name == "wgmma" || name == "movmatrix") {
+      give(instruction, machine_.run.groupValue(key(4), {}, kData));
+    } else if (llvm::is_contained({"shfl", "vote", "match", "redux", "activemask", "elect"},
+                                  name) ||
+               (name == "mov" && instruction.operands.size() > 1 &&
+                instruction.operands[1].starts_with("%") &&
+                !ptxOperandNumber(instruction.operands[1]))) {
+      give(instruction, machine_.run.unknown(key(4), kNotModelled));
+    }
+  }
+
+  void access(const PtxInstruction& instruction) {
+    const llvm::StringRef name = instruction.opcode[0];
+    Request request = at(instruction.addresses[0], instruction.width());
+    request.shape = instruction.vectorLength() > 1 ? Shape::Vector : Shape::Scalar;
+    request.isVolatile = instruction.has("volatile");
+    request.acquires = instruction.has("acquire") || instruction.has("acq_rel");
+    request.releases = instruction.has("release") || instruction.has("acq_rel");
+    const Term operand = instruction.vectorLength() > 1 ? machine_.pool.operation("asm", inputs_)
+                                                        : valueOf(instruction.operands.back());
+    if (name == "atom" || name == "red") {
+      request.atomic = instruction.has("add") ? AtomicOp::Add : AtomicOp::Other;
+      if (instruction.has("exch")) request.atomic = AtomicOp::Exchange;
+      if (instruction.has("cas")) request.atomic = AtomicOp::CompareExchange;
+      if (instruction.has("cas")) request.comparand = operandValue(instruction, 2);
+    } else if (request.acquires || request.releases || instruction.has("relaxed")) {
+      request.atomic = name == "st" ? AtomicOp::Store : AtomicOp::Load;
+    }
+    if (request.isAtomic()) {
+      request.scope = scopeOf(instruction);
+      if (request.atomic != AtomicOp::Load) request.operand = operand;
+      give(instruction, machine_.memory.update(std::move(request)));
+    } else if (name == "st") {
+      request.value = scalarValue(operand, request.width);
+      machine_.memory.store(std::move(request));
+    } else {
+      give(instruction, pack(machine_.pool, machine_.memory.load(request), request.width));
+    }
+  }
+
+  /// The first eight lanes give the rows of the first matrix, and so on.
+  void loadMatrix(const PtxInstruction& instruction) {
+    constexpr std::int64_t kRowBytes = 16;
+    const std::int64_t matrices =
+        1 + (instruction.has("x2") ? 1 : 0) + (instruction.has("x4") ? 3 : 0);
+    Request request = at(instruction.addresses[0], kRowBytes);
+    request.guard = lt(mod(machine_.model.linearThread(), kWarpSize), matrices * 8);
+    Sync implicit;
+    implicit.mayDiverge = true;
+    machine_.barrier(&statement_, Group::warp(), implicit);
+    machine_.memory.load(std::move(request));
+    machine_.barrier(&statement_, Group::warp(), implicit);
+    give(instruction, machine_.run.groupValue(key(4), {}, kData));
+  }
+
+  void copyAsync(const PtxInstruction& instruction) {
+    if (instruction.has("commit_group"))
+      return machine_.synchronise(SyncKind::Commit, Scope::Thread);
+    if (instruction.has("wait_all")) return machine_.synchronise(SyncKind::Wait, Scope::Thread);
+    if (instruction.has("wait_group")) {
+      return machine_.synchronise(SyncKind::Wait, Scope::Thread,
+                                  operandValue(instruction, 0).constant().value_or(-1));
+    }
+    const std::int64_t bytes = operandValue(instruction, 2).constant().value_or(0);
+    if (instruction.addresses.size() != 2 || bytes <= 0) return unmodelled(instruction);
+    Request store = at(instruction.addresses[0], bytes);
+    store.value = machine_.memory.load(at(instruction.addresses[1], bytes));
+    store.shape = Shape::Vector;
+    store.isAsync = true;
+    machine_.memory.store(std::move(store));
+  }
+
+  void barrier(const PtxInstruction& instruction) {
+    if (instruction.has("warp")) return machine_.barrier(&statement_, Group::warp());
+    if (instruction.has("sync") && instruction.operands.size() == 1) {
+      return machine_.barrier(&statement_, {Scope::Block});
+    }
+    machine_.possibleBarrier(&statement_, "a named barrier in inline PTX");
+    give(instruction, machine_.run.unknown(key(4), kNotModelled));
+  }
+
+  void unmodelled(const PtxInstruction& instruction) {
+    for (const PtxAddress& address : instruction.addresses) {
+      Request request = at(address, 0);
+      request.writes =
+          &address == instruction.addresses.begin() && instruction.operands[0].starts_with("[");
+      machine_.memory.touch(std::move(request), kNotModelled);
+    }
+    if (instruction.has("mbarrier")) {
+      machine_.synchronise(SyncKind::Wait, Scope::Thread, -1);
+      machine_.possibleBarrier(&statement_, kNotModelled);
+    }
+    give(instruction, machine_.run.unknown(key(4), kNotModelled));
+  }
+
+  Machine& machine_;
+  const clang::GCCAsmStmt& statement_;
+  llvm::ArrayRef<Operand> operands_;
+  Terms values_;   ///< By operand; null for one that is only written.
+  Terms inputs_;   ///< All that the outputs may depend on.
+  Terms results_;  ///< By output, where it is known exactly.
+  unsigned ordinal_ = 0;
+  bool isAlone_ = false;
+};
+
+}  // namespace
+
+void runPtx(Machine& machine, const clang::GCCAsmStmt& statement,
+            llvm::ArrayRef<Operand> operands) {
+  if (!machine.run.onHost) PtxRun(machine, statement, operands).execute();
+}
+
+}  // namespace crl

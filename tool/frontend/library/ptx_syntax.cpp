@@ -1,0 +1,101 @@
+#include "frontend/library/ptx_syntax.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace crl {
+namespace {
+
+constexpr llvm::StringLiteral kSpace = " \t\r\n";
+
+/// Of the comment that `text` starts with, or 0.
+std::size_t commentLength(llvm::StringRef text) {
+  if (text.starts_with("//")) return text.split('\n').first.size();
+  if (!text.starts_with("/*")) return 0;
+  return text.size() - text.drop_front(2).split("*/").second.size();
+}
+
+llvm::StringRef skipPreamble(llvm::StringRef text) {
+  while (true) {
+    text = text.ltrim(" \t\r\n{};");
+    llvm::StringRef afterName = text.substr(text.find_first_of(".:;/[ \t\r\n")).ltrim(kSpace);
+    if (const std::size_t length = commentLength(text)) {
+      text = text.drop_front(length);
+    } else if (afterName.consume_front(":")) {
+      text = afterName;
+    } else {
+      return text;
+    }
+  }
+}
+
+/// Returns what follows the statement.
+llvm::StringRef readOperands(llvm::StringRef text, PtxInstruction& instruction) {
+  int depth = 0;
+  std::size_t start = 0;
+  std::size_t end = 0;  // Of the operand so far, without spaces and comments around it.
+  for (std::size_t i = 0;; ++i) {
+    const char c = i < text.size() ? text[i] : ';';
+    depth += static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
+    if (const std::size_t length = commentLength(text.substr(i))) {
+      i += length - 1;
+    } else if (c == ';' || (c == ',' && depth <= 0)) {
+      if (start < end) instruction.operands.push_back(text.slice(start, end));
+      if (c == ';') return text.substr(i + 1);
+      start = end;
+    } else if (!kSpace.contains(c)) {
+      if (start == end) start = i;
+      end = i + 1;
+    }
+  }
+}
+
+PtxAddress parseAddress(llvm::StringRef operand) {
+  const auto [base, offset] = operand.trim("[]").split('+');
+  std::int32_t bytes = 0;
+  if (!offset.empty() && offset.trim(kSpace).getAsInteger(0, bytes)) return {};
+  return {ptxOperandNumber(base), bytes};
+}
+
+}  // namespace
+
+std::optional<unsigned> ptxOperandNumber(llvm::StringRef operand) {
+  operand = operand.trim(kSpace);
+  unsigned number = 0;
+  if (!operand.consume_front("%") || operand.getAsInteger(10, number)) return std::nullopt;
+  return number;
+}
+
+std::int64_t PtxInstruction::vectorLength() const {
+  if (has("v8")) return 8;
+  if (has("v4")) return 4;
+  return has("v2") ? 2 : 1;
+}
+
+std::int64_t PtxInstruction::width() const {
+  llvm::StringRef type = opcode.back();
+  const std::int64_t packing = type.consume_back("x2") ? 2 : 1;
+  std::uint8_t bits = 0;
+  if (type.ltrim("bsuf").getAsInteger(10, bits) || bits < 8) return 0;
+  return bits / 8 * packing * vectorLength();
+}
+
+std::vector<PtxInstruction> parsePtx(llvm::StringRef text) {
+  std::vector<PtxInstruction> instructions;
+  while (!(text = skipPreamble(text)).empty()) {
+    PtxInstruction instruction;
+    instruction.isPredicated = text.starts_with("@");
+    if (instruction.isPredicated) text = skipPreamble(text.substr(text.find_first_of(kSpace)));
+    const llvm::StringRef opcode = text.take_front(text.find_first_of(" \t\r\n[{%;/"));
+    text = readOperands(text.drop_front(opcode.size()), instruction);
+    if (opcode.empty() || opcode.starts_with(".")) continue;
+    opcode.split(instruction.opcode, '.');
+    for (const llvm::StringRef operand : instruction.operands) {
+      if (operand.starts_with("[")) instruction.addresses.push_back(parseAddress(operand));
+    }
+    instructions.push_back(std::move(instruction));
+  }
+  return instructions;
+}
+
+}  // namespace crl

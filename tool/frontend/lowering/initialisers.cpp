@@ -1,0 +1,218 @@
+#include "frontend/library/effects.h"
+#include "frontend/library/library_table.h"
+#include "frontend/lowering/interpreter.h"
+#include "frontend/machine/operators.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+
+using clang::Expr;
+using clang::QualType;
+
+Value Interpreter::initialValue(const Expr* initial, QualType type) {
+  const Operand operand = evaluate(initial);
+  if (type->isReferenceType()) return machine_.scalar(machine_.addressOf(operand), type).value;
+  if (!type->isArrayType()) return convertTo(machine_, machine_.load(operand), type).value;
+  return operand.isPlace() ? machine_.memory.load(machine_.request(operand, initial))
+                           : operand.value;
+}
+
+Value Interpreter::aggregateValue(llvm::ArrayRef<Expr*> parts, const clang::FieldDecl* activeMember,
+                                  QualType type) {
+  const Types& types = machine_.types;
+  Value value;
+  const auto put = [&](std::int64_t offset, QualType partType) {
+    if (parts.empty()) return;
+    if (const Expr* part = parts.consume_front()) {
+      overwrite(value, offset, types.sizeOf(partType), initialValue(part, partType));
+    }
+  };
+  const Value zero = scalarValue(machine_.pool.constant(0), types.sizeOf(type));
+  if (const clang::ArrayType* array = machine_.context.getAsArrayType(type)) {
+    value = zero;
+    const QualType element = array->getElementType();
+    for (std::int64_t offset = 0; !parts.empty(); offset += types.sizeOf(element))
+      put(offset, element);
+  } else if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+             Types::hasLayout(record)) {
+    for (const clang::CXXBaseSpecifier& base : record->bases()) {
+      put(types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl()), base.getType());
+    }
+    for (const clang::FieldDecl* field : record->fields()) {
+      if (field->isUnnamedBitField() || (record->isUnion() && field != activeMember)) continue;
+      const std::int64_t size = types.sizeOf(field->getType());
+      const std::int64_t offset = types.bitOffsetOf(*field) / 8;
+      if (!field->isBitField()) {
+        put(offset, field->getType());
+      } else if (!parts.empty()) {
+        const std::int64_t unit = offset - offset % size;
+        const Terms inputs{pack(machine_.pool, slice(value, unit, size), size),
+                           machine_.term(evaluate(parts.consume_front()))};
+        overwrite(value, unit, size,
+                  scalarValue(machine_.pool.operation("bit-field", inputs), size));
+      }
+    }
+  } else if (parts.size() == 1) {
+    put(0, type);
+  } else if (parts.empty()) {
+    value = zero;
+  } else {
+    Terms inputs;
+    for (const Expr* part : parts) inputs.push_back(machine_.term(evaluate(part)));
+    value = scalarValue(machine_.pool.operation("list", inputs), types.sizeOf(type));
+  }
+  return value;
+}
+
+Operand Interpreter::VisitInitListExpr(const clang::InitListExpr* list) {
+  if (list->isSemanticForm() && list->getNumInits() == 1 && !list->isTypeDependent() &&
+      !list->getType()->isVoidType() && (list->isTransparent() || list->isStringLiteralInit())) {
+    return evaluate(list->getInit(0));
+  }
+  const QualType type =
+      list->getType()->isVoidType() ? machine_.context.DependentTy : list->getType();
+  return {.type = type,
+          .value = aggregateValue(list->inits(), list->getInitializedFieldInUnion(), type)};
+}
+
+Operand Interpreter::VisitCXXParenListInitExpr(const clang::CXXParenListInitExpr* list) {
+  return {.value = aggregateValue(list->getInitExprs(), list->getInitializedFieldInUnion(),
+                                  list->getType())};
+}
+
+Operand Interpreter::VisitCXXConstructExpr(const clang::CXXConstructExpr* construction) {
+  const clang::CXXConstructorDecl& constructor = *construction->getConstructor();
+  const QualType type = construction->getType();
+  const bool isCopy = constructor.isCopyOrMoveConstructor() && construction->getNumArgs() >= 1;
+  if (isCopy &&
+      (constructor.isTrivial() || construction->isElidable() || isLibraryFunction(constructor))) {
+    Operand original = evaluate(construction->getArg(0));
+    return {.type = type, .value = machine_.load(original).value};
+  }
+  if (constructor.isTrivial() || (constructor.isDefaultConstructor() &&
+                                  isLibraryFunction(constructor) && !constructor.isConstexpr())) {
+    const bool isZeroed = construction->requiresZeroInitialization();
+    return isZeroed ? machine_.scalar(machine_.pool.constant(0), type) : Operand{};
+  }
+  if (type->isArrayType()) return machine_.unknown(construction, type, "an array of objects");
+  return callFunction({.machine = machine_,
+                       .expression = construction,
+                       .callee = &constructor,
+                       .arguments = evaluateArguments(
+                           {construction->getArgs(), construction->getNumArgs()}, &constructor),
+                       .type = type});
+}
+
+Operand Interpreter::VisitCXXUnresolvedConstructExpr(
+    const clang::CXXUnresolvedConstructExpr* construction) {
+  if (construction->getNumArgs() == 1) {
+    return convertTo(machine_, valueOf(construction->getArg(0)), construction->getType());
+  }
+  llvm::SmallVector<Expr*, 4> parts;
+  for (const Expr* argument : construction->arguments())
+    parts.push_back(const_cast<Expr*>(argument));
+  return {.value = aggregateValue(parts, nullptr, construction->getType())};
+}
+
+Operand Interpreter::VisitMaterializeTemporaryExpr(
+    const clang::MaterializeTemporaryExpr* temporary) {
+  Operand value = evaluate(temporary->getSubExpr());
+  value.source = temporary;
+  return Machine::place(machine_.addressOf(value), temporary->getType(), temporary);
+}
+
+/// A pointer to the elements, and their number.
+Operand Interpreter::VisitCXXStdInitializerListExpr(const clang::CXXStdInitializerListExpr* list) {
+  const Operand elements = evaluate(list->getSubExpr());
+  const clang::ConstantArrayType* array = machine_.context.getAsConstantArrayType(elements.type);
+  const std::int64_t word = machine_.types.sizeOf(machine_.context.VoidPtrTy);
+  return {
+      .value = {{0, word, machine_.addressOf(elements)},
+                {word, word, machine_.pool.constant(array != nullptr ? array->getSExtSize() : 0)}}};
+}
+
+Operand Interpreter::VisitLambdaExpr(const clang::LambdaExpr* lambda) {
+  const clang::CXXRecordDecl* closure = lambda->getLambdaClass();
+  if (!Types::hasLayout(closure)) {
+    return machine_.scalar(machine_.functionAddress(*lambda->getCallOperator()),
+                           machine_.context.DependentTy);
+  }
+  Value value;
+  for (const auto [field, initial] : llvm::zip(closure->fields(), lambda->capture_inits())) {
+    if (initial == nullptr) continue;
+    overwrite(value, machine_.types.bitOffsetOf(*field) / 8,
+              machine_.types.sizeOf(field->getType()), initialValue(initial, field->getType()));
+  }
+  return {.value = std::move(value)};
+}
+
+void Interpreter::declare(const clang::VarDecl& variable) {
+  if (!variable.hasLocalStorage() || variable.hasAttr<clang::CUDASharedAttr>()) return;
+  const Expr* initial = variable.getInit();
+  QualType type = variable.getType();
+  if (variable.isInvalidDecl()) run_.noteGap("a declaration in it does not compile");
+  Operand place;
+  if (type->isReferenceType() && initial != nullptr) {
+    place = evaluate(initial);
+    place.address = machine_.addressOf(place);
+    if (!type->isDependentType()) place.type = type.getNonReferenceType();
+  } else {
+    Value value;
+    if (initial != nullptr && type->isDependentType() && !type->isPointerType() &&
+        !type->isArrayType()) {
+      const Operand deduced = valueOf(initial);
+      if (deduced.type->isPointerType() || type->getContainedAutoType() != nullptr)
+        type = deduced.type;
+      value = deduced.value;
+    } else if (initial != nullptr) {
+      value = initialValue(initial, type);
+    } else if (variable.isInvalidDecl()) {
+      value =
+          machine_
+              .scalar(run_.unknown(run_.keyOf(&variable), "a declaration that does not compile"),
+                      type)
+              .value;
+    }
+    place = Machine::place(machine_.memory.allocate(&variable, machine_.types.sizeOf(type)), type,
+                           initial);
+    if (!value.empty()) machine_.store(place, value, initial);
+  }
+  frame_->variables[&variable] = std::move(place);
+  if (const auto* decomposition = llvm::dyn_cast<clang::DecompositionDecl>(&variable)) {
+    for (const clang::BindingDecl* binding : decomposition->bindings()) {
+      if (const clang::VarDecl* holder = binding->getHoldingVar()) declare(*holder);
+    }
+  }
+}
+
+void Interpreter::initialiseMembers(const clang::CXXConstructorDecl& constructor) {
+  const clang::CXXRecordDecl* record = constructor.getParent();
+  for (const clang::CXXCtorInitializer* initialiser : constructor.inits()) {
+    const Expr* initial = initialiser->getInit();
+    std::int64_t offset = 0;
+    QualType type = initial->getType();
+    if (const clang::FieldDecl* field = initialiser->getAnyMember()) {
+      if (field->isBitField()) {
+        const Operand object =
+            Machine::place(frame_->self, machine_.context.getCanonicalTagType(record), initial);
+        assign(machine_.member(object, *field, initial), valueOf(initial), initial);
+        continue;
+      }
+      type = field->getType();
+      offset = machine_.types.bitOffsetOf(*field) / 8;
+      if (const clang::IndirectFieldDecl* nested = initialiser->getIndirectMember();
+          nested && Types::hasLayout(record)) {
+        offset = static_cast<std::int64_t>(machine_.context.getFieldOffset(nested) / 8);
+      }
+    } else if (initialiser->isBaseInitializer()) {
+      offset =
+          machine_.types.offsetOfBase(record, initialiser->getBaseClass()->getAsCXXRecordDecl());
+    }
+    if (type.isNull()) continue;
+    const Value value = initialValue(initial, type);
+    if (!value.empty())
+      machine_.store(Machine::place(frame_->self + offset, type, initial), value, initial);
+  }
+}
+
+}  // namespace crl

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtVisitor.h>
+
+#include "frontend/library/library_call.h"
+#include "frontend/lowering/launch.h"
+
+namespace crl {
+
+/// What a run of host code is for.
+struct HostHooks {
+  llvm::function_ref<bool(const clang::FunctionDecl&)> leadsToLaunch;
+  llvm::function_ref<void(Launch)> launch;
+};
+
+/// Runs a function's AST on a machine, with the functions that it calls inlined. Its parts are in
+/// expressions.cpp, initialisers.cpp, calls.cpp, launch_calls.cpp and statements.cpp.
+class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
+ public:
+  explicit Interpreter(Machine& machine, HostHooks hooks = {})
+      : machine_(machine), run_(machine.run), hooks_(hooks) {}
+
+  /// Runs a kernel or a host function to its end, with one value for each parameter.
+  void runEntry(const clang::FunctionDecl& function, llvm::ArrayRef<Value> arguments);
+  /// Adds what a kernel's `__launch_bounds__` says to the model.
+  void applyLaunchBounds(const clang::FunctionDecl& kernel);
+
+ private:
+  friend class clang::StmtVisitorBase<llvm::make_const_ptr, Interpreter, Operand>;
+  using Operands = llvm::SmallVector<Operand, 4>;
+
+  struct Frame {
+    const clang::FunctionDecl* function = nullptr;
+    Frame* caller = nullptr;
+    const void* returnTarget = nullptr;
+    Term self;
+    std::map<const clang::ValueDecl*, Operand> variables;
+    std::map<const clang::OpaqueValueExpr*, Operand> opaqueValues;
+    llvm::SmallVector<const clang::LabelDecl*, 2> passedLabels;
+    const void* breakTarget = nullptr;
+    const void* continueTarget = nullptr;
+  };
+
+  // expressions.cpp
+  Operand evaluate(const clang::Expr* expression);
+  Operand valueOf(const clang::Expr* expression) { return machine_.load(evaluate(expression)); }
+  Term conditionOf(const clang::Expr* expression);
+  std::optional<Operand> constantOf(const clang::Expr* expression);
+  Operand variable(const clang::ValueDecl& declaration, const clang::Expr* source);
+  Operand templateConstant(const clang::NonTypeTemplateParmDecl& parameter,
+                           const clang::Expr* source);
+  Operand assign(const Operand& target, const Operand& value, const clang::Expr* statement);
+  Operand applyOperator(clang::BinaryOperatorKind kind, const clang::Expr* left,
+                        const clang::Expr* right, const clang::Expr* whole);
+  Operand subscript(const clang::Expr* base, const clang::Expr* index, const clang::Expr* whole);
+  Term strideOf(clang::QualType element);
+  Operand castToBase(const clang::CastExpr& cast, Operand object);
+  Operand unresolvedMember(Operand object, clang::DeclarationName name, const clang::Expr* source);
+  Operand VisitStmt(const clang::Stmt* statement);
+  Operand VisitDeclRefExpr(const clang::DeclRefExpr* reference);
+  Operand VisitCXXThisExpr(const clang::CXXThisExpr* self);
+  Operand VisitMemberExpr(const clang::MemberExpr* member);
+  Operand VisitCXXDependentScopeMemberExpr(const clang::CXXDependentScopeMemberExpr* member);
+  Operand VisitArraySubscriptExpr(const clang::ArraySubscriptExpr* element);
+  Operand VisitUnaryOperator(const clang::UnaryOperator* unary);
+  Operand applyUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand,
+                     const clang::Expr* whole);
+  Operand VisitBinaryOperator(const clang::BinaryOperator* binary);
+  Operand VisitAbstractConditionalOperator(const clang::AbstractConditionalOperator* choice);
+  Operand evaluateChoice(const clang::AbstractConditionalOperator* choice, bool staysPlace);
+  Operand VisitCastExpr(const clang::CastExpr* cast);
+  Operand VisitPseudoObjectExpr(const clang::PseudoObjectExpr* property);
+  Operand VisitMSPropertyRefExpr(const clang::MSPropertyRefExpr* property);
+  Operand VisitStmtExpr(const clang::StmtExpr* block);
+
+  // initialisers.cpp
+  /// The bytes that `initial` gives an object of `type`.
+  Value initialValue(const clang::Expr* initial, clang::QualType type);
+  Value aggregateValue(llvm::ArrayRef<clang::Expr*> parts, const clang::FieldDecl* activeMember,
+                       clang::QualType type);
+  void declare(const clang::VarDecl& variable);
+  void initialiseMembers(const clang::CXXConstructorDecl& constructor);
+  Operand VisitInitListExpr(const clang::InitListExpr* list);
+  Operand VisitCXXParenListInitExpr(const clang::CXXParenListInitExpr* list);
+  Operand VisitCXXConstructExpr(const clang::CXXConstructExpr* construction);
+  Operand VisitCXXUnresolvedConstructExpr(const clang::CXXUnresolvedConstructExpr* construction);
+  Operand VisitMaterializeTemporaryExpr(const clang::MaterializeTemporaryExpr* temporary);
+  Operand VisitCXXStdInitializerListExpr(const clang::CXXStdInitializerListExpr* list);
+  Operand VisitLambdaExpr(const clang::LambdaExpr* lambda);
+
+  // calls.cpp
+  Operand VisitCallExpr(const clang::CallExpr* call);
+  std::optional<Operand> builtInOperatorCall(const clang::CXXOperatorCallExpr& call);
+  Operands evaluateArguments(llvm::ArrayRef<const clang::Expr*> arguments,
+                             const clang::FunctionDecl* callee);
+  Operand callUnresolved(const clang::CallExpr& call);
+  Operand callThroughPointer(const clang::CallExpr& call, const Operand& pointer,
+                             llvm::ArrayRef<const clang::Expr*> arguments);
+  Operand callFunction(LibraryCall call);
+  Operand callUnknown(LibraryCall& call, const std::string& gap);
+  const clang::FunctionDecl* bodyToInline(const clang::FunctionDecl& callee, bool isLibrary);
+  Operand inlineCall(const clang::FunctionDecl& definition, LibraryCall& call);
+  void bindCaptures(const clang::CXXMethodDecl& method);
+  void bindParameter(const clang::ParmVarDecl& parameter, const Operand& argument);
+  Value runBody(const clang::FunctionDecl& function);
+  void destroy(const clang::VarDecl& variable, const clang::Expr* source);
+
+  // launch_calls.cpp
+  Operand VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* call);
+  bool launchThroughRuntime(LibraryCall& call);
+  void launch(Term kernel, Launch launch,
+              llvm::function_ref<Value(const clang::ParmVarDecl&, unsigned)> argument);
+
+  // statements.cpp
+  void execute(const clang::Stmt* statement);
+  void executeBlock(const clang::CompoundStmt& block);
+  void executeIf(const clang::IfStmt& statement);
+  void executeSwitch(const clang::SwitchStmt& statement);
+  void executeLoop(const clang::Stmt& statement, const clang::Stmt* declaration,
+                   const clang::Expr* test, llvm::ArrayRef<const clang::Stmt*> body,
+                   const clang::Expr* step);
+  void executeDo(const clang::DoStmt& statement);
+  void executeIteration(const clang::Stmt& loop, llvm::ArrayRef<const clang::Stmt*> body);
+  void executeReturn(const clang::ReturnStmt& statement);
+  void executeAsm(const clang::GCCAsmStmt& statement);
+  bool enterNesting();
+
+  Machine& machine_;
+  Run& run_;
+  HostHooks hooks_;
+  Frame* frame_ = nullptr;
+  std::size_t depth_ = 0;
+  std::size_t nesting_ = 0;
+  std::size_t helperDepth_ = 0;  ///< Of host calls that lead to no launch.
+  llvm::DenseMap<const clang::FunctionDecl*, LibraryEntry> entries_;
+  llvm::DenseMap<const clang::NonTypeTemplateParmDecl*, Term> templateConstants_;
+};
+
+}  // namespace crl

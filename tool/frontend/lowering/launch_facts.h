@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/kernel_model.h"
+
+namespace crl {
+
+/// How the host computed a parameter or a dimension.
+struct Definition {
+  Term name;
+  Term formula;
+};
+
+/// Leaves in the model's facts only what bears on its accesses and barriers, and adds the
+/// definitions that tie its parameters to each other. Those of `definitions` come before their
+/// uses.
+void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definitions);
+
+}  // namespace crl

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "frontend/lowering/launch.h"
+#include "frontend/lowering/launch_facts.h"
+#include "frontend/machine/machine.h"
+#include "model/analysis_options.h"
+
+namespace crl {
+
+struct KernelInputs {
+  std::vector<Value> arguments;
+  std::vector<Definition> definitions;
+  std::string signature;  ///< Equal for launches that give the kernel the same inputs.
+};
+
+/// Sets the shape, the ids and the facts of `device`'s model, from what the user states and from
+/// `launch`, which may be null. What the host computes in ways that are not arithmetic becomes a
+/// parameter.
+KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, const Machine& host,
+                          const Launch* launch, const StatedShape& stated);
+
+}  // namespace crl

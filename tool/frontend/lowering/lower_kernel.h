@@ -1,0 +1,27 @@
+#pragma once
+
+#include "frontend/lowering/host_launches.h"
+#include "frontend/lowering/launch_import.h"
+
+namespace crl {
+
+/// Builds the model of one instance of a kernel under one launch, or under none.
+class KernelLowering {
+ public:
+  KernelLowering(clang::ASTContext& context, const clang::FunctionDecl& instance,
+                 const HostLaunches& host, const Launch* launch, const StatedShape& stated);
+
+  /// Equal for launches of one instance that lead to the same model.
+  const std::string& signature() const { return inputs_.signature; }
+  /// Runs the kernel. Only the accesses of objects that it writes are kept.
+  KernelModel& lower();
+  const clang::Stmt& statementAt(int site) const { return *machine_.sites.statementAt(site); }
+
+ private:
+  const clang::FunctionDecl& instance_;
+  KernelModel model_;
+  Machine machine_;
+  KernelInputs inputs_;
+};
+
+}  // namespace crl

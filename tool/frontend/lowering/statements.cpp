@@ -1,0 +1,228 @@
+#include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "frontend/library/ptx.h"
+#include "frontend/lowering/interpreter.h"
+#include "frontend/machine/operators.h"
+#include "model/arithmetic.h"
+#include "model/limits.h"
+
+namespace crl {
+
+using clang::Expr;
+using clang::Stmt;
+using llvm::cast;
+using llvm::dyn_cast;
+
+bool Interpreter::enterNesting() {
+  if (nesting_ >= limits::kNesting) {
+    run_.noteGap("its expressions or statements nest too deeply", true);
+    run_.path = machine_.pool.boolean(false);
+    return false;
+  }
+  if (!run_.step()) return false;
+  ++nesting_;
+  return true;
+}
+
+void Interpreter::execute(const Stmt* statement) {
+  if (statement == nullptr) return;
+  // A jump can bring a path back to life at a label.
+  const bool mayRevive =
+      llvm::isa<clang::CompoundStmt, clang::LabelStmt, clang::SwitchCase>(statement);
+  if ((run_.isDead() && !mayRevive) || !enterNesting()) return;
+  const llvm::scope_exit leave([&] { --nesting_; });
+  const Term always = machine_.pool.boolean(true);
+  switch (statement->getStmtClass()) {
+    case Stmt::CompoundStmtClass:
+      return executeBlock(*cast<clang::CompoundStmt>(statement));
+    case Stmt::DeclStmtClass:
+      for (const clang::Decl* declaration : cast<clang::DeclStmt>(statement)->decls()) {
+        if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) declare(*variable);
+      }
+      return;
+    case Stmt::IfStmtClass:
+      return executeIf(*cast<clang::IfStmt>(statement));
+    case Stmt::SwitchStmtClass:
+      return executeSwitch(*cast<clang::SwitchStmt>(statement));
+    case Stmt::CaseStmtClass:
+    case Stmt::DefaultStmtClass:
+      run_.land(statement);
+      return execute(cast<clang::SwitchCase>(statement)->getSubStmt());
+    case Stmt::ForStmtClass: {
+      const auto& loop = *cast<clang::ForStmt>(statement);
+      const std::size_t scope = run_.locals.mark();
+      execute(loop.getInit());
+      executeLoop(loop, loop.getConditionVariableDeclStmt(), loop.getCond(), loop.getBody(),
+                  loop.getInc());
+      return run_.locals.release(scope);
+    }
+    case Stmt::WhileStmtClass: {
+      const auto& loop = *cast<clang::WhileStmt>(statement);
+      return executeLoop(loop, loop.getConditionVariableDeclStmt(), loop.getCond(), loop.getBody(),
+                         nullptr);
+    }
+    case Stmt::CXXForRangeStmtClass: {
+      const auto& loop = *cast<clang::CXXForRangeStmt>(statement);
+      if (loop.getCond() == nullptr)
+        return run_.noteGap("no instantiation resolves a range-based loop in it", true);
+      for (const Stmt* part : std::initializer_list<const Stmt*>{
+               loop.getInit(), loop.getRangeStmt(), loop.getBeginStmt(), loop.getEndStmt()}) {
+        execute(part);
+      }
+      return executeLoop(loop, nullptr, loop.getCond(), {loop.getLoopVarStmt(), loop.getBody()},
+                         loop.getInc());
+    }
+    case Stmt::DoStmtClass:
+      return executeDo(*cast<clang::DoStmt>(statement));
+    case Stmt::BreakStmtClass:
+      return run_.jump(frame_->breakTarget, always);
+    case Stmt::ContinueStmtClass:
+      return run_.jump(frame_->continueTarget, always);
+    case Stmt::ReturnStmtClass:
+      return executeReturn(*cast<clang::ReturnStmt>(statement));
+    case Stmt::GotoStmtClass: {
+      const clang::LabelDecl* label = cast<clang::GotoStmt>(statement)->getLabel();
+      if (llvm::is_contained(frame_->passedLabels, label))
+        run_.noteGap("a goto in it jumps backwards", true);
+      return run_.jump(label, always);
+    }
+    case Stmt::LabelStmtClass: {
+      const auto& label = *cast<clang::LabelStmt>(statement);
+      frame_->passedLabels.push_back(label.getDecl());
+      run_.land(label.getDecl());
+      return execute(label.getSubStmt());
+    }
+    case Stmt::AttributedStmtClass:
+      return execute(cast<clang::AttributedStmt>(statement)->getSubStmt());
+    case Stmt::CXXTryStmtClass:
+      return execute(cast<clang::CXXTryStmt>(statement)->getTryBlock());
+    case Stmt::GCCAsmStmtClass:
+      return executeAsm(*cast<clang::GCCAsmStmt>(statement));
+    case Stmt::NullStmtClass:
+      return;
+    default:
+      if (const auto* expression = dyn_cast<Expr>(statement)) {
+        evaluate(expression);
+      } else {
+        run_.noteGap(
+            std::string("it holds a statement of the kind ") + statement->getStmtClassName(), true);
+      }
+  }
+}
+
+void Interpreter::executeBlock(const clang::CompoundStmt& block) {
+  if (run_.isDead() && run_.jumps.empty()) return;
+  const std::size_t scope = run_.locals.mark();
+  const std::size_t labels = frame_->passedLabels.size();
+  for (const Stmt* statement : block.body()) execute(statement);
+  for (const Stmt* statement : llvm::reverse(block.body())) {
+    const auto* declarations = dyn_cast<clang::DeclStmt>(statement);
+    if (declarations == nullptr || !declarations->isSingleDecl() || run_.isDead()) continue;
+    const auto* variable = dyn_cast<clang::VarDecl>(declarations->getSingleDecl());
+    if (variable != nullptr && variable->hasLocalStorage() && variable->hasInit())
+      destroy(*variable, variable->getInit());
+  }
+  frame_->passedLabels.truncate(labels);
+  run_.locals.release(scope);
+}
+
+void Interpreter::executeIf(const clang::IfStmt& statement) {
+  execute(statement.getInit());
+  execute(statement.getConditionVariableDeclStmt());
+  const Term condition = statement.isConsteval()
+                             ? machine_.pool.boolean(statement.isNegatedConsteval())
+                             : conditionOf(statement.getCond());
+  run_.branch(
+      condition, [&] { execute(statement.getThen()); }, [&] { execute(statement.getElse()); });
+}
+
+void Interpreter::executeSwitch(const clang::SwitchStmt& statement) {
+  execute(statement.getInit());
+  execute(statement.getConditionVariableDeclStmt());
+  const Term selector = machine_.term(evaluate(statement.getCond()));
+  const Term entry = run_.path;
+  const std::size_t firstJump = run_.jumps.size();
+  const unsigned ended = run_.endedPaths;
+  const void* otherwise = &statement;
+  Term unmatched = entry;
+  for (const clang::SwitchCase* label = statement.getSwitchCaseList(); label != nullptr;
+       label = label->getNextSwitchCase()) {
+    const auto* choice = dyn_cast<clang::CaseStmt>(label);
+    if (choice == nullptr) {
+      otherwise = label;
+      continue;
+    }
+    run_.path = entry;
+    const Term low = machine_.term(evaluate(choice->getLHS()));
+    const Term matches =
+        choice->getRHS() == nullptr
+            ? eq(selector, low)
+            : le(low, selector) && le(selector, machine_.term(evaluate(choice->getRHS())));
+    run_.jump(label, matches);
+    unmatched = unmatched && !matches;
+  }
+  run_.path = unmatched;
+  run_.jump(otherwise, machine_.pool.boolean(true));
+  const llvm::SaveAndRestore<const void*> breakTarget(frame_->breakTarget, &statement);
+  execute(statement.getBody());
+  run_.leave(&statement, firstJump, entry, ended);
+}
+
+void Interpreter::executeIteration(const Stmt& loop, llvm::ArrayRef<const Stmt*> body) {
+  const llvm::SaveAndRestore<const void*> breakTarget(frame_->breakTarget, &loop);
+  const llvm::SaveAndRestore<const void*> continueTarget(frame_->continueTarget, &body);
+  const Term entry = run_.path;
+  const std::size_t firstJump = run_.jumps.size();
+  const unsigned ended = run_.endedPaths;
+  for (const Stmt* part : body) execute(part);
+  run_.leave(&body, firstJump, entry, ended);
+}
+
+void Interpreter::executeLoop(const Stmt& statement, const Stmt* declaration, const Expr* test,
+                              llvm::ArrayRef<const Stmt*> body, const Expr* step) {
+  const auto runTest = [&] {
+    execute(declaration);
+    return test != nullptr ? conditionOf(test) : machine_.pool.boolean(true);
+  };
+  const auto runBody = [&] {
+    executeIteration(statement, body);
+    execute(step);
+  };
+  machine_.loops.execute({&statement, runTest, runBody});
+}
+
+void Interpreter::executeDo(const clang::DoStmt& statement) {
+  const auto runTest = [&] { return machine_.pool.boolean(true); };
+  const auto runBody = [&] {
+    executeIteration(statement, statement.getBody());
+    if (!run_.isDead()) run_.jump(&statement, !conditionOf(statement.getCond()));
+  };
+  const auto constant = constantOf(statement.getCond());
+  if (!constant || !constant->value[0].term.isFalse())
+    return machine_.loops.execute({&statement, runTest, runBody});
+  const Term entry = run_.path;
+  const std::size_t firstJump = run_.jumps.size();
+  const unsigned ended = run_.endedPaths;
+  executeIteration(statement, statement.getBody());
+  run_.leave(&statement, firstJump, entry, ended);
+}
+
+void Interpreter::executeReturn(const clang::ReturnStmt& statement) {
+  const Expr* result = statement.getRetValue();
+  Value value =
+      result != nullptr ? initialValue(result, frame_->function->getReturnType()) : Value();
+  const Term always = machine_.pool.boolean(true);
+  if (frame_->returnTarget == run_.kernelEnd()) run_.noteExit(always);
+  run_.jump(frame_->returnTarget, always, std::move(value));
+}
+
+void Interpreter::executeAsm(const clang::GCCAsmStmt& statement) {
+  Operands operands;
+  for (const Expr* output : statement.outputs()) operands.push_back(evaluate(output));
+  for (const Expr* input : statement.inputs()) operands.push_back(valueOf(input));
+  if (!run_.isDead()) runPtx(machine_, statement, operands);
+}
+
+}  // namespace crl

@@ -1,0 +1,258 @@
+#include "frontend/machine/machine.h"
+
+#include <clang/AST/Attr.h>
+
+#include "frontend/source/source_location.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+
+Machine::Machine(clang::ASTContext& context, KernelModel& model, bool onHost)
+    : context(context),
+      model(model),
+      pool(*model.pool),
+      types(context),
+      run(model, onHost),
+      memory(run),
+      loops(run, memory),
+      shuffles(run) {}
+
+Operand Machine::place(Term address, clang::QualType type, const clang::Expr* source) {
+  return {.type = type, .source = source, .address = address};
+}
+
+Operand Machine::scalar(Term term, clang::QualType type, const clang::Expr* source) const {
+  return {.type = type, .source = source, .value = scalarValue(term, types.sizeOf(type))};
+}
+
+Operand Machine::unknown(const clang::Expr* source, clang::QualType type, std::string reason) {
+  if (type->isVoidType()) return {.type = type, .source = source};
+  const StepKey key = run.keyOf(source, types.sizeOf(type) + 16);
+  const Term value = run.unknown(key, std::move(reason), types.rangeOf(type));
+  if (type->isReferenceType()) {
+    return pointee(scalar(value, context.getPointerType(type.getNonReferenceType()), source),
+                   source);
+  }
+  return scalar(value, type, source);
+}
+
+Request Machine::request(const Operand& target, const clang::Stmt* statement) {
+  Request request;
+  request.offset = target.address;
+  request.width = types.sizeOf(target.type);
+  request.window = target.window;
+  request.key = run.keyOf(statement, 1);
+  if (memory.isPrivate(target.address)) return request;
+  request.site = sites.at(statement, target.source);
+  request.alignment = target.isPacked ? 1 : types.alignmentOf(target.type);
+  request.shape =
+      target.isPacked && request.width > 1 ? Shape::Aggregate : types.shapeOf(target.type);
+  if (target.bits.boundedAbove()) request.shape = Shape::BitField;
+  request.bits = target.bits;
+  request.inBounds = target.inBounds;
+  request.isVolatile = target.type.isVolatileQualified();
+  if (request.shape != Shape::BitField) request.valueRange = types.rangeOf(target.type);
+  if (target.isApproximate) {
+    request.guard = run.perhaps(request.key + 5, "a member of a type that no instantiation gives");
+  }
+  return request;
+}
+
+bool Machine::isVariable(const Operand& place) const {
+  return place.address.is(Role::Address) && !place.bits.boundedAbove() &&
+         model.objects[place.address->symbol->index].space == Space::Local;
+}
+
+Term Machine::readBitField(const Operand& field, Term unit) {
+  const Term bits = mod(div(unit, pow2(pool.constant(field.bits.low))),
+                        pow2(pool.constant(field.bits.high - field.bits.low + 1)));
+  if (!types.integerOf(field.type).isSigned) return bits;
+  const Term half = pow2(pool.constant(field.bits.high - field.bits.low));
+  return ite(lt(bits, half), bits, bits - half * 2);
+}
+
+void Machine::nameArgument(Term term, const Operand& operand) {
+  if (run.onHost || !isPart(term) || term->traits != kParameter || operand.source == nullptr ||
+      llvm::any_of(model.arguments, [&](const NamedTerm& known) { return known.term == term; })) {
+    return;
+  }
+  model.arguments.push_back({textOf(operand.source->getSourceRange(), context), term});
+}
+
+Operand Machine::load(const Operand& operand) {
+  if (!operand.isPlace()) return operand;
+  if (operand.type->isArrayType()) {
+    Operand pointer =
+        scalar(operand.address, context.getArrayDecayedType(operand.type), operand.source);
+    pointer.inBounds = operand.inBounds;
+    return pointer;
+  }
+  if (operand.type->isFunctionType()) {
+    return scalar(operand.address, context.getPointerType(operand.type), operand.source);
+  }
+  Operand result{.type = operand.type.getUnqualifiedType(), .source = operand.source};
+  result.value = isVariable(operand)
+                     ? run.locals.read(operand.address->symbol->index, pool.constant(0),
+                                       types.sizeOf(operand.type), {})
+                     : memory.load(request(operand, operand.source));
+  if (result.value.empty() || operand.type->isRecordType()) return result;
+  Term bits = pack(pool, result.value, types.sizeOf(operand.type));
+  if (operand.bits.boundedAbove()) bits = readBitField(operand, bits);
+  if (operand.type->isIntegerType()) nameArgument(bits, operand);
+  if (bits.is(Role::ThreadIdx)) threadIdx(bits->symbol->index);
+  if (bits.is(Role::BlockIdx)) blockIdx(bits->symbol->index);
+  if (operand.type->isPointerType())
+    bits = pointee(scalar(bits, result.type, operand.source), nullptr).address;
+  return scalar(bits, result.type, operand.source);
+}
+
+Term Machine::term(const Operand& operand) {
+  if (operand.isPlace()) return term(load(operand));
+  if (operand.value.empty()) return run.unknown(run.keyOf(operand.source, 2), "an undefined value");
+  return pack(pool, operand.value, std::max(operand.value.back().end(), std::int64_t{1}));
+}
+
+Operand Machine::pointee(const Operand& pointer, const clang::Expr* source) {
+  const Operand loaded = load(pointer);
+  const clang::QualType type =
+      loaded.type->isPointerType() ? loaded.type->getPointeeType() : context.DependentTy;
+  const Term address = memory.asPointer(term(loaded), [&] {
+    const clang::Expr* named = loaded.source;
+    Object object = types.describe(
+        named != nullptr && !run.onHost ? textOf(named->getSourceRange(), context) : "",
+        Space::Global, type, true);
+    object.assumedDistinct = true;
+    return object;
+  });
+  Operand result = place(address, type, source);
+  result.inBounds = loaded.inBounds;
+  return result;
+}
+
+Term Machine::addressOf(const Operand& operand) {
+  if (operand.isPlace()) return operand.address;
+  const std::int64_t size = types.sizeOf(operand.type);
+  const Term address = memory.allocate(operand.source, size);
+  run.locals.write(address->symbol->index, pool.constant(0), size, {}, operand.value);
+  return address;
+}
+
+void Machine::store(const Operand& target, const Value& value, const clang::Stmt* statement) {
+  if (!target.isPlace()) return;
+  if (isVariable(target)) {
+    return run.locals.write(target.address->symbol->index, pool.constant(0),
+                            types.sizeOf(target.type), {}, value);
+  }
+  Request store = request(target, statement);
+  store.value = slice(value, 0, store.width);
+  if (target.bits.boundedAbove() && memory.isPrivate(target.address)) {
+    const Term unit = pack(pool, memory.load(store), store.width);
+    const Terms parts{unit, pool.constant(target.bits.low), pack(pool, store.value, store.width)};
+    store.value = scalarValue(pool.operation("bit-field", parts), store.width);
+  }
+  memory.store(std::move(store));
+}
+
+Operand Machine::member(Operand object, const clang::FieldDecl& field, const clang::Expr* source) {
+  object.address = addressOf(object);
+  object.value.clear();
+  const std::int64_t bitOffset = types.bitOffsetOf(field);
+  const bool isVolatile = object.type.isVolatileQualified();
+  object.type = isVolatile ? field.getType().withVolatile() : field.getType();
+  object.source = source;
+  object.isPacked |= field.hasAttr<clang::PackedAttr>() ||
+                     (Types::hasLayout(field.getParent()) &&
+                      types.alignmentOf(context.getCanonicalTagType(field.getParent())) <
+                          types.alignmentOf(field.getType()));
+  if (!Types::hasLayout(field.getParent()) && !memory.isPrivate(object.address)) {
+    object.isApproximate = true;
+    return object;
+  }
+  std::int64_t offset = bitOffset / 8;
+  if (field.isBitField() && !field.getBitWidth()->isValueDependent()) {
+    offset -= offset % types.sizeOf(field.getType());
+    const std::int64_t first = bitOffset - offset * 8;
+    object.bits = {first, first + field.getBitWidthValue() - 1};
+  }
+  object.address = object.address + offset;
+  if (!field.getType()->isReferenceType()) return object;
+  object.type = context.getPointerType(field.getType().getNonReferenceType());
+  return pointee(object, source);
+}
+
+Operand Machine::global(const clang::VarDecl& variable, const clang::Expr* source) {
+  const clang::QualType type = variable.getType().getNonReferenceType();
+  const bool isShared = variable.hasAttr<clang::CUDASharedAttr>();
+  // All `extern __shared__` arrays start at the same address.
+  const bool isDynamic =
+      isShared && (variable.hasExternalStorage() || type->isIncompleteArrayType());
+  Term& address = globals_[isDynamic ? nullptr : variable.getCanonicalDecl()];
+  if (!address.exists()) {
+    const clang::VarDecl* defined = nullptr;
+    const clang::Expr* initial = variable.getAnyInitializer(defined);
+    const bool isFixed = !isShared && type.isConstant(context) && Types::hasLayout(type) &&
+                         initial != nullptr && !initial->isValueDependent();
+    const clang::APValue* constant = isFixed ? defined->evaluateValue() : nullptr;
+    Value contents = constant != nullptr ? types.valueOf(*constant, type, pool) : Value();
+    const Space space = isShared ? Space::Shared : Space::Global;
+    address = !contents.empty()
+                  ? memory.declareConstant(std::move(contents), types.sizeOf(type))
+                  : memory.declare(types.describe(variable.getNameAsString(), space, type, false));
+  }
+  return place(address, type, source);
+}
+
+Term Machine::functionAddress(const clang::FunctionDecl& function) {
+  Term& address = globals_[function.getCanonicalDecl()];
+  if (!address.exists()) {
+    address = memory.declareConstant({}, 1);
+    functions_[address] = &function;
+  }
+  return address;
+}
+
+Term Machine::threadIdx(int axis) {
+  model.threadAxisUsed[axis] = true;
+  return model.threadIdx[axis];
+}
+
+Term Machine::blockIdx(int axis) {
+  model.blockAxisUsed[axis] = true;
+  return model.blockIdx[axis];
+}
+
+void Machine::forEach(const void* key, Term count, llvm::function_ref<void(Term)> body) {
+  if (count.equals(1)) return body(pool.constant(0));
+  const int id = static_cast<int>(model.loops.size());
+  const Term counter =
+      pool.variable({Role::Counter, "e", {0, std::max<std::int64_t>(count->range.high, 1)}, id});
+  const Term inside = lt(counter, count);
+  if (!run.rehearsing) model.loops.push_back({counter, inside});
+  run.loops.push_back({id, counter, run.keyOf(key, run.loops.size())});
+  run.branch(inside, [&] { body(counter); }, [] {});
+  run.loops.pop_back();
+}
+
+void Machine::barrier(const clang::Stmt* call, Group group, Sync details) {
+  details.site = sites.at(call, call);
+  details.scope = group.scope;
+  details.count = group.size;
+  run.synchronise(std::move(details));
+}
+
+void Machine::possibleBarrier(const clang::Stmt* call, const std::string& reason) {
+  Sync details;
+  details.guard = run.perhaps(run.keyOf(call, 3), reason);
+  details.mayDiverge = true;
+  barrier(call, {Scope::Block}, details);
+}
+
+void Machine::synchronise(SyncKind kind, Scope scope, std::int64_t count) {
+  Sync sync;
+  sync.kind = kind;
+  sync.scope = scope;
+  sync.count = count;
+  run.synchronise(sync);
+}
+
+}  // namespace crl

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "execution/loops.h"
+#include "execution/shuffles.h"
+#include "frontend/machine/operand.h"
+#include "frontend/machine/sites.h"
+#include "frontend/machine/types.h"
+
+namespace crl {
+
+/// The symbolic thread with C++'s types on top: what the interpreter and the library's effects
+/// both work on.
+class Machine {
+ public:
+  Machine(clang::ASTContext& context, KernelModel& model, bool onHost);
+
+  static Operand place(Term address, clang::QualType type, const clang::Expr* source);
+  Operand scalar(Term term, clang::QualType type, const clang::Expr* source = nullptr) const;
+  Operand unknown(const clang::Expr* source, clang::QualType type, std::string reason);
+
+  /// Reads a place, and lets an array or a function decay.
+  Operand load(const Operand& operand);
+  Term term(const Operand& operand);
+  /// The place that a pointer points to.
+  Operand pointee(const Operand& pointer, const clang::Expr* source);
+  /// The address of a place, or of a new temporary that holds a value.
+  Term addressOf(const Operand& operand);
+  void store(const Operand& target, const Value& value, const clang::Stmt* statement);
+  Request request(const Operand& target, const clang::Stmt* statement);
+
+  Operand member(Operand object, const clang::FieldDecl& field, const clang::Expr* source);
+  /// A variable that outlives the run, or one in shared memory.
+  Operand global(const clang::VarDecl& variable, const clang::Expr* source);
+  Term functionAddress(const clang::FunctionDecl& function);
+  const clang::FunctionDecl* functionAt(Term address) const { return functions_.lookup(address); }
+
+  /// Reading an id marks its axis as used.
+  Term threadIdx(int axis);
+  Term blockIdx(int axis);
+
+  /// Runs `body` for each number below `count`.
+  void forEach(const void* key, Term count, llvm::function_ref<void(Term)> body);
+  void barrier(const clang::Stmt* call, Group group, Sync details = {});
+  /// Code that was not understood may hold a barrier.
+  void possibleBarrier(const clang::Stmt* call, const std::string& reason);
+  void synchronise(SyncKind kind, Scope scope, std::int64_t count = 0);
+
+  clang::ASTContext& context;
+  KernelModel& model;
+  TermPool& pool;
+  Types types;
+  Run run;
+  Memory memory;
+  Loops loops;
+  Shuffles shuffles;
+  Sites sites;
+
+  /// By the result of a multiply-high, the structure that its multiplier is a member of.
+  llvm::DenseMap<Term, Operand> multiplierHomes;
+
+ private:
+  /// The start of a private object: most places are, and they need no request.
+  bool isVariable(const Operand& place) const;
+  Term readBitField(const Operand& field, Term unit);
+  void nameArgument(Term term, const Operand& operand);
+
+  llvm::DenseMap<const clang::Decl*, Term> globals_;
+  llvm::DenseMap<Term, const clang::FunctionDecl*> functions_;
+};
+
+}  // namespace crl

@@ -1,0 +1,206 @@
+#include "frontend/machine/operators.h"
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+
+namespace crl {
+namespace {
+
+using clang::BinaryOperator;
+using clang::BinaryOperatorKind;
+using clang::QualType;
+
+Term compare(BinaryOperatorKind kind, Term a, Term b) {
+  switch (kind) {
+    case clang::BO_LT:
+      return lt(a, b);
+    case clang::BO_GT:
+      return lt(b, a);
+    case clang::BO_LE:
+      return le(a, b);
+    case clang::BO_GE:
+      return le(b, a);
+    case clang::BO_EQ:
+      return eq(a, b);
+    default:
+      return ne(a, b);
+  }
+}
+
+Term opaque(BinaryOperatorKind kind, Term a, Term b) {
+  const llvm::StringRef name = BinaryOperator::getOpcodeStr(kind);
+  if (!BinaryOperator::isComparisonOp(kind)) return a.pool().operation(name, {a, b});
+  // Opposite comparisons share one condition, which leaves NaN aside.
+  if (kind == clang::BO_NE) return !opaque(clang::BO_EQ, a, b);
+  if (kind == clang::BO_GT) return opaque(clang::BO_LT, b, a);
+  if (kind == clang::BO_GE) return !opaque(clang::BO_LT, a, b);
+  if (kind == clang::BO_LE) return !opaque(clang::BO_LT, b, a);
+  return truth(a.pool().operation(name, {a, b}, {0, 1}));
+}
+
+/// `(mulhi(n, magic) + n) >> shift` divides by a constant that the host prepared. Where the two are
+/// members of a structure with just one other, that one is taken to be the divisor.
+Term magicQuotient(Machine& machine, Term sum, Term shift) {
+  if (machine.multiplierHomes.empty()) return {};
+  const Polynomial parts(sum);
+  for (const Monomial& monomial : parts.monomials()) {
+    const Term high = monomial.term;
+    const auto home = machine.multiplierHomes.find(high);
+    if (home == machine.multiplierHomes.end() || sum - high != high[0]) continue;
+    const Operand object = home->second;
+    Terms others;
+    for (const clang::FieldDecl* field : object.type->getAsRecordDecl()->fields()) {
+      const Term value = machine.term(machine.member(object, *field, nullptr));
+      if (value != high[1] && value != shift) others.push_back(value);
+    }
+    if (others.size() > 1) continue;
+    machine.model.assumptions.insert(Assumption::MagicDivision);
+    if (others.size() == 1) return div(high[0], others[0]);
+  }
+  return {};
+}
+
+Term bitOperation(Machine& machine, BinaryOperatorKind kind, Term a, Term b, IntegerType type) {
+  const Term x = summand(a, type);
+  const Term y = summand(b, type);
+  Term result = kind == clang::BO_And ? bitAnd(x, y) : bitOr(x, y);
+  if (kind == clang::BO_Xor) result = bitXor(x, y);
+  for (const Term size : {sizeBehindMask(x, y), sizeBehindMask(y, x)}) {
+    if (!size.exists() || machine.run.rehearsing ||
+        llvm::is_contained(machine.model.maskedSizes, size))
+      continue;
+    if (!size.has(kVarying) && !size.is(Op::Pow2)) machine.model.maskedSizes.push_back(size);
+  }
+  for (const Term operand : {a, b}) {
+    if (operand.has(kData) && operand != result) machine.memory.noteBitOperation(result, operand);
+  }
+  return result;
+}
+
+Term integerOperation(Machine& machine, BinaryOperatorKind kind, Term a, Term b, IntegerType type) {
+  if (BinaryOperator::isEqualityOp(kind) && !a.is(Op::Constant) && !b.is(Op::Constant)) {
+    return compare(kind, a, b);
+  }
+  if (BinaryOperator::isComparisonOp(kind))
+    return compare(kind, normalise(a, type), normalise(b, type));
+  if (BinaryOperator::isShiftOp(kind) && b.has(kPlaceholder)) machine.run.wantsUnrolling = true;
+  switch (kind) {
+    case clang::BO_Add:
+      return summand(a, type) + summand(b, type);
+    case clang::BO_Sub:
+      return differenceOrRemainder(a, summand(b, type));
+    case clang::BO_Mul:
+      return summand(a, type) * summand(b, type);
+    case clang::BO_Div:
+      return quotient(a, b, type);
+    case clang::BO_Rem:
+      return remainder(a, b, type);
+    case clang::BO_Shl:
+      return a * pow2(b);
+    case clang::BO_Shr: {
+      const Term magic = magicQuotient(machine, a, b);
+      return magic.exists() ? magic : div(normalise(a, type), pow2(b));
+    }
+    default:
+      return BinaryOperator::isBitwiseOp(kind) ? bitOperation(machine, kind, a, b, type)
+                                               : opaque(kind, a, b);
+  }
+}
+
+Operand pointerOperation(Machine& machine, BinaryOperatorKind kind, const Operand& left,
+                         const Operand& right, const clang::Expr* source) {
+  const Operand& pointer = left.type->isPointerType() ? left : right;
+  const std::int64_t stride = machine.types.sizeOf(pointer.type->getPointeeType());
+  const Term a = machine.term(left);
+  const Term b = machine.term(right);
+  if (!BinaryOperator::isAdditiveOp(kind))
+    return machine.scalar(compare(kind, a, b), machine.context.BoolTy, source);
+  if (left.type->isPointerType() && right.type->isPointerType()) {
+    return machine.scalar(div(a - b, stride), machine.context.getPointerDiffType(), source);
+  }
+  const Term steps = (&pointer == &left ? b : a) * (kind == clang::BO_Sub ? -stride : stride);
+  return machine.scalar(machine.pointee(pointer, source).address + steps, pointer.type, source);
+}
+
+bool isCommutative(BinaryOperatorKind kind) {
+  return kind == clang::BO_Add || kind == clang::BO_Mul || BinaryOperator::isBitwiseOp(kind);
+}
+
+Term constantConversion(Machine& machine, Term value, QualType from, QualType to) {
+  const auto rounding = llvm::RoundingMode::NearestTiesToEven;
+  const clang::ASTContext& context = machine.context;
+  if (!value.is(Op::Constant) || !to->isRealFloatingType() || machine.types.sizeOf(to) > 8)
+    return {};
+  llvm::APFloat number(context.getFloatTypeSemantics(to));
+  if (from->isRealFloatingType() && machine.types.sizeOf(from) <= 8) {
+    const auto bits = static_cast<unsigned>(context.getTypeSize(from));
+    number = llvm::APFloat(context.getFloatTypeSemantics(from),
+                           llvm::APInt(64, value->value).trunc(bits));
+    bool inexact = false;
+    number.convert(context.getFloatTypeSemantics(to), rounding, &inexact);
+  } else if (from->isIntegralOrEnumerationType()) {
+    number.convertFromAPInt(llvm::APInt(64, value->value), true, rounding);
+  } else {
+    return {};
+  }
+  return machine.pool.constant(static_cast<std::int64_t>(number.bitcastToAPInt().getZExtValue()));
+}
+
+}  // namespace
+
+Operand applyBinary(Machine& machine, BinaryOperatorKind kind, const Operand& left,
+                    const Operand& right, QualType type, const clang::Expr* source) {
+  if (left.type->isPointerType() || right.type->isPointerType()) {
+    return pointerOperation(machine, kind, left, right, source);
+  }
+  const Term a = machine.term(left);
+  const Term b = machine.term(right);
+  const bool isInteger = Types::isInteger(left.type) && Types::isInteger(right.type);
+  if (type->isDependentType() && !isInteger)
+    type = Types::isInteger(left.type) ? right.type : left.type;
+  Term result =
+      isCommutative(kind) ? machine.shuffles.combine(machine.run.keyOf(source), a, b) : Term();
+  if (!result.exists()) {
+    const IntegerType integer = machine.types.integerOf(left.type);
+    result = isInteger ? integerOperation(machine, kind, a, b, integer) : opaque(kind, a, b);
+    if (isInteger && result.is(Op::Constant)) result = convert(result, integer, integer);
+  }
+  return machine.scalar(result, type, source);
+}
+
+Operand convertTo(Machine& machine, const Operand& value, QualType type) {
+  const QualType from = value.type;
+  if (type->isVoidType() || type->isRecordType() || value.value.empty()) {
+    return {.type = type, .source = value.source, .value = value.value};
+  }
+  if (type->isDependentType() && !type->isPointerType()) return value;
+  const Types& types = machine.types;
+  Term term = machine.term(value);
+  const auto isNumber = [](QualType t) {
+    return Types::isInteger(t) || t->isPointerType() || t->isNullPtrType();
+  };
+  if (type->isBooleanType()) {
+    term = conditionOf(machine, value);
+  } else if (isNumber(from) && isNumber(type)) {
+    term = convert(term, types.integerOf(from), types.integerOf(type));
+  } else if (!machine.context.hasSameUnqualifiedType(from, type)) {
+    const Term folded = constantConversion(machine, term, from, type);
+    const Term kinds = machine.pool.constant(types.sizeOf(type) * 2 + (isNumber(type) ? 1 : 0));
+    term = folded.exists() ? folded
+                           : machine.pool.operation("a floating-point conversion", {term, kinds});
+  }
+  Operand result = machine.scalar(term, type, value.source);
+  result.inBounds = value.inBounds;
+  return result;
+}
+
+Term conditionOf(Machine& machine, const Operand& value) {
+  const Term term = machine.term(value);
+  // The address of a variable or a function is never null.
+  if (term.is(Role::Address) && !machine.model.objects[term->symbol->index].assumedDistinct) {
+    return machine.pool.boolean(true);
+  }
+  return truth(term);
+}
+
+}  // namespace crl
