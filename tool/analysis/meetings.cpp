@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/data_assumptions.h"
+#include "analysis/foresight.h"
 #include "analysis/layout.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
@@ -16,21 +17,6 @@ Term assumedInBounds(const Access& access) {
   llvm::erase_if(kept,
                  [](Term literal) { return !literal.has(kData | kParameter | kApproximate); });
   return allOf(access.offset.pool(), kept);
-}
-
-/// Whether an index comes from memory that the kernel fills itself, from a function that is not
-/// modelled, or from an argument that the host got in a way that was not followed. None of these
-/// can be just anything.
-bool isUnforeseen(Term overlap, bool countsArguments) {
-  bool rests = false;
-  walk(overlap, [&](Term part) {
-    if (part.is(Role::AtomicResult)) return false;
-    rests |= part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0;
-    rests |= part.is(Role::Operation) && !part.has(kData) && !isPart(part);
-    rests |= countsArguments && part.is(Role::Parameter) && part->symbol->isDerived;
-    return !rests && !part.is(Role::Memory);
-  });
-  return rests;
 }
 
 /// A buffer's fixed capacity often bounds a loop by a check that is out of sight. A real fault in
@@ -191,10 +177,10 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       posed.query = arrange(overlap, context);
       posed.assumed = dataAssumptions(posed.query, taken);
       posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
-      // Where loaded indices meet, they do so whatever the arguments are.
-      const auto isInexact = [&](Term part) { return isUnforeseen(part, !overlap.has(kData)); };
-      if (isInexact(overlap))
-        posed.query.rest = posed.query.rest && (unforeseen_ || exactPart(overlap, isInexact));
+      const Term fromInput =
+          isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
+      const Term foreseen = foreseenPart(model_, overlap, fromInput);
+      if (foreseen != overlap) posed.query.rest = posed.query.rest && (unforeseen_ || foreseen);
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) ==
                   Outcome::Impossible;
     }

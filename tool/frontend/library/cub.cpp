@@ -68,7 +68,9 @@ Operand cubConstruct(LibraryCall& call) {
   Operand object = call.nothing();
   if (call.arguments.size() != 1) return object;
   const Operand& storage = call.arguments[0];
-  if (recordName(storage.type) != "TempStorage") return machine.load(storage);
+  // Some collectives' TempStorage is an alias of cub's Uninitialized.
+  const llvm::StringRef record = recordName(storage.type);
+  if (record != "TempStorage" && record != "Uninitialized") return machine.load(storage);
   const std::int64_t size = machine.types.sizeOf(storage.type);
   // The algorithms that need no storage still declare a word or so of it.
   constexpr std::int64_t kLargestUnused = 16;

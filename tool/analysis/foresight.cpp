@@ -1,0 +1,70 @@
+#include "analysis/foresight.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "analysis/evidence.h"
+#include "model/arithmetic.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+/// The parts of `index` that satisfy `test`. What steers a load or an atomic is not looked at.
+Terms sourcesOf(Term index, llvm::function_ref<bool(Term)> test) {
+  Terms found;
+  walk(index, [&](Term part) {
+    if (part.is(Role::AtomicResult)) return false;
+    if (!test(part)) return !part.is(Role::Memory);
+    found.push_back(part);
+    return false;
+  });
+  return found;
+}
+
+bool isFilled(Term part) { return part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0; }
+
+/// Also where the size is written as a number of warps.
+bool isBlockSize(const KernelModel& model, Term parameter) {
+  return llvm::any_of(model.blockDim, [&](Term extent) {
+    return extent == parameter || extent == parameter * kWarpSize;
+  });
+}
+
+}  // namespace
+
+Term isSteeredByInput(const KernelModel& model, const Access& access) {
+  TermPool& pool = *model.pool;
+  Terms firstPass;
+  for (const Term load : sourcesOf(access.offset, isFilled)) {
+    if (!load.is(Role::Memory) || model.objects[load->symbol->index].space != Space::Global)
+      return pool.boolean(false);
+    const auto firstStore = llvm::find_if(model.accesses, [&](const Access& other) {
+      return other.writes && other.object == load->symbol->index;
+    });
+    if (firstStore == model.accesses.end() || firstStore->position < access.position)
+      return pool.boolean(false);
+    for (const int loop : firstStore->loops) {
+      if (llvm::is_contained(access.loops, loop))
+        firstPass.push_back(eq(model.loops[loop].counter, 0));
+    }
+  }
+  return allOf(pool, firstPass);
+}
+
+Term foreseenPart(const KernelModel& model, Term overlap, Term fromInput) {
+  const auto isUnfollowed = [&](Term part) {
+    if (part.is(Role::Operation)) return !part.has(kData) && !isPart(part);
+    // Where loaded indices meet, they do so whatever the arguments are. For a block's size, the
+    // block-size assumption stands.
+    return !overlap.has(kData) && part.is(Role::Parameter) && part->symbol->isDerived &&
+           !isBlockSize(model, part);
+  };
+  const auto without = [](Term condition, llvm::function_ref<bool(Term)> test) {
+    return exactPart(condition, [&](Term part) { return !sourcesOf(part, test).empty(); });
+  };
+  const Term followed = without(overlap, isUnfollowed);
+  const Term unfilled = without(followed, isFilled);
+  return unfilled == followed ? followed : unfilled || (followed && fromInput);
+}
+
+}  // namespace crl
