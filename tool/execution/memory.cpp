@@ -258,7 +258,7 @@ Term Memory::update(Request request) {
   return result.exists() ? result : run_.unknown(request.key, "an atomic on private memory");
 }
 
-void Memory::touch(Request request, const std::string& reason) {
+void Memory::touch(const Request& request, const std::string& reason) {
   for (Target target : targetsOf(request.offset)) {
     if (!isLocal(target)) {
       if (run_.onHost) continue;

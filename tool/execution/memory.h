@@ -37,7 +37,7 @@ class Memory {
   /// Returns the old value.
   Term update(Request request);
   /// An effect that is not modelled, on any part of the object that the request points into.
-  void touch(Request request, const std::string& reason);
+  void touch(const Request& request, const std::string& reason);
 
   /// Notes that `result` is `operand` with some bits changed.
   void noteBitOperation(Term result, Term operand) { bitOperands_[result].push_back(operand); }

@@ -26,13 +26,13 @@ class Solver {
  public:
   explicit Solver(LinearSolvers& linear) : linear_(linear) {}
 
-  Outcome solve(const Query& query);
+  Outcome solve(const Query& posed);
   Outcome solve(Term condition) { return solve({condition, condition.pool().boolean(true)}); }
   /// Tries briefly, for conditions that almost always have a solution.
   bool refutesQuickly(Term condition, std::int64_t work = limits::kLeastWorkPerQuery);
   /// A solution in which `objectives` are small, the first ones above all. `solve` must have found
   /// one.
-  Valuation smallestSolution(const Query& query, llvm::ArrayRef<Term> objectives);
+  Valuation smallestSolution(const Query& posed, llvm::ArrayRef<Term> objectives);
   /// Much work on this kernel has been in vain.
   bool isInHaste() const;
 

@@ -209,7 +209,7 @@ class PtxRun {
       Request request = at(address, 0);
       request.writes =
           &address == instruction.addresses.begin() && instruction.operands[0].starts_with("[");
-      machine_.memory.touch(std::move(request), kNotModelled);
+      machine_.memory.touch(request, kNotModelled);
     }
     if (instruction.has("mbarrier")) {
       machine_.synchronise(SyncKind::Wait, Scope::Thread, -1);

@@ -42,7 +42,7 @@ void touch(LibraryCall& call, const Reach& reach, const std::string& reason, uns
   request.key = call.key(ordinal);
   request.writes = reach.isWritable;
   if (!reach.isWhole && !reach.place.type->isPointerType()) request.width = 0;
-  call.machine.memory.touch(std::move(request), reason);
+  call.machine.memory.touch(request, reason);
 }
 
 std::string reasonFor(const LibraryCall& call) {

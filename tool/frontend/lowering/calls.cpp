@@ -24,9 +24,10 @@ constexpr int kLargestHostHelper = 600;
 constexpr std::size_t kDeepestHostHelper = 4;
 
 bool fitsIn(const clang::Stmt* statement, int& nodes) {
-  return statement == nullptr ||
-         (--nodes > 0 && llvm::all_of(statement->children(),
-                                      [&](const clang::Stmt* s) { return fitsIn(s, nodes); }));
+  if (statement == nullptr) return true;
+  if (--nodes <= 0) return false;
+  return llvm::all_of(statement->children(),
+                      [&](const clang::Stmt* s) { return fitsIn(s, nodes); });
 }
 
 /// The one function that an unresolved name can mean with this many arguments, or null.

@@ -277,7 +277,7 @@ Operand Interpreter::applyUnary(clang::UnaryOperatorKind kind, const Expr* opera
     pointer.inBounds = inner.inBounds;
     return pointer;
   }
-  const Operand value = machine_.load(inner);
+  Operand value = machine_.load(inner);
   const auto number = [&](std::int64_t n) {
     const Operand integer = machine_.scalar(machine_.pool.constant(n), machine_.context.IntTy);
     return value.type->isPointerType() ? integer : convertTo(machine_, integer, value.type);
