@@ -8,9 +8,9 @@ std::string remedyFor(const Subject& subject) {
   const Conflict& conflict = subject.conflict;
   const std::string fence =
       conflict.distance == Distance::OtherBlock ? "__threadfence()" : "__threadfence_block()";
-  const std::string release = "the release is missing: call " + fence +
-                              " between the access and the atomic that signals it";
-  const std::string acquire =
+  std::string release = "the release is missing: call " + fence +
+                        " between the access and the atomic that signals it";
+  std::string acquire =
       "the acquire is missing: call " + fence + " between seeing the signal and the access";
   switch (conflict.missingHalf) {
     case MissingHalf::Release:

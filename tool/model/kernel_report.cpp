@@ -41,7 +41,7 @@ void absorb(KernelReport& into, KernelReport& from) {
 }
 
 void dropRepeats(KernelReport& kernel) {
-  const auto itself = [](const std::string& name) -> const std::string& { return name; };
+  const auto itself = [](const std::string& name) { return std::tie(name); };
   keepGreatest(kernel.assumptions, itself, itself);
   const auto place = [](const auto& item) { return std::tie(item.location, item.via); };
   keepGreatest(kernel.stores, place,

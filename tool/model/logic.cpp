@@ -93,14 +93,12 @@ Term junction(TermPool& pool, Op op, llvm::ArrayRef<Term> conditions) {
   bool shortened = false;
   for (const Term part : parts) {
     if (refuted(part)) return deciding;
-    if (!part.is(dual)) {
-      kept.push_back(part);
-    } else if (llvm::any_of(part->operands, refuted)) {
+    if (part.is(dual) && llvm::any_of(part->operands, refuted)) {
       Terms rest(part->operands);
       llvm::erase_if(rest, refuted);
       kept.push_back(junction(pool, dual, rest));
       shortened = true;
-    } else if (llvm::none_of(part->operands, present)) {
+    } else if (!part.is(dual) || llvm::none_of(part->operands, present)) {
       kept.push_back(part);
     }
   }
