@@ -6,6 +6,7 @@
 #include "engine/kernel_reports.h"
 #include "frontend/source/source_location.h"
 #include "model/limits.h"
+#include "model/partial_report.h"
 
 namespace crl {
 namespace {
@@ -53,13 +54,8 @@ class UnitAnalysis {
     KernelLowering lowering(context_, instance, host_, launch, shapeOf(report.name));
     if (launch != nullptr && !signatures_.insert(lowering.signature()).second) return;
     if (reports_.size() >= limits::kLaunchesPerKernel) {
-      reports_.back().status = KernelStatus::Partial;
-      reports_.back().reason = "it has too many instantiations and launches to follow them all";
-      for (StoreReport& store : reports_.back().stores) {
-        if (store.storeClass >= StoreClass::Undecided) continue;
-        store.storeClass = StoreClass::Undecided;
-        store.reason = reports_.back().reason;
-      }
+      markUnseenCode(reports_.back(),
+                     "it has too many instantiations and launches to follow them all");
       return;
     }
     KernelModel& model = lowering.lower();

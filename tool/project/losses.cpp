@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "model/partial_report.h"
 #include "project/source_scan.h"
 
 namespace crl {
@@ -116,9 +117,8 @@ class LossAccount {
           !StringRef(report.name).contains(kernel.getNameAsString())) {
         continue;
       }
-      if (report.status == KernelStatus::Analysed) report.status = KernelStatus::Partial;
       const std::string remedy = remedyFor(*error);
-      report.reason = describe(*error) + (remedy.empty() ? "" : "; " + remedy);
+      markUnseenCode(report, describe(*error) + (remedy.empty() ? "" : "; " + remedy));
     }
   }
 

@@ -98,6 +98,11 @@ TEST_F(Recovery, RecoversKernelByKernelAndNamesWhatIsLost) {
                           AllOf(HasSubstr("'inactive'"), HasSubstr("-DEXTRA"))));
 }
 
+TEST_F(Recovery, AStatementThatAnErrorDropsLeavesNoStoreCleared) {
+  write("a.cu", "__global__ void k(int* p) { p[threadIdx.x] = 1; half typed p[0] = 2; }\n");
+  EXPECT_EQ(report().json.at("kernels").at(0).at("stores").at(0).at("class"), "undecided");
+}
+
 TEST_F(Recovery, AKernelThatAnErrorSwallowsIsStillListed) {
   write("a.cu", "void open() {\n" + racy("swallowed"));
   const Report result = report();
