@@ -57,12 +57,7 @@ target_link_libraries(cuda-race-lint PRIVATE project report)
 use_precompiled_headers(cuda-race-lint)
 include(${PROJECT_SOURCE_DIR}/cmake/packaging.cmake)
 
-# These link only in a build with -fsanitize=fuzzer-no-link.
-add_executable(policy_fuzzer EXCLUDE_FROM_ALL fuzz/policy_fuzzer.cpp)
-target_link_libraries(policy_fuzzer PRIVATE report -fsanitize=fuzzer)
-add_executable(ptx_fuzzer EXCLUDE_FROM_ALL fuzz/ptx_fuzzer.cpp)
-target_link_libraries(ptx_fuzzer PRIVATE library -fsanitize=fuzzer)
-
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

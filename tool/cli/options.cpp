@@ -162,6 +162,19 @@ Error unknownOption(StringRef word) {
   return llvm::createStringError("unknown option '" + name + "'; " + advice);
 }
 
+/// Among compiler flags, an option of ours would be passed over like any unknown flag.
+Error refuseOurOptions(llvm::ArrayRef<char*> flags) {
+  constexpr StringRef kAlsoTheCompilers[] = {"cuda-path", "config", "output", "help", "version"};
+  for (const StringRef flag : flags) {
+    StringRef name = flag.split('=').first;
+    if (name.consume_front("--") && !llvm::is_contained(kAlsoTheCompilers, name) &&
+        llvm::any_of(kOptions, [&](const Option& option) { return name == option.name; })) {
+      return llvm::createStringError("--" + name + " is no compiler flag; put it before '--'");
+    }
+  }
+  return Error::success();
+}
+
 }  // namespace
 
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<char*> arguments) {
@@ -201,7 +214,9 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<char*> arguments) {
       return llvm::createStringError(name + ": " + llvm::toString(std::move(error)));
     }
   }
-  llvm::append_range(options.settings.compilerFlags, arguments.drop_front(optind));
+  const llvm::ArrayRef<char*> flags = arguments.drop_front(optind);
+  if (Error error = refuseOurOptions(flags)) return error;
+  options.settings.compilerFlags = {{"", {flags.begin(), flags.end()}}};
   return options;
 }
 

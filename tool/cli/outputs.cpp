@@ -5,6 +5,8 @@
 #include <llvm/Support/Process.h>
 #include <unistd.h>
 
+#include "files/file_kind.h"
+#include "files/paths.h"
 #include "files/printable.h"
 #include "files/text_file.h"
 
@@ -26,15 +28,15 @@ bool usesColour(const Options& options, int descriptor) {
 }
 
 bool isSource(llvm::StringRef path) {
-  const std::array extensions = {".cu", ".cuh", ".h", ".hpp", ".c", ".cc", ".cpp", ".cxx", ".inl"};
-  return llvm::is_contained(extensions, llvm::sys::path::extension(path).lower()) ||
+  return kindOf(path) != FileKind::Foreign || path.ends_with_insensitive(".c") ||
          llvm::sys::path::filename(path) == "compile_commands.json";
 }
 
 }  // namespace
 
 llvm::Error checkOutputs(const Options& options) {
-  std::vector<std::string> taken = {options.settings.baseline, options.projectFile.value_or("")};
+  std::vector<std::string> taken = {options.settings.baseline, options.settings.buildDir,
+                                    options.projectFile.value_or("")};
   llvm::append_range(taken, options.request.paths);
   std::vector<std::string> targets;
   if (!options.newBaseline.empty()) {

@@ -6,11 +6,14 @@
 #include <llvm/Support/Process.h>
 
 #include "cli/outputs.h"
+#include "files/paths.h"
 #include "files/text_file.h"
 #include "policy/apply_fixes.h"
 #include "policy/baseline.h"
 #include "policy/project_file.h"
 #include "policy/suppressions.h"
+#include "project/export_commands.h"
+#include "project/lint_project.h"
 #include "report/rule_page.h"
 #include "version.h"
 

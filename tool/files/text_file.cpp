@@ -10,6 +10,8 @@
 #include <filesystem>
 #include <tuple>
 
+#include "files/paths.h"
+
 namespace crl {
 namespace {
 
@@ -60,39 +62,37 @@ std::error_code writeAndRename(const std::string& path, llvm::StringRef contents
 
 }  // namespace
 
+llvm::StringRef whyNotText(llvm::StringRef bytes) {
+  if (llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
+    return "the file is UTF-16; save it as UTF-8";
+  // Compilers put up with a stray NUL, but text does not have many.
+  if (bytes.take_front(1024).count('\0') > 4)
+    return "the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8";
+  return "";
+}
+
 llvm::Expected<std::string> readTextFile(const std::string& path) {
   const auto buffer = llvm::MemoryBuffer::getFile(path);
   if (!buffer) {
     return llvm::createStringError("cannot read '" + path + "': " + buffer.getError().message());
   }
   llvm::StringRef text = (*buffer)->getBuffer();
-  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}) ||
-      text.take_front(2).contains('\0')) {
-    return llvm::createStringError(path + ":1:1: the file is UTF-16; save it as UTF-8");
-  }
+  if (const llvm::StringRef cause = whyNotText(text); !cause.empty())
+    return llvm::createStringError(path + ":1:1: " + cause);
   text.consume_front(kByteOrderMark);
   return text.str();
 }
 
 llvm::Error replaceFile(const std::string& path, llvm::StringRef contents) {
+  const std::string real = realPath(path);
   const bool isStream = path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
                         (fs::exists(path) && !fs::is_regular_file(path));
+  const bool isDanglingLink = fs::is_symlink_file(real);
   const std::error_code error =
-      isStream ? writeInPlace(path, contents) : writeAndRename(realPath(path), contents);
+      isStream || isDanglingLink ? writeInPlace(path, contents) : writeAndRename(real, contents);
   if (!error) return llvm::Error::success();
   const std::string name = path == "-" ? "to standard output" : "'" + path + "'";
   return llvm::createStringError("cannot write " + name + ": " + error.message());
-}
-
-std::string relativePath(const std::string& path, const std::string& directory) {
-  return std::filesystem::path(path).lexically_proximate(directory);
-}
-
-std::string realPath(const std::string& path) {
-  std::error_code error;
-  const std::filesystem::path absolute = std::filesystem::absolute(path, error);
-  const std::filesystem::path real = std::filesystem::weakly_canonical(absolute, error);
-  return error ? absolute : real;
 }
 
 }  // namespace crl

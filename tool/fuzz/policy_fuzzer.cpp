@@ -5,18 +5,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
+#include "fuzz/require.h"
 #include "policy/baseline.h"
 #include "policy/project_file.h"
 #include "policy/suppressions.h"
 #include "report/snippet.h"
 
 namespace {
-
-void require(bool condition) {
-  if (!condition) std::abort();
-}
 
 void readAsSource(const std::string& bytes) {
   const crl::SourceText source(bytes);

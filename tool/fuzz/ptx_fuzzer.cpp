@@ -1,16 +1,7 @@
 // Feeds arbitrary bytes to the parser of inline PTX. docs/testing.md has the command.
 
-#include <cstdlib>
-
 #include "frontend/library/ptx_syntax.h"
-
-namespace {
-
-void require(bool condition) {
-  if (!condition) std::abort();
-}
-
-}  // namespace
+#include "fuzz/require.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const llvm::StringRef text(data, size);

@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "files/paths.h"
 #include "files/source_text.h"
 #include "files/text_file.h"
 
@@ -58,7 +59,8 @@ llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings,
   }
   for (const std::string& path : llvm::make_first_range(files)) {
     if (savedSince(path, analysisStart)) {
-      return llvm::createStringError("'" + path + "' changed during the run; nothing was fixed");
+      return llvm::createStringError("'" + displayPath(path) +
+                                     "' changed during the run; nothing was fixed");
     }
   }
   for (const auto& [path, replacements] : files) {
@@ -66,7 +68,7 @@ llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings,
     for (const auto& [begin, replacement] : llvm::reverse(replacements)) {
       text.replace(begin, replacement.end - begin, replacement.text);
     }
-    if (llvm::Error error = replaceFile(path, text)) return error;
+    if (llvm::Error error = replaceFile(displayPath(path), text)) return error;
     ++tally.files;
   }
   return tally;

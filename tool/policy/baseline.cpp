@@ -7,6 +7,7 @@
 
 #include <set>
 
+#include "files/paths.h"
 #include "files/printable.h"
 #include "files/text_file.h"
 #include "policy/yaml_reader.h"

@@ -3,8 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/SHA256.h>
 
+#include "files/paths.h"
 #include "files/printable.h"
-#include "files/text_file.h"
 
 namespace crl {
 

@@ -1,13 +1,10 @@
 #include "policy/project_file.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Allocator.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/StringSaver.h>
 
-#include "files/text_file.h"
+#include "files/paths.h"
 #include "policy/yaml_reader.h"
 
 namespace crl {
@@ -18,8 +15,6 @@ namespace path = llvm::sys::path;
 
 constexpr std::array<llvm::StringLiteral, 2> kFileNames = {".cuda-race-lint.yaml",
                                                            ".cuda-race-lint.yml"};
-constexpr std::array<llvm::StringLiteral, 7> kPathFlags = {
-    "-I", "-isystem", "-iquote", "-include", "--include-path", "--system-include", "--pre-include"};
 
 std::string nearestProjectFile(const std::string& start) {
   for (StringRef folder = start; !folder.empty(); folder = path::parent_path(folder)) {
@@ -31,45 +26,22 @@ std::string nearestProjectFile(const std::string& start) {
   return "";
 }
 
-std::string anchoredPath(StringRef written, StringRef folder) {
-  return path::is_absolute(written) ? written.str() : (folder + "/" + written).str();
+std::string readPath(YamlValue value, StringRef folder) {
+  const std::string written = value.text();
+  if (written.empty()) value.reject("expected a path");
+  return absolutePath(written, folder);
 }
 
 /// As in .gitignore, a slash anywhere but at the end ties a glob to the file's folder.
 std::string anchoredGlob(StringRef glob, StringRef folder) {
   if (!glob.rtrim('/').contains('/')) return glob.str();
-  std::string anchored;
+  std::string anchored = glob.consume_front("!") ? "!" : "";
   for (const char character : folder) {
     if (StringRef("*?[]{}\\").contains(character)) anchored += '\\';
     anchored += character;
   }
   glob.consume_front("./");
   return anchored + "/" + glob.ltrim('/').str();
-}
-
-void anchorIncludePaths(std::vector<std::string>& flags, StringRef folder) {
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    for (const StringRef option : kPathFlags) {
-      StringRef value = flags[i];
-      if (!value.consume_front(option)) continue;
-      if (!value.empty()) {
-        const std::string joint = value.consume_front("=") ? "=" : "";
-        flags[i] = option.str() + joint + anchoredPath(value, folder);
-      } else if (++i < flags.size()) {
-        flags[i] = anchoredPath(flags[i], folder);
-      }
-      break;
-    }
-  }
-}
-
-/// An item may hold several flags, quoted as for a shell.
-void readFlags(YamlValue item, std::vector<std::string>& flags) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver saver(memory);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(item.text(), saver, words);
-  llvm::append_range(flags, words);
 }
 
 void check(YamlValue value, llvm::Error error) {
@@ -104,7 +76,9 @@ void readSettings(YamlValue root, StringRef folder, Settings& settings) {
   const auto exclude = [&](YamlValue glob) {
     settings.excludes.push_back(anchoredGlob(glob.text(), folder));
   };
-  const auto flag = [&](YamlValue item) { readFlags(item, settings.compilerFlags); };
+  FlagList& flags = settings.compilerFlags.emplace_back(FlagList{folder.str()});
+  // An item may hold several flags, quoted as for a shell.
+  const auto flag = [&](YamlValue v) { llvm::append_range(flags.words, splitCommand(v.text())); };
   const auto rule = [&](YamlValue key, YamlValue v) { readRuleLevel(key, v, settings.levels); };
   const auto kernel = [&](YamlValue name, YamlValue v) {
     StatedShape& shape = settings.analysis.kernelShapes[name.text()];
@@ -114,15 +88,14 @@ void readSettings(YamlValue root, StringRef folder, Settings& settings) {
       {"version", [](YamlValue v) { v.requireVersionOne(); }},
       {"exclude", [&](YamlValue v) { v.eachItem(exclude); }},
       {"flags", [&](YamlValue v) { v.eachItem(flag); }},
-      {"build-dir", [&](YamlValue v) { settings.buildDir = anchoredPath(v.text(), folder); }},
-      {"baseline", [&](YamlValue v) { settings.baseline = anchoredPath(v.text(), folder); }},
+      {"build-dir", [&](YamlValue v) { settings.buildDir = readPath(v, folder); }},
+      {"baseline", [&](YamlValue v) { settings.baseline = readPath(v, folder); }},
       {"fail-on", [&](YamlValue v) { check(v, assign(settings.failOn, parseFailOn(v.text()))); }},
       {"rules", [&](YamlValue v) { v.eachEntry(rule); }},
       {"block-dim", block(settings.analysis.shape)},
       {"grid-dim", grid(settings.analysis.shape)},
       {"kernels", [&](YamlValue v) { v.eachEntry(kernel); }},
   });
-  anchorIncludePaths(settings.compilerFlags, folder);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "files/flag_list.h"
 #include "model/analysis_options.h"
 #include "policy/rule_levels.h"
 
@@ -20,7 +21,7 @@ struct FailOn {
 /// What both the project file and the command line can set.
 struct Settings {
   std::vector<std::string> excludes;
-  std::vector<std::string> compilerFlags;
+  std::vector<FlagList> compilerFlags;
   std::string buildDir;
   std::string baseline;
   std::optional<FailOn> failOn;

@@ -3,7 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/GlobPattern.h>
 
-#include "files/text_file.h"
+#include "files/paths.h"
 #include "policy/rule_levels.h"
 
 namespace crl {
@@ -103,8 +103,8 @@ llvm::Error applySuppressions(RunOutcome& outcome, SourceTexts& sources) {
     if (!offset) continue;
     const SourceText& source = sources[path];
     const unsigned line = source.lineAt(*offset);
-    return llvm::createStringError(relativePath(path, realPath(".")) + ":" + llvm::Twine(line) +
-                                   ":" + llvm::Twine(*offset - source.offsetOf(line, 1) + 1) +
+    return llvm::createStringError(displayPath(path) + ":" + llvm::Twine(line) + ":" +
+                                   llvm::Twine(*offset - source.offsetOf(line, 1) + 1) +
                                    ": unmatched '" +
                                    source.bytes().substr(*offset).take_while(llvm::isAlpha) +
                                    "'; both ends of a block must list the same checks");

@@ -14,7 +14,8 @@ namespace crl {
 namespace yaml = llvm::yaml;
 
 void YamlValue::reject(const llvm::Twine& message) const {
-  if (node_ != nullptr) stream_->printError(node_, message);
+  if (node_ == nullptr) return;
+  stream_->printError(key_ != nullptr && llvm::isa<yaml::NullNode>(node_) ? key_ : node_, message);
 }
 
 std::string YamlValue::text() const {
@@ -56,7 +57,7 @@ void YamlValue::eachEntry(llvm::function_ref<void(YamlValue, YamlValue)> visit) 
   for (yaml::KeyValueNode& entry : *mapping) {
     const YamlValue key(*stream_, entry.getKey());
     if (!seen.insert(key.text()).second) key.reject("the key '" + key.text() + "' stands twice");
-    visit(key, {*stream_, entry.getValue()});
+    visit(key, {*stream_, entry.getValue(), entry.getKey()});
   }
 }
 

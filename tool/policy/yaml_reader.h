@@ -17,7 +17,8 @@ namespace crl {
 /// the file's error, with its position, and reads as empty.
 class YamlValue {
  public:
-  YamlValue(llvm::yaml::Stream& stream, llvm::yaml::Node* node) : stream_(&stream), node_(node) {}
+  YamlValue(llvm::yaml::Stream& stream, llvm::yaml::Node* node, llvm::yaml::Node* key = nullptr)
+      : stream_(&stream), node_(node), key_(key) {}
 
   std::string text() const;
   unsigned number() const;
@@ -41,6 +42,7 @@ class YamlValue {
  private:
   llvm::yaml::Stream* stream_;
   llvm::yaml::Node* node_;
+  llvm::yaml::Node* key_;  ///< Stands in for an empty value, which has no position.
 };
 
 /// Returns the first error in the file, as "file:line:column: message".

@@ -115,6 +115,25 @@ bool read(llvm::StringRef& bytes, T& value) {
   }
 }
 
+/// Calls `visit` on each `Part` that lies anywhere within `value`.
+template <typename Part, typename T, typename Visit>
+void forEach(T& value, const Visit& visit) {
+  if constexpr (std::is_same_v<T, Part>) {
+    visit(value);
+  } else if constexpr (std::is_scalar_v<T> || std::is_convertible_v<T, std::string>) {
+    return;
+  } else if constexpr (Optional<T>) {
+    if (value) forEach<Part>(*value, visit);
+  } else if constexpr (Container<T>) {
+    for (auto& item : value) forEach<Part>(item, visit);
+  } else if constexpr (TupleLike<T>) {
+    std::apply([&](auto&... field) { (forEach<Part>(field, visit), ...); }, value);
+  } else {
+    auto fields = fieldsOf(value);
+    forEach<Part>(fields, visit);
+  }
+}
+
 template <typename... T>
 std::string bytesOf(const T&... values) {
   std::string bytes;

@@ -110,8 +110,7 @@ void Cache::prune() const {
   policy.MaxSizeBytes = capacity_;
   policy.MaxSizeFiles = 100'000;
   policy.Expiration = std::chrono::days(30);
-  // Listing the folder would slow down the run after a small edit, so that does it only now and
-  // then.
+  // Listing the folder would slow down the run after a small edit, so such a run seldom does.
   if (bytesStored_ > capacity_ / 1024) policy.Interval = std::chrono::seconds(0);
   llvm::pruneCache(directory_, policy);
 }

@@ -2,14 +2,12 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/StringSaver.h>
 
 #include <cstdint>
 
+#include "files/paths.h"
 #include "files/text_file.h"
-#include "project/paths.h"
 
 namespace crl {
 namespace {
@@ -221,17 +219,8 @@ class FlagParser {
 
 }  // namespace
 
-llvm::Error parseFlags(llvm::ArrayRef<std::string> words, StringRef directory, FlagStyle style,
-                       CompileFlags& flags) {
-  return FlagParser(directory, flags).parse(words, style);
-}
-
-std::vector<std::string> splitCommand(StringRef command) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char*> words;
-  llvm::cl::TokenizeGNUCommandLine(command, saver, words);
-  return {words.begin(), words.end()};
+llvm::Error parseFlags(const FlagList& list, FlagStyle style, CompileFlags& flags) {
+  return FlagParser(list.directory, flags).parse(list.words, style);
 }
 
 }  // namespace crl

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <llvm/ADT/ArrayRef.h>
-#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
 #include <compare>
 #include <string>
 #include <vector>
+
+#include "files/flag_list.h"
 
 namespace crl {
 
@@ -28,12 +28,8 @@ struct CompileFlags {
 /// nvcc splits values at commas; other compilers do not.
 enum class FlagStyle : bool { Clang, Nvcc };
 
-/// Adds to `flags` what `words` say, in nvcc's or Clang's spelling, and ignores all that does not
-/// bear on parsing. Response files are read, relative to `directory`; nothing is run.
-llvm::Error parseFlags(llvm::ArrayRef<std::string> words, llvm::StringRef directory,
-                       FlagStyle style, CompileFlags& flags);
-
-/// Splits a command into words at the blanks outside quotes, without expanding anything.
-std::vector<std::string> splitCommand(llvm::StringRef command);
+/// Adds to `flags` what `list` says, in nvcc's or Clang's spelling, and ignores all that does not
+/// bear on parsing. Response files are read; nothing is run.
+llvm::Error parseFlags(const FlagList& list, FlagStyle style, CompileFlags& flags);
 
 }  // namespace crl

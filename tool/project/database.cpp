@@ -5,9 +5,10 @@
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
+#include "files/paths.h"
+#include "files/printable.h"
 #include "files/text_file.h"
-#include "project/paths.h"
-#include "project/source_tree.h"
+#include "project/directories.h"
 
 namespace crl {
 namespace {
@@ -43,6 +44,14 @@ FlagStyle styleOf(llvm::ArrayRef<std::string> words) {
   return llvm::any_of(programs, isNvcc) ? FlagStyle::Nvcc : FlagStyle::Clang;
 }
 
+llvm::Expected<CompileFlags> flagsOf(const FlagList& entry) {
+  CompileFlags flags;
+  if (llvm::Error error = parseFlags(entry, styleOf(entry.words), flags)) {
+    return error;
+  }
+  return flags;
+}
+
 /// Moves the "[line:column, byte=N]" of a syntax error to where editors look for it.
 llvm::Error brokenDatabase(StringRef file, StringRef cause) {
   std::string position;
@@ -62,12 +71,11 @@ llvm::Expected<Database> Database::load(StringRef location) {
                                                            : location.str());
   llvm::Expected<std::string> text = readTextFile(displayPath(database.file_));
   if (!text) return text.takeError();
-  if (!llvm::json::isUTF8(*text)) *text = llvm::json::fixUTF8(*text);
-  auto commands = llvm::json::parse<std::vector<Command>>(*text, "entries");
+  auto commands = llvm::json::parse<std::vector<Command>>(validUtf8(*text), "entries");
   if (!commands) return brokenDatabase(database.file_, llvm::toString(commands.takeError()));
   for (Command& command : *commands) {
-    Entry entry{absolutePath(command.directory, path::parent_path(database.file_)),
-                std::move(command.words)};
+    FlagList entry{absolutePath(command.directory, path::parent_path(database.file_)),
+                   std::move(command.words)};
     if (!path::extension(command.file).equals_insensitive(".cu")) {
       // Only -x makes another file CUDA. Most entries of a mixed project end here, unparsed.
       const auto mayChoose = [](StringRef word) { return word.ltrim('-').starts_with("x"); };
@@ -95,14 +103,6 @@ std::string Database::find(StringRef directory, StringRef root) {
   return "";
 }
 
-llvm::Expected<CompileFlags> Database::flagsOf(const Entry& entry) {
-  CompileFlags flags;
-  if (llvm::Error error = parseFlags(entry.words, entry.directory, styleOf(entry.words), flags)) {
-    return error;
-  }
-  return flags;
-}
-
 llvm::Expected<std::vector<CompileFlags>> Database::flagsFor(const std::string& path) const {
   if (entries_.empty()) return std::vector<CompileFlags>(1);
   // In sorted order, one of the two neighbours shares the most directories.
@@ -113,7 +113,7 @@ llvm::Expected<std::vector<CompileFlags>> Database::flagsFor(const std::string& 
     --nearest;
   }
   std::vector<CompileFlags> variants;
-  for (const Entry& entry : nearest->second) {
+  for (const FlagList& entry : nearest->second) {
     llvm::Expected<CompileFlags> flags = flagsOf(entry);
     if (!flags) {
       return llvm::createStringError(displayPath(file_) + ": in the entry for '" +

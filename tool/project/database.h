@@ -28,14 +28,8 @@ class Database {
   llvm::Expected<std::vector<CompileFlags>> flagsFor(const std::string& path) const;
 
  private:
-  struct Entry {
-    std::string directory;
-    std::vector<std::string> words;
-  };
-  static llvm::Expected<CompileFlags> flagsOf(const Entry& entry);
-
   std::string file_;
-  std::map<std::string, std::vector<Entry>> entries_;  ///< By real path.
+  std::map<std::string, std::vector<FlagList>> entries_;  ///< By real path.
 };
 
 }  // namespace crl

@@ -6,8 +6,8 @@
 
 #include <ctime>
 
+#include "files/paths.h"
 #include "project/archive.h"
-#include "project/paths.h"
 
 namespace crl {
 namespace {

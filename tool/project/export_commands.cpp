@@ -1,23 +1,25 @@
+#include "project/export_commands.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
+#include "files/paths.h"
 #include "files/text_file.h"
-#include "project/lint_project.h"
-#include "project/paths.h"
-#include "project/plan.h"
+#include "project/planner.h"
 #include "project/prelude.h"
-#include "project/shard.h"
 
 namespace crl {
 namespace {
 
 llvm::Error createFile(const std::string& path, llvm::StringRef text) {
-  const llvm::StringRef directory = llvm::sys::path::parent_path(path);
-  const std::error_code error = llvm::sys::fs::create_directories(directory);
-  return error ? llvm::createFileError(directory, error) : replaceFile(path, text);
+  const std::string directory = displayPath(llvm::sys::path::parent_path(path));
+  if (const std::error_code error = llvm::sys::fs::create_directories(directory))
+    return llvm::createStringError("cannot make the folder '" + directory +
+                                   "': " + error.message());
+  return replaceFile(displayPath(path), text);
 }
 
 /// An earlier export is known by the header that each of its commands includes.
@@ -36,12 +38,8 @@ llvm::Error refuseToOverwriteBuild(const std::string& path) {
 
 llvm::Expected<std::size_t> exportCompileCommands(const LintRequest& request,
                                                   const std::string& directory) {
-  llvm::Expected<Toolkit> toolkit = findToolkit(request.cudaPath);
-  if (!toolkit) return toolkit.takeError();
-  Toolchain toolchain(*toolkit);
-  llvm::Expected<Plan> plan = makePlan(request, toolchain);
+  llvm::Expected<Plan> plan = makePlan(request);
   if (!plan) return plan.takeError();
-  keepShard(*plan, request.shard);
   const std::string path = absolutePath("compile_commands.json", realPath(directory));
   if (llvm::Error error = refuseToOverwriteBuild(path)) return error;
 

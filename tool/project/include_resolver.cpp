@@ -2,12 +2,13 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <deque>
 
+#include "files/paths.h"
 #include "files/text_file.h"
-#include "project/paths.h"
 #include "project/prelude.h"
 
 namespace crl {
@@ -31,7 +32,11 @@ constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", 
 }  // namespace
 
 std::string textOrNothing(const std::string& path) {
-  return llvm::expectedToOptional(readTextFile(path)).value_or("");
+  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  std::string text = buffer ? (*buffer)->getBuffer().str() : "";
+  // A kernel then shows in UTF-16 too, so that such a file is refused and not passed over.
+  if (!whyNotText(text).empty()) std::erase(text, '\0');
+  return text;
 }
 
 /// The search through the includes of one unit.

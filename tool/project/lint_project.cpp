@@ -2,126 +2,17 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <map>
-
-#include "project/paths.h"
-#include "project/plan.h"
+#include "project/collector.h"
+#include "project/planner.h"
 #include "project/scheduler.h"
-#include "project/shard.h"
 
 namespace crl {
-namespace {
-
-/// Gathers the outcomes of the units into the result, in a way that does not depend on their order.
-class Collector {
- public:
-  explicit Collector(const Plan& plan) : plan_(plan) {}
-
-  void add(const Unit& unit, UnitOutcome outcome) {
-    read_.insert(outcome.filesRead.begin(), outcome.filesRead.end());
-    FileReport& file = fileReport(unit.path);
-    file.status = std::max(file.status, outcome.file.status);
-    llvm::append_range(file.problems, outcome.file.problems);
-    for (KernelReport& kernel : outcome.kernels) {
-      if (isWanted(kernel.location.file, unit) || trimToRequested(kernel)) {
-        kernels_.push_back(std::move(kernel));
-      }
-    }
-    for (UnseenKernel& kernel : outcome.unseen) {
-      if (!isWanted(kernel.location.file, unit)) continue;
-      unseen_.try_emplace({kernel.location, kernel.isInactive}, unit.path, std::move(kernel));
-    }
-  }
-
-  bool hasRead(const std::string& path) const {
-    return read_.contains(path) || files_.contains(path);
-  }
-
-  LintResult finish() {
-    LintResult result;
-    result.kernels = mergeKernelReports(std::move(kernels_));
-    std::multimap<std::string, const KernelReport*> byFile;
-    for (const KernelReport& report : result.kernels) byFile.emplace(report.location.file, &report);
-    std::vector<KernelReport> lost;
-    for (const auto& [unitPath, kernel] : llvm::make_second_range(unseen_)) {
-      const auto isIt = [&](const auto& entry) { return covers(*entry.second, kernel); };
-      if (llvm::any_of(llvm::make_range(byFile.equal_range(kernel.location.file)), isIt)) continue;
-      if (kernel.isInactive) {
-        fileReport(unitPath).problems.push_back(
-            {kernel.location, "the kernel '" + kernel.name + "' is not compiled: " + kernel.cause,
-             kernel.remedy});
-      } else {
-        lost.push_back(skippedReport(kernel));
-      }
-    }
-    if (!lost.empty()) {
-      llvm::append_range(lost, result.kernels);
-      result.kernels = mergeKernelReports(std::move(lost));
-    }
-    for (FileReport& file : llvm::make_second_range(files_)) {
-      std::set<Problem> listed;
-      std::erase_if(file.problems, [&](const Problem& p) { return !listed.insert(p).second; });
-      if (!file.problems.empty()) file.status = std::max(file.status, FileStatus::Recovered);
-      result.files.push_back(std::move(file));
-    }
-    return result;
-  }
-
- private:
-  FileReport& fileReport(const std::string& path) {
-    FileReport& file = files_[path];
-    file.path = path;
-    return file;
-  }
-
-  /// A file of the user's brings along the headers that it includes, unless they are someone
-  /// else's.
-  bool isWanted(const std::string& file, const Unit& unit) const {
-    const auto holdsIt = [&](const std::string& directory) { return isWithin(file, directory); };
-    return plan_.requested.contains(file) ||
-           ((plan_.requested.contains(unit.path) || plan_.included.contains(file)) &&
-            !plan_.exclusions.matchesGlob(file) && !plan_.exclusions.isIgnored(file) &&
-            llvm::none_of(unit.flags.thirdPartyDirs, holdsIt));
-  }
-
-  /// Of another kernel, keeps what it does in the user's files. False if that is nothing.
-  bool trimToRequested(KernelReport& kernel) const {
-    const auto isOutside = [&](const auto& item) {
-      return !plan_.requested.contains(item.location.file);
-    };
-    std::erase_if(kernel.stores, isOutside);
-    std::erase_if(kernel.findings, isOutside);
-    return !kernel.stores.empty() || !kernel.findings.empty();
-  }
-
-  static KernelReport skippedReport(const UnseenKernel& kernel) {
-    KernelReport report;
-    report.name = kernel.name;
-    report.location = kernel.location;
-    report.status = KernelStatus::Skipped;
-    report.reason = kernel.cause + (kernel.remedy.empty() ? "" : "; " + kernel.remedy);
-    return report;
-  }
-
-  const Plan& plan_;
-  std::set<std::string> read_;
-  std::map<std::string, FileReport> files_;
-  std::vector<KernelReport> kernels_;
-  /// With the first unit that missed each.
-  std::map<std::pair<Location, bool>, std::pair<std::string, UnseenKernel>> unseen_;
-};
-
-}  // namespace
 
 llvm::Expected<LintResult> lintProject(const LintRequest& request) {
-  llvm::Expected<Toolkit> toolkit = findToolkit(request.cudaPath);
-  if (!toolkit) return toolkit.takeError();
-  Toolchain toolchain(*toolkit);
-  llvm::Expected<Plan> plan = makePlan(request, toolchain);
+  llvm::Expected<Plan> plan = makePlan(request);
   if (!plan) return plan.takeError();
-  keepShard(*plan, request.shard);
 
-  Scheduler scheduler(request, toolchain);
+  Scheduler scheduler(request, plan->toolchain);
   Collector collector(*plan);
   for (std::vector<Unit> units = std::move(plan->units); !units.empty();
        units = takeOutermost(plan->reserves)) {

@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "files/text_file.h"
 #include "model/partial_report.h"
 #include "project/source_scan.h"
 
@@ -163,17 +164,27 @@ class LossAccount {
     return true;
   }
 
+  /// The one problem from which all errors follow, if a file is no source code at all.
+  std::optional<Problem> findForeignFile() const {
+    for (const clang::FileID file : log_.userFiles) {
+      const StringRef cause = whyNotText(sources_.getBufferData(file));
+      if (!cause.empty()) return Problem{locate(sources_.getLocForStartOfFile(file)), cause.str()};
+    }
+    if (log_.errors.empty() || !log_.missingHeaders.empty() || !outcome_.kernels.empty() ||
+        !outcome_.unseen.empty() ||
+        !llvm::all_of(log_.declarations, std::mem_fn(&clang::Decl::isInvalidDecl))) {
+      return std::nullopt;
+    }
+    const ParseLog::Error& first = log_.errors.front();
+    if (first.losesFile) return std::nullopt;  // Clang's own words say why.
+    return Problem{locate(first.location), "this is not CUDA source: " + first.message};
+  }
+
   void listProblems() {
     FileReport& file = outcome_.file;
-    const auto isInvalid = [](const clang::Decl* declaration) {
-      return declaration->isInvalidDecl();
-    };
-    if (!log_.errors.empty() && log_.missingHeaders.empty() &&
-        llvm::all_of(log_.declarations, isInvalid) && outcome_.kernels.empty() &&
-        outcome_.unseen.empty()) {
+    if (const std::optional<Problem> foreign = findForeignFile()) {
       file.status = FileStatus::Failed;
-      file.problems = {{locate(log_.errors.front().location),
-                        "this is not CUDA source: " + log_.errors.front().message, ""}};
+      file.problems = {*foreign};
       return;
     }
     std::set<std::string> shown;

@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
+#include "files/paths.h"
 #include "project/parser_files.h"
-#include "project/paths.h"
 #include "project/source_scan.h"
 
 namespace crl {

@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
-#include <llvm/Support/ConvertUTF.h>
 
 #include "engine/analyse_unit.h"
+#include "files/text_file.h"
 #include "project/archive.h"
 #include "project/compilation.h"
 #include "project/losses.h"
@@ -24,16 +24,6 @@ struct PrefixSummary {
   std::vector<UnseenKernel> unseen;
   std::vector<std::string> filesRead;
 };
-
-/// A phrase to follow "the file", or empty.
-StringRef whyNotText(StringRef bytes) {
-  if (llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
-    return "is UTF-16; save it as UTF-8";
-  // Compilers put up with a stray NUL, but text does not have many.
-  if (bytes.take_front(1024).count('\0') > 4)
-    return "holds NUL bytes, so it is binary or UTF-16; save it as UTF-8";
-  return "";
-}
 
 std::string addLayerText(Compilation& compilation, unsigned layer) {
   return compilation.addText(std::to_string(layer) + ".h", preludeText(layer));
@@ -80,7 +70,7 @@ class UnitLinter {
     if (!text)
       return failedOutcome(unit_.path, "the file cannot be read: " + text.getError().message());
     if (const StringRef cause = whyNotText((*text)->getBuffer()); !cause.empty()) {
-      return failedOutcome(unit_.path, "the file " + cause.str());
+      return failedOutcome(unit_.path, cause.str());
     }
     best_ = parse(unit_, precompiled_.prefix);
     if (!best_.compilation) return failedOutcome(unit_.path, "Clang could not start on it");
@@ -205,7 +195,8 @@ std::string precompilePrefix(const Unit& unit, const Frontend& frontend,
 std::string lintUnit(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
                      const AnalysisOptions& options) {
   const auto files = llvm::makeIntrusiveRefCnt<ParserFiles>(frontend.systemDirs);
-  const UnitOutcome outcome = UnitLinter(unit, frontend, precompiled, files).run(options);
+  UnitOutcome outcome = UnitLinter(unit, frontend, precompiled, files).run(options);
+  archive::forEach<Location>(outcome, [&](Location& at) { files->restoreColumns(at); });
   std::vector<Dependency> dependencies = files->dependencies();
   if (precompiled.prefix) llvm::append_range(dependencies, precompiled.prefix->dependencies());
   return Product::pack(archive::bytesOf(outcome), dependencies);

@@ -2,8 +2,10 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "project/paths.h"
-#include "project/source_scan.h"
+#include "files/paths.h"
+#include "files/source_text.h"
+#include "files/text_file.h"
+#include "project/respelling.h"
 
 namespace crl {
 
@@ -90,12 +92,32 @@ std::error_code ParserFiles::read(Node& node) {
   const auto name = (*file)->getName();
   node.realPath = name ? *name : path;
   node.dependency.content = hashContent(node.realPath, (*content)->getBuffer());
-  llvm::StringRef text = (*content)->getBuffer();
-  text.consume_front(kByteOrderMark);  // Clang would count it as three columns.
-  node.content =
-      isSystem ? std::move(*content) : MemoryBuffer::getMemBufferCopy(respellForClang(text));
+  node.content = isSystem ? std::move(*content) : respell(node.realPath, (*content)->getBuffer());
   node.status = Status::copyWithNewSize(*node.status, node.content->getBufferSize());
   return {};
+}
+
+std::unique_ptr<MemoryBuffer> ParserFiles::respell(const std::string& path, llvm::StringRef text) {
+  text.consume_front(kByteOrderMark);  // Clang would count it as three columns.
+  const Respelling respelling = respellForClang(text);
+  if (!respelling.insertions.empty()) {
+    const SourceText source(respelling.text);
+    for (const std::size_t offset : respelling.insertions) {
+      const unsigned line = source.lineAt(offset);
+      insertions_[{path, line}].insert(offset - source.offsetOf(line, 1) + 1);
+    }
+  }
+  return MemoryBuffer::getMemBufferCopy(respelling.text);
+}
+
+void ParserFiles::restoreColumns(Location& location) const {
+  const auto restore = [&](unsigned line, unsigned& column) {
+    const auto added = insertions_.find({location.file, line});
+    if (added != insertions_.end())
+      column -= std::distance(added->second.begin(), added->second.lower_bound(column));
+  };
+  restore(location.line, location.column);
+  restore(location.endLine, location.endColumn);
 }
 
 }  // namespace crl

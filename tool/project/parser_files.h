@@ -3,9 +3,11 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "model/location.h"
 #include "project/dependency.h"
 
 namespace crl {
@@ -22,6 +24,8 @@ class ParserFiles : public llvm::vfs::ProxyFileSystem {
   std::string addToMemory(llvm::StringRef name, llvm::StringRef bytes);
 
   std::vector<Dependency> dependencies() const;
+  /// Takes a location in the text that Clang saw to the one in the file.
+  void restoreColumns(Location& location) const;
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
@@ -38,9 +42,12 @@ class ParserFiles : public llvm::vfs::ProxyFileSystem {
 
   const Node& lookUp(const std::string& path);
   std::error_code read(Node& node);
+  std::unique_ptr<llvm::MemoryBuffer> respell(const std::string& path, llvm::StringRef text);
 
   std::vector<std::string> systemDirs_;
   std::map<std::string, Node> nodes_;
+  /// The columns of the bytes that respelling added, by real path and line.
+  std::map<std::pair<std::string, unsigned>, std::set<unsigned>> insertions_;
 };
 
 }  // namespace crl

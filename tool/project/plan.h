@@ -1,13 +1,10 @@
 #pragma once
 
-#include <llvm/Support/Error.h>
-
 #include <set>
 #include <string>
 #include <vector>
 
-#include "project/lint_project.h"
-#include "project/source_tree.h"
+#include "project/exclusions.h"
 #include "project/toolchain.h"
 #include "project/unit.h"
 
@@ -23,9 +20,8 @@ struct Plan {
   std::set<std::string> included;     ///< Those that they may include.
   std::set<std::string> kernelFiles;  ///< Those in the reach of a unit that define kernels.
   Exclusions exclusions;
+  Toolchain toolchain;  ///< Knows the dialect of each unit.
 };
-
-llvm::Expected<Plan> makePlan(const LintRequest& request, Toolchain& toolchain);
 
 /// Those of `candidates` that no other one reaches. Of files that include each other, the first.
 std::vector<Unit> takeOutermost(std::vector<Unit>& candidates);

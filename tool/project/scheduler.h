@@ -3,10 +3,10 @@
 #include <map>
 #include <vector>
 
+#include "model/analysis_options.h"
 #include "project/cache.h"
-#include "project/lint_project.h"
-#include "project/parser.h"
 #include "project/progress_bar.h"
+#include "project/request.h"
 #include "project/toolchain.h"
 #include "project/unit_outcome.h"
 #include "project/worker_pool.h"
@@ -44,8 +44,7 @@ class Scheduler {
   void advance(Prelude& prelude);
   void sharePrefixes(const Prelude& prelude, const std::vector<Task>& tasks);
   void start(const Prelude& prelude, const Task& task, const Shared& prefix);
-  /// Takes it from the cache, or has it made first. If that fails, `use` gets a product without
-  /// data.
+  /// Takes it from the cache, or has it made first. After a failure the product has no data.
   void precompile(const std::string& recipe, std::function<std::string()> make,
                   const std::function<void(Product)>& use);
   void complete(const Task& task, const Product& product);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project/plan.h"
+#include "project/request.h"
 
 namespace crl {
 

@@ -1,49 +1,14 @@
 #include "project/source_scan.h"
 
-#include <clang/Basic/LangOptions.h>
-#include <clang/Lex/Lexer.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/TargetParser/Triple.h>
+
+#include "project/tokens.h"
 
 namespace crl {
 namespace {
 
 using llvm::ArrayRef;
 using llvm::StringRef;
-
-/// A token's text, which points into the file's.
-using Token = StringRef;
-
-struct Tokens {
-  std::vector<Token> code;
-  std::vector<std::vector<Token>> directives;  ///< Each without its `#`.
-};
-
-Tokens tokenise(StringRef text) {
-  static const clang::LangOptions language = [] {
-    clang::LangOptions options;
-    std::vector<std::string> includes;
-    clang::LangOptions::setLangDefaults(options, clang::Language::CUDA, llvm::Triple(), includes,
-                                        clang::LangStandard::lang_gnucxx17);
-    return options;
-  }();
-  clang::Lexer lexer(clang::SourceLocation(), language, text.begin(), text.begin(), text.end());
-  Tokens tokens;
-  std::vector<Token>* current = &tokens.code;
-  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);) {
-    if (token.isAtStartOfLine()) {
-      const bool isDirective = token.is(clang::tok::hash);
-      current = isDirective ? &tokens.directives.emplace_back() : &tokens.code;
-      if (isDirective) continue;
-    }
-    const Token spelling(lexer.getBufferLocation() - token.getLength(), token.getLength());
-    current->push_back(token.needsCleaning() ? spelling.ltrim("\\\r\n") : spelling);
-  }
-  return tokens;
-}
-
-bool isName(Token token) { return !token.empty() && (llvm::isAlpha(token[0]) || token[0] == '_'); }
 
 void scanDirective(ArrayRef<Token> words, SourceFacts& facts) {
   if (words.size() < 2) return;
@@ -113,92 +78,6 @@ std::size_t scanKernel(StringRef text, ArrayRef<Token> tokens, SourceFacts& fact
   return tokens.size();
 }
 
-/// Edits a copy of the text, from the back to the front so that offsets stay right.
-class Respelling {
- public:
-  explicit Respelling(StringRef text) : text_(text) {}
-
-  /// Joins `<< <` or `>> >`, however it is spaced, and moves the blanks behind it.
-  void joinChevrons(Token first, Token last) {
-    std::string joined(first.begin(), last.end());
-    std::ranges::stable_partition(joined, [&](char c) { return c == first[0]; });
-    edits_.push_back({StringRef(first.begin(), joined.size()), joined});
-  }
-
-  /// Doubles each `%` that starts a register's name and not an operand such as `%0` or `%r0`.
-  void escapeRegisters(Token literal) {
-    for (StringRef rest = literal; rest.size() > 2; rest = rest.drop_front()) {
-      if (rest.starts_with("%%")) {
-        rest = rest.drop_front();
-      } else if (rest[0] == '%' && isName(rest.drop_front()) && !llvm::isDigit(rest[2])) {
-        edits_.push_back({rest.take_front(), "%%"});
-      }
-    }
-  }
-
-  /// Puts a comma where an operand such as `"r"(a)` is followed directly by the next one.
-  void separateOperands(ArrayRef<Token> operands) {
-    int depth = 1;
-    for (; operands.size() > 1 && depth > 0; operands = operands.drop_front()) {
-      depth += (operands[0] == "(") - (operands[0] == ")");
-      if (depth != 1 || operands[0] != ")" || !operands[1].starts_with("\"")) continue;
-      edits_.push_back({StringRef(operands[0].end(), *operands[0].end() == ' ' ? 1 : 0), ","});
-    }
-  }
-
-  std::string result() {
-    std::ranges::sort(edits_, std::greater(), [](const Edit& edit) { return edit.range.begin(); });
-    std::string copy = text_.str();
-    for (const Edit& edit : edits_) {
-      copy.replace(edit.range.begin() - text_.begin(), edit.range.size(), edit.replacement);
-    }
-    return copy;
-  }
-
- private:
-  struct Edit {
-    StringRef range;
-    std::string replacement;
-  };
-  StringRef text_;
-  std::vector<Edit> edits_;
-};
-
-/// How many tokens at the front spell three of `chevron`; 0 if they do not.
-std::size_t tripleLength(ArrayRef<Token> tokens, char chevron) {
-  std::size_t count = 0;
-  for (const auto& [index, token] : llvm::enumerate(tokens.take_front(3))) {
-    if (token.count(chevron) != token.size()) return 0;
-    count += token.size();
-    if (count >= 3) return count == 3 ? index + 1 : 0;
-  }
-  return 0;
-}
-
-void respell(ArrayRef<Token> tokens, Respelling& respelling) {
-  bool inLaunch = false;
-  for (Token previous; !tokens.empty(); previous = tokens.consume_front()) {
-    const Token token = tokens.front();
-    if (token == "asm" || token == "__asm__" || token == "__asm") {
-      const auto head = tokens.take_until([](Token t) { return t[0] == ':' || t == ")"; });
-      if (head.size() == tokens.size() || tokens[head.size()] == ")") continue;
-      for (const Token part : head) {
-        if (part.starts_with("\"")) respelling.escapeRegisters(part);
-      }
-      respelling.separateOperands(tokens.drop_front(head.size()));
-      tokens = tokens.drop_front(head.size() - 1);
-    } else if (const std::size_t length = tripleLength(tokens, inLaunch ? '>' : '<')) {
-      const bool closesLaunch = length < tokens.size() && tokens[length] == "(";
-      if (inLaunch ? !closesLaunch : previous == "operator") continue;
-      if (length > 1) respelling.joinChevrons(token, tokens[length - 1]);
-      tokens = tokens.drop_front(length - 1);
-      inLaunch = !inLaunch;
-    } else if (token == ";") {
-      inLaunch = false;
-    }
-  }
-}
-
 }  // namespace
 
 SourceFacts scanSource(StringRef text) {
@@ -230,15 +109,6 @@ std::set<std::string> namesAmong(StringRef text, const std::set<std::string>& na
     }
   }
   return found;
-}
-
-std::string respellForClang(StringRef text) {
-  if (!text.contains("asm") && !text.contains("<<") && !text.contains("< <")) return text.str();
-  const Tokens tokens = tokenise(text);
-  Respelling respelling(text);
-  respell(tokens.code, respelling);
-  for (const std::vector<Token>& directive : tokens.directives) respell(directive, respelling);
-  return respelling.result();
 }
 
 }  // namespace crl

@@ -43,9 +43,4 @@ bool usesAnyOf(llvm::StringRef text, const std::set<std::string>& names);
 /// Those of the names that occur outside comments and strings.
 std::set<std::string> namesAmong(llvm::StringRef text, const std::set<std::string>& names);
 
-/// Rewrites what nvcc reads and Clang does not: `<< <a, b>> >`, and in an asm with operands
-/// `%laneid` or a missing comma. All keeps its line, and its column too unless it follows such an
-/// asm string.
-std::string respellForClang(llvm::StringRef text);
-
 }  // namespace crl

@@ -1,18 +1,12 @@
 #include "project/source_tree.h"
 
-#include <fnmatch.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 
-#include <deque>
-
-#include "project/paths.h"
+#include "files/paths.h"
+#include "project/directories.h"
 
 namespace crl {
 namespace {
@@ -27,29 +21,6 @@ constexpr std::size_t kMaxTreeFiles = 500'000;
 constexpr StringRef kProjectMarkers[] = {"CMakeLists.txt", "Makefile",   "setup.py", "meson.build",
                                          "pyproject.toml", ".gitignore", "LICENSE"};
 
-/// Hidden folders, and those in which tools keep code that is not the project's.
-bool isToolFolder(StringRef name) {
-  return name.starts_with(".") || name == "CMakeFiles" || name == "site-packages" ||
-         name == "node_modules";
-}
-
-llvm::SmallVector<StringRef> componentsOf(StringRef path) {
-  llvm::SmallVector<StringRef> components;
-  path.split(components, '/', -1, /*KeepEmpty=*/false);
-  return components;
-}
-
-/// Whether the glob matches the path or a directory above it. `**` stands for any directories.
-bool matchesPrefix(llvm::ArrayRef<StringRef> glob, llvm::ArrayRef<StringRef> path) {
-  if (glob.empty()) return true;
-  if (path.empty()) return false;
-  if (glob.front() == "**") {
-    return matchesPrefix(glob.drop_front(), path) || matchesPrefix(glob, path.drop_front());
-  }
-  return fnmatch(glob.front().str().c_str(), path.front().str().c_str(), 0) == 0 &&
-         matchesPrefix(glob.drop_front(), path.drop_front());
-}
-
 /// A folder of shared headers is preferred to a neighbour's private copy one level nearer.
 std::size_t nearness(StringRef directory, StringRef includer) {
   const std::size_t depth = sharedDepth(directory, includer);
@@ -59,110 +30,7 @@ std::size_t nearness(StringRef directory, StringRef includer) {
   return 2 * depth + (isShared ? 3 : 0);
 }
 
-/// The nearest directory, from this one up, that has a .git; or empty.
-StringRef workTreeAround(StringRef directory) {
-  while (!directory.empty() && !fs::exists(directory + "/.git")) {
-    directory = path::parent_path(directory);
-  }
-  return directory;
-}
-
-/// Calls `visit` for each entry of a directory, in order of name, until the directory fails.
-std::error_code forEachEntry(const std::string& directory,
-                             llvm::function_ref<void(const fs::directory_entry&)> visit) {
-  std::vector<fs::directory_entry> entries;
-  std::error_code error;
-  for (fs::directory_iterator entry(directory, error, /*follow_symlinks=*/false), end;
-       entry != end && !error; entry.increment(error)) {
-    entries.push_back(*entry);
-  }
-  std::ranges::sort(entries, {}, &fs::directory_entry::path);
-  llvm::for_each(entries, visit);
-  return error;
-}
-
 }  // namespace
-
-Exclusions::Exclusions(const std::vector<std::string>& userGlobs) : base_(realPath(".")) {
-  for (const StringRef given : userGlobs) {
-    if (given.empty()) continue;
-    llvm::SmallString<128> glob(given);
-    path::remove_dots(glob, /*remove_dot_dot=*/true);
-    if (glob.starts_with("..")) glob = realPath(std::string(glob));
-    globs_.push_back((given.rtrim('/').contains('/') ? "" : "**/") + std::string(glob));
-  }
-}
-
-void Exclusions::addIgnoredBelow(const std::string& directory) {
-  if (workTreeAround(directory).empty()) return;
-  const auto git = llvm::sys::findProgramByName("git");
-  llvm::SmallString<128> listing;
-  if (!git || fs::createTemporaryFile("cuda-race-lint", "", listing)) return;
-  const llvm::FileRemover remover(listing);
-  // With fsmonitor off, the repository's configuration cannot make git run a program.
-  llvm::sys::ExecuteAndWait(*git,
-                            {"git", "-C", directory, "-c", "core.fsmonitor=", "ls-files", "-z",
-                             "--others", "--ignored", "--exclude-standard", "--directory"},
-                            std::nullopt, {{StringRef(), listing.str(), StringRef()}});
-  const auto buffer = llvm::MemoryBuffer::getFile(listing);
-  if (!buffer) return;
-  for (const StringRef name : llvm::split((*buffer)->getBuffer(), '\0')) {
-    // An ignored directory that the user names is wanted all the same.
-    if (!name.empty() && name != "./") ignored_.insert(absolutePath(name.rtrim('/'), directory));
-  }
-}
-
-bool Exclusions::matchesGlob(StringRef path) const {
-  return llvm::any_of(globs_, [&](StringRef glob) {
-    // The directories above the current one are not the user's to be matched by name.
-    const bool isRelative = !glob.starts_with("/");
-    if (isRelative && !glob.starts_with("**") && !isWithin(path, base_)) return false;
-    const auto components = componentsOf(path);
-    const std::size_t above = isRelative ? sharedDepth(path, base_ + "/") - 1 : 0;
-    return matchesPrefix(componentsOf(glob), llvm::ArrayRef(components).drop_front(above));
-  });
-}
-
-bool Exclusions::isIgnored(StringRef path) const {
-  for (; !path.empty(); path = path::parent_path(path)) {
-    if (ignored_.contains(std::string_view(path))) return true;
-  }
-  return false;
-}
-
-llvm::Expected<std::vector<std::string>> listFiles(const std::string& directory,
-                                                   Exclusions& exclusions) {
-  std::set<std::string> files;
-  std::set<std::string> entered{directory};
-  for (std::deque<std::string> waiting{directory}; !waiting.empty(); waiting.pop_front()) {
-    const std::string& current = waiting.front();
-    if (current == directory || fs::exists(current + "/.git")) exclusions.addIgnoredBelow(current);
-    const std::error_code error = forEachEntry(current, [&](const fs::directory_entry& entry) {
-      if (exclusions.matchesGlob(entry.path()) || exclusions.isIgnored(entry.path())) return;
-      const bool isLink = entry.type() == fs::file_type::symlink_file;
-      const std::string real = isLink ? realPath(entry.path()) : entry.path();
-      const fs::file_type type = isLink ? fs::get_file_type(real) : entry.type();
-      if (type == fs::file_type::regular_file) files.insert(real);
-      // A link that leads back up is a loop, not a wish to lint the surroundings.
-      if (type == fs::file_type::directory_file && !isToolFolder(path::filename(entry.path())) &&
-          !isWithin(directory, real) && entered.insert(real).second) {
-        waiting.push_back(real);
-      }
-    });
-    if (error) {
-      return llvm::createStringError("'" + displayPath(current) + "' cannot be read (" +
-                                     error.message() + "); leave it out with --exclude");
-    }
-  }
-  return std::vector(files.begin(), files.end());
-}
-
-std::vector<std::string> entriesOf(const std::string& directory) {
-  std::vector<std::string> paths;
-  std::ignore = forEachEntry(
-      directory, [&](const fs::directory_entry& entry) { paths.push_back(entry.path()); });
-  return paths;
-}
 
 std::string SourceTree::rootAround(StringRef directory) {
   llvm::SmallString<128> home;
@@ -185,18 +53,8 @@ std::string SourceTree::rootAround(StringRef directory) {
 
 const std::vector<std::string>& SourceTree::files() {
   if (allFiles_) return *allFiles_;
-  std::vector<std::string>& files = allFiles_.emplace();
-  for (std::deque<std::string> waiting{rootDirectory_};
-       !waiting.empty() && files.size() < kMaxTreeFiles; waiting.pop_front()) {
-    // A folder that cannot be read has no header to offer.
-    std::ignore = forEachEntry(waiting.front(), [&](const fs::directory_entry& entry) {
-      if (entry.type() != fs::file_type::directory_file) {
-        files.push_back(entry.path());
-      } else if (!isToolFolder(path::filename(entry.path()))) {
-        waiting.push_back(entry.path());
-      }
-    });
-  }
+  const std::vector<std::string>& files =
+      allFiles_.emplace(allFilesBelow(rootDirectory_, kMaxTreeFiles));
   for (const std::string& file : files) filesByName_[path::filename(file)].push_back(file);
   return files;
 }

@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "project/paths.h"
+#include "files/paths.h"
 
 namespace crl {
 namespace {

@@ -9,7 +9,7 @@
 #include <list>
 #include <string>
 
-#include "project/lint_project.h"
+#include "project/request.h"
 
 namespace crl {
 

@@ -2,8 +2,8 @@
 
 #include <llvm/Support/ConvertUTF.h>
 
+#include "files/paths.h"
 #include "files/printable.h"
-#include "files/text_file.h"
 
 namespace crl {
 namespace {

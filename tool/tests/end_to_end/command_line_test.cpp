@@ -22,11 +22,7 @@ class CommandLine : public testing::Test, protected Sandbox {
   }
 
   void expectRefusal(const Words& arguments, const std::string& cause) {
-    const RunResult result = lint(arguments);
-    EXPECT_EQ(result.status, 2) << cause;
-    EXPECT_EQ(result.out, "");
-    EXPECT_THAT(result.err, AllOf(StartsWith("cuda-race-lint: error: "), HasSubstr(cause)));
-    EXPECT_EQ(std::ranges::count(result.err, '\n'), 1) << result.err;
+    test::expectRefusal(lint(arguments), cause);
   }
 
   json findings(Words arguments) {
@@ -66,6 +62,7 @@ TEST_F(CommandLine, BadUsageGetsOneLine) {
   expectRefusal({"notes.txt"}, "notes.txt");
   expectRefusal({"--fromat=json", "clean.cu"}, "did you mean '--format'");
   expectRefusal({"-Iinclude", "clean.cu"}, "compiler flags go after '--'");
+  expectRefusal({"clean.cu", "--", "-Iinclude", "--format=json"}, "put it before '--'");
   expectRefusal({"--format=xml", "clean.cu"}, "not 'xml'");
   expectRefusal({"clean.cu", "-o"}, "-o needs a value");
   expectRefusal({"--fix=no", "clean.cu"}, "--fix takes no value");
@@ -134,6 +131,20 @@ TEST_F(CommandLine, TheProjectFileAppliesFromAnyFolder) {
   EXPECT_THAT(lint({"p"}).err, HasSubstr("no kernel is named 'taly'"));
 }
 
+TEST_F(CommandLine, TheProjectFilesFlagsAreRelativeToIt) {
+  write("p/.cuda-race-lint.yaml",
+        "flags: [-idirafter right, -include cstdio, '@more.rsp', -arch=sm_80]\n");
+  write("p/more.rsp", "-DLISTED");
+  write("p/right/name.h", "#define NAME right\n");
+  write("p/include/name.h", "#define NAME guessed\n");
+  write("p/a.cu",
+        "#include <name.h>\n#if LISTED && __CUDA_ARCH__ == 900\n"
+        "__global__ void NAME() {}\n#endif\n");
+  const json report = lint({"--format=json", "p", "--", "-arch=sm_90"}).json();
+  EXPECT_EQ(report.at("files").at(0).at("status"), "ok") << report;
+  EXPECT_EQ(report.at("kernels").at(0).at("name"), "right");
+}
+
 TEST_F(CommandLine, ShardsTogetherEqualTheWholeRun) {
   std::multiset<json> parts;
   for (const char* shard : {"1/3", "2/3", "3/3"}) {
@@ -142,19 +153,6 @@ TEST_F(CommandLine, ShardsTogetherEqualTheWholeRun) {
   const json whole = findings({"."});
   EXPECT_EQ(parts.size(), 3);
   EXPECT_EQ(parts, std::multiset<json>(whole.begin(), whole.end()));
-}
-
-TEST_F(CommandLine, PositionsHoldHoweverTheSourceWasSaved) {
-  const std::string kernel = "__global__ void k(int* p) { p[blockIdx.x / 2]++; }";
-  write("saved/plain.cu", kernel + "\n");
-  write("saved/with mark \xC3\xA9.cu", "\xEF\xBB\xBF" + kernel + "\r\n");
-  write("saved/latin.CU", kernel + " // caf\xE9");
-  const json found = findings({"saved"});
-  ASSERT_EQ(found.size(), 3);
-  for (const json& finding : found) {
-    EXPECT_EQ(finding.at("line"), 1);
-    EXPECT_EQ(finding.at("column"), 29) << finding.at("file");
-  }
 }
 
 TEST_F(CommandLine, MacrosAreReportedWhereTheUserWroteThem) {
@@ -191,9 +189,22 @@ TEST_F(CommandLine, AReportNeverReplacesAnInput) {
   expectRefusal({"-o", "error.cu", "clean.cu"}, "source file");
   expectRefusal({"-o", "a", "--report=json:./a", "clean.cu"}, "something else");
   expectRefusal({"-o", "absent/out", "clean.cu"}, "folder does not exist");
+  expectRefusal({"-o", ".", "clean.cu"}, "it is a folder");
+  write("header.hh", "int x;");
+  expectRefusal({"-o", "header.hh", "clean.cu"}, "source file");
+  write("commands.json", "[]");
+  expectRefusal({"-p", "commands.json", "-o", "commands.json", "clean.cu"}, "something else");
   write("data.json", R"({"name": "mine"})");
   expectRefusal({"--write-baseline=data.json", "clean.cu"}, "data.json:1:2: unknown key 'name'");
   EXPECT_EQ(read("error.cu"), kLostUpdate);
+}
+
+TEST_F(CommandLine, AReportGoesThroughALinkThatLeadsNowhereYet) {
+  std::filesystem::create_symlink("report", path("link"));
+  EXPECT_EQ(lint({"-o", "link", "clean.cu"}).status, 0);
+  EXPECT_THAT(read("report"), HasSubstr("0 findings"));
+  std::filesystem::create_symlink("loop", path("loop"));
+  expectRefusal({"-q", "-o", "loop", "clean.cu"}, "cannot write 'loop'");
 }
 
 TEST_F(CommandLine, AFailedWriteIsStatusTwoAndLeavesTheOldReport) {

@@ -58,6 +58,17 @@ TEST_F(Fixes, KeepLineEndsEncodingModeAndLinks) {
   EXPECT_TRUE(fs::is_symlink(path("link.cu")));
 }
 
+TEST_F(Fixes, HitTheStoreBehindAnAsmThatWasRespelt) {
+  const auto around = [](const std::string& store) {
+    return "__global__ void k(int* p) { int n; "
+           R"cuda(asm("add.u32 %0,%laneid,%1;":"=r"(n):"r"(1)"r"(2)); )cuda" +
+           store + "; }\n";
+  };
+  write("a.cu", around("p[0] += n"));
+  EXPECT_EQ(lint({"--fix", "--block-dim=64", "a.cu"}).status, 0);
+  EXPECT_EQ(read("a.cu"), around("atomicAdd(&p[0], n)"));
+}
+
 TEST_F(Fixes, SpareHiddenFindings) {
   write("a.cu", kLostUpdate);
   EXPECT_EQ(lint({"--write-baseline=known.json", "a.cu"}).status, 0);

@@ -39,8 +39,9 @@ kernels:
   ASSERT_TRUE(static_cast<bool>(settings)) << llvm::toString(settings.takeError());
   const std::string root = sandbox_.path();
   EXPECT_THAT(settings->excludes, ElementsAre("third_party/", root + "/gen/*.cu"));
-  EXPECT_THAT(settings->compilerFlags, ElementsAre("-I" + root + "/include", "-isystem", "/opt/x",
-                                                   "-DNAME=a b", "-include", root + "/pre.h"));
+  EXPECT_EQ(settings->compilerFlags.at(0).directory, root);
+  EXPECT_THAT(settings->compilerFlags.at(0).words,
+              ElementsAre("-Iinclude", "-isystem", "/opt/x", "-DNAME=a b", "-include", "pre.h"));
   EXPECT_EQ(settings->buildDir, root + "/out");
   EXPECT_EQ(settings->baseline, root + "/known.json");
   EXPECT_EQ(settings->failOn.value().level, std::nullopt);
@@ -77,6 +78,8 @@ TEST_F(ProjectFile, ErrorsGiveThePositionAndTheCause) {
   EXPECT_THAT(errorIn("exclude:\n  - *.cuh\n"),
               HasSubstr("p.yaml:2:5: a value that starts with '*'"));
   EXPECT_THAT(errorIn("rules:\n\tneeds-atomic: off\n\tmissing-sync: off"), HasSubstr("not tabs"));
+  EXPECT_THAT(errorIn("baseline:\n\nversion: 1"), HasSubstr(":1:1: expected a single value"));
+  EXPECT_THAT(errorIn("baseline: ''"), HasSubstr(":1:11: expected a path"));
   EXPECT_THAT(errorIn("- a"), HasSubstr("expected 'key: value'"));
   EXPECT_THAT(errorIn(std::string("\xFF\xFEv\0", 4)), HasSubstr("UTF-16"));
 }

@@ -31,6 +31,7 @@ TEST_F(Discovery, RefusesWhatIsNotCuda) {
   expectRefusal(lint({"notes.md"}), "'notes.md' is not a CUDA file");
   expectRefusal(lint({"host.cpp"}), "'host.cpp' is not a CUDA file");
   expectRefusal(lint({"."}), "holds no CUDA file");
+  expectRefusal(lint({"--exclude=elsewhere", "."}), "holds no CUDA file");
   expectRefusal(lint({"/dev/null"}), "is not a regular file");
 }
 
@@ -59,6 +60,10 @@ TEST_F(Discovery, ExcludesByGlob) {
               ElementsAre("a.cu", "deep/lib/d.cu", "lib/b.cu", "x_test.cu"));
   EXPECT_THAT(without("*_test.cu"), testing::SizeIs(4));
   EXPECT_THAT(without("tree"), testing::SizeIs(5)) << "the current directory's own name";
+  EXPECT_THAT(without("*.cu"), IsEmpty());
+  EXPECT_THAT(report({"--exclude=lib/**", "--exclude=!b.cu", "--exclude=!c.cu", "lib"}).files(),
+              ElementsAre("lib/b.cu"))
+      << "as in git, nothing comes back from an excluded folder";
 }
 
 TEST_F(Discovery, LeavesOutWhatGitIgnoresButNotWhatItTracks) {

@@ -4,6 +4,7 @@
 
 #include "project/archive.h"
 #include "project/compile_flags.h"
+#include "project/respelling.h"
 #include "project/source_scan.h"
 #include "project/unit_outcome.h"
 #include "support/sandbox.h"
@@ -16,7 +17,7 @@ using testing::HasSubstr;
 
 CompileFlags flagsOf(const std::string& command, FlagStyle style = FlagStyle::Nvcc) {
   CompileFlags flags;
-  EXPECT_EQ(llvm::toString(parseFlags(splitCommand(command), "/b", style, flags)), "");
+  EXPECT_EQ(llvm::toString(parseFlags({"/b", splitCommand(command)}, style, flags)), "");
   return flags;
 }
 
@@ -56,9 +57,8 @@ TEST(Flags, AResponseFileThatNamesItselfIsAnError) {
   const Sandbox sandbox;
   sandbox.write("loop.rsp", "@loop.rsp @loop.rsp");
   CompileFlags flags;
-  EXPECT_THAT(
-      llvm::toString(parseFlags({"@loop.rsp"}, sandbox.path().string(), FlagStyle::Nvcc, flags)),
-      HasSubstr("includes itself"));
+  EXPECT_THAT(llvm::toString(parseFlags({sandbox.path(), {"@loop.rsp"}}, FlagStyle::Nvcc, flags)),
+              HasSubstr("includes itself"));
 }
 
 TEST(Flags, RandomCommandsYieldOnlyWellFormedFlags) {
@@ -68,7 +68,7 @@ TEST(Flags, RandomCommandsYieldOnlyWellFormedFlags) {
       "\"", "'",  "a",        "..",       "/",          "\xE9",     "\n"};
   forRandomTexts(pieces, [](const std::string& command) {
     CompileFlags flags;
-    llvm::consumeError(parseFlags(splitCommand(command), "/none", FlagStyle::Nvcc, flags));
+    llvm::consumeError(parseFlags({"/none", splitCommand(command)}, FlagStyle::Nvcc, flags));
     for (const std::string& macro : flags.macros) ASSERT_GT(macro.size(), 2) << command;
     for (const std::string& directory : flags.includeDirs)
       ASSERT_TRUE(directory.starts_with("/")) << command;
@@ -96,12 +96,12 @@ TEST(Scan, CountsTheIncludesBeforeAllElse) {
 }
 
 TEST(Respelling, MendsLaunchesAndAsmAndNothingElse) {
-  EXPECT_EQ(respellForClang("k<< <n >> 1, 2>> >(x);"), "k<<< n >> 1, 2>>> (x);");
-  EXPECT_EQ(respellForClang(R"(asm("mov %0, %smid, %%tid, %r1" : "=r"(a) "r"(b));)"),
+  EXPECT_EQ(respellForClang("k<< <n >> 1, 2>> >(x);").text, "k<<< n >> 1, 2>>> (x);");
+  EXPECT_EQ(respellForClang(R"(asm("mov %0, %smid, %%tid, %r1" : "=r"(a) "r"(b));)").text,
             R"(asm("mov %0, %%smid, %%tid, %r1" : "=r"(a),"r"(b));)");
   for (const char* text :
        {"operator<< <T>(A<B<C<T>> >(x));", "f(\"<< <\"); // >> >(", "asm(\"mov %smid\");"}) {
-    EXPECT_EQ(respellForClang(text), text);
+    EXPECT_EQ(respellForClang(text).text, text);
   }
 }
 
@@ -112,7 +112,7 @@ TEST(Respelling, RandomTextKeepsItsLines) {
                         "/*",       "__global__ ", "k ",  "\n#include ", "\n#ifndef k\n#define k",
                         "\n#endif", "\n#",         "\xE9"};
   forRandomTexts(pieces, [](const std::string& text) {
-    ASSERT_EQ(std::ranges::count(respellForClang(text), '\n'), std::ranges::count(text, '\n'))
+    ASSERT_EQ(std::ranges::count(respellForClang(text).text, '\n'), std::ranges::count(text, '\n'))
         << text;
     const SourceFacts facts = scanSource(text);
     ASSERT_LE(facts.leadingIncludes, facts.includes.size()) << text;

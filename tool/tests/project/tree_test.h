@@ -45,13 +45,6 @@ class TreeTest : public testing::Test, protected Sandbox {
     const RunResult result = lint(arguments);
     return {result.status, result.out, result.json()};
   }
-
-  /// Expects status 2 and one line that holds `words`.
-  static void expectRefusal(const RunResult& result, const std::string& words) {
-    EXPECT_EQ(result.status, 2);
-    EXPECT_THAT(result.err, testing::HasSubstr(words));
-    EXPECT_EQ(std::ranges::count(result.err, '\n'), 1) << result.err;
-  }
 };
 
 }  // namespace crl::test

@@ -1,6 +1,6 @@
 #include "support/sandbox.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Program.h>
 
@@ -59,6 +59,14 @@ RunResult Sandbox::run(const Words& command) const {
 RunResult Sandbox::lint(Words arguments) const {
   arguments.insert(arguments.begin(), CRL_BINARY);
   return run(arguments);
+}
+
+void expectRefusal(const RunResult& result, const std::string& cause) {
+  EXPECT_EQ(result.status, 2) << cause;
+  EXPECT_EQ(result.out, "");
+  EXPECT_THAT(result.err, testing::StartsWith("cuda-race-lint: error: "));
+  EXPECT_THAT(result.err, testing::HasSubstr(cause));
+  EXPECT_EQ(std::ranges::count(result.err, '\n'), 1) << result.err;
 }
 
 std::string readFile(const fs::path& path) {

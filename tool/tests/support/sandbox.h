@@ -44,6 +44,9 @@ class Sandbox {
   std::filesystem::path root_;
 };
 
+/// Expects status 2, no report, and one line of error that holds `cause`.
+void expectRefusal(const RunResult& result, const std::string& cause);
+
 std::string readFile(const std::filesystem::path& path);
 
 }  // namespace crl::test

@@ -1,9 +1,10 @@
-#include "project/paths.h"
+#include "files/paths.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace crl {
 
@@ -12,6 +13,23 @@ std::string absolutePath(llvm::StringRef path, llvm::StringRef directory) {
   llvm::sys::path::make_absolute(directory.empty() ? realPath(".") : directory, result);
   llvm::sys::path::remove_dots(result);
   return std::string(result);
+}
+
+std::string relativePath(const std::string& path, const std::string& directory) {
+  return std::filesystem::path(path).lexically_proximate(directory);
+}
+
+std::string realPath(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::path absolute = std::filesystem::absolute(path, error);
+  const std::filesystem::path real = std::filesystem::weakly_canonical(absolute, error);
+  return error ? absolute : real;
+}
+
+llvm::SmallVector<llvm::StringRef> componentsOf(llvm::StringRef path) {
+  llvm::SmallVector<llvm::StringRef> components;
+  path.split(components, '/', -1, /*KeepEmpty=*/false);
+  return components;
 }
 
 bool isWithin(llvm::StringRef path, llvm::StringRef directory) {

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "project/plan.h"
+#include "project/unit_outcome.h"
+
+namespace crl {
+
+/// Gathers the outcomes of the units into the result, in a way that does not depend on their order.
+class Collector {
+ public:
+  explicit Collector(const Plan& plan) : plan_(plan) {}
+
+  void add(const Unit& unit, UnitOutcome outcome);
+  bool hasRead(const std::string& path) const {
+    return read_.contains(path) || files_.contains(path);
+  }
+  LintResult finish();
+
+ private:
+  FileReport& fileReport(const std::string& path);
+  bool isWanted(const std::string& file, const Unit& unit) const;
+  bool trimToRequested(KernelReport& kernel) const;
+
+  const Plan& plan_;
+  std::set<std::string> read_;
+  std::map<std::string, FileReport> files_;
+  std::vector<KernelReport> kernels_;
+  /// With the first unit that missed each.
+  std::map<std::pair<Location, bool>, std::pair<std::string, UnseenKernel>> unseen_;
+};
+
+}  // namespace crl
