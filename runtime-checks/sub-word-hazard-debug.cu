@@ -2,25 +2,10 @@
 #include <cstdint>
 
 #include "harness/litmus.cuh"
+#include "sub-word-hazard.cuh"
 
 namespace crl::checks {
 namespace {
-
-struct Int2 {
-  using Slot = int2;
-  static __device__ void race(Slot& slot, Racer racer) {
-    const auto m = static_cast<int>(mark<unsigned>(racer));
-    slot = make_int2(m, m);  // expect: sub-word-hazard
-  }
-};
-
-struct Int4 {
-  using Slot = int4;
-  static __device__ void race(Slot& slot, Racer racer) {
-    const auto m = static_cast<int>(mark<unsigned>(racer));
-    slot = make_int4(m, m, m, m);  // expect: sub-word-hazard
-  }
-};
 
 struct WideScalar {
   using Slot = std::uint64_t;

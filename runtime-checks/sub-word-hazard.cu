@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "harness/litmus.cuh"
+#include "sub-word-hazard.cuh"
 
 namespace crl::checks {
 namespace {
@@ -14,23 +15,7 @@ __device__ double doubleMark(Racer racer) {
   return __longlong_as_double(static_cast<long long>(mark<std::uint64_t>(racer)));
 }
 
-// Aligned vectors, which stay whole here but not in sub-word-hazard-debug.cu.
-
-struct Int2 {
-  using Slot = int2;
-  static __device__ void race(Slot& slot, Racer racer) {
-    const auto m = static_cast<int>(mark<unsigned>(racer));
-    slot = make_int2(m, m);  // expect: sub-word-hazard
-  }
-};
-
-struct Int4 {
-  using Slot = int4;
-  static __device__ void race(Slot& slot, Racer racer) {
-    const auto m = static_cast<int>(mark<unsigned>(racer));
-    slot = make_int4(m, m, m, m);  // expect: sub-word-hazard
-  }
-};
+// Aligned vectors, which stay whole.
 
 struct Double2 {
   using Slot = double2;
