@@ -112,6 +112,7 @@ llvm::Error readYamlFile(const std::string& path, llvm::function_ref<void(YamlVa
   if (!text.starts_with('{') && llvm::StringRef(text).contains("\n\t")) {
     firstError += " (YAML is indented with spaces, not tabs)";
   }
+  if (llvm::StringRef(text).contains("\u00A0")) firstError += " (the file has a no-break space)";
   return llvm::createStringError(path + ":" + firstError);
 }
 

@@ -1,5 +1,6 @@
 #include "project/source_scan.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "project/tokens.h"

@@ -80,6 +80,7 @@ TEST_F(ProjectFile, ErrorsGiveThePositionAndTheCause) {
   EXPECT_THAT(errorIn("rules:\n\tneeds-atomic: off\n\tmissing-sync: off"), HasSubstr("not tabs"));
   EXPECT_THAT(errorIn("baseline:\n\nversion: 1"), HasSubstr(":1:1: expected a single value"));
   EXPECT_THAT(errorIn("baseline: ''"), HasSubstr(":1:11: expected a path"));
+  EXPECT_THAT(errorIn("version:\u00A01"), HasSubstr("no-break space"));
   EXPECT_THAT(errorIn("- a"), HasSubstr("expected 'key: value'"));
   EXPECT_THAT(errorIn(std::string("\xFF\xFEv\0", 4)), HasSubstr("UTF-16"));
 }
