@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 #include <map>
 
@@ -58,10 +59,13 @@ llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings,
     ++tally.fixes;
   }
   for (const std::string& path : llvm::make_first_range(files)) {
-    if (savedSince(path, analysisStart)) {
-      return llvm::createStringError("'" + displayPath(path) +
-                                     "' changed during the run; nothing was fixed");
-    }
+    const auto refuse = [&](llvm::StringRef why) {
+      return llvm::createStringError("'" + displayPath(path) + "' " + why + "; nothing was fixed");
+    };
+    if (savedSince(path, analysisStart)) return refuse("changed during the run");
+    if (!llvm::sys::fs::can_write(path)) return refuse("is read-only");
+    if (!llvm::sys::fs::can_write(llvm::sys::path::parent_path(path)))
+      return refuse("is in a read-only folder");
   }
   for (const auto& [path, replacements] : files) {
     std::string text = sources[path].bytes().str();

@@ -15,7 +15,8 @@ struct FixTally {
 };
 
 /// Rewrites the files that the findings' fixes name, each in one step. A fix that overlaps an
-/// earlier one is left out. A file that was saved since `analysisStart` is an error.
+/// earlier one is left out. If a file is read-only, or was saved since `analysisStart`, that is an
+/// error and none is changed.
 llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings,
                                     llvm::sys::TimePoint<> analysisStart);
 

@@ -116,6 +116,16 @@ TEST_F(Plugin, AppliesAndExportsFixes) {
   EXPECT_THAT(read("fixes.yaml"), HasSubstr("atomicAdd(&launches, 1)"));
 }
 
+TEST_F(Plugin, FixesAFileAsWindowsSavedIt) {
+  const auto saved = [](const std::string& store) {
+    return "\xEF\xBB\xBF__global__ void k(int* p) { " + store + "; }\r\n// caf\xE9";
+  };
+  write("é a.CU", saved("p[0] += threadIdx.x"));
+  exportDatabase();
+  tidy({"--fix", "é a.CU"});
+  EXPECT_EQ(read("é a.CU"), saved("atomicAdd(&p[0], threadIdx.x)"));
+}
+
 TEST_F(Plugin, RunsOverACMakeProjectForNvcc) {
   if (run({"nvcc", "--version"}).status != 0) GTEST_SKIP() << "nvcc is not on PATH";
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)

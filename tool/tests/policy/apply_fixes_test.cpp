@@ -1,6 +1,7 @@
 #include "policy/apply_fixes.h"
 
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include "support/sandbox.h"
 
@@ -32,6 +33,24 @@ TEST(ApplyFixes, RefusesAFileThatWasSavedMeanwhile) {
   EXPECT_THAT(
       llvm::toString(applyFixes({replacing(sandbox.path("a.cu"), 1, 2, "X")}, start).takeError()),
       testing::HasSubstr("changed during the run"));
+  EXPECT_EQ(sandbox.read("a.cu"), "abc");
+}
+
+TEST(ApplyFixes, ChangesNoFileIfOneIsReadOnly) {
+  const Sandbox sandbox;
+  for (const char* name : {"a.cu", "b.cu"}) sandbox.write(name, "abc");
+  for (const char* name : {"..", ".", "a.cu"})
+    std::filesystem::permissions(sandbox.path(name), std::filesystem::perms::all);
+  std::filesystem::permissions(sandbox.path("b.cu"), std::filesystem::perms(0444));
+
+  const uid_t user = getuid();
+  const uid_t ordinary = user == 0 ? 65534 : user;  // Nothing is read-only for root.
+  ASSERT_EQ(setresuid(ordinary, ordinary, user), 0);
+  llvm::Expected<FixTally> tally = applyFixes(
+      {replacing(sandbox.path("a.cu"), 1, 2, "X"), replacing(sandbox.path("b.cu"), 1, 2, "X")},
+      std::chrono::system_clock::now());
+  ASSERT_EQ(setresuid(user, user, user), 0);
+  EXPECT_THAT(llvm::toString(tally.takeError()), testing::HasSubstr("b.cu' is read-only"));
   EXPECT_EQ(sandbox.read("a.cu"), "abc");
 }
 
