@@ -1,6 +1,7 @@
 #include "analysis/block_size.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/bit.h>
 
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
@@ -35,8 +36,13 @@ void keepLeast(std::optional<std::int64_t>& least, std::int64_t value) {
   if (value > 1 && value <= kLargestBlock) least = std::min(least.value_or(value), value);
 }
 
+struct LeastStrides {
+  std::optional<std::int64_t> ofBlocks;
+  std::optional<std::int64_t> ofRows;
+};
+
 /// Strides in `index` that step over `id`, or over its warp's number.
-void addStrides(Term index, Term id, std::optional<std::int64_t>& least) {
+void addStrides(Term index, Term id, LeastStrides& least) {
   for (const auto& [counted, threads] :
        {std::pair(id, std::int64_t{1}), std::pair(div(id, kWarpSize), kWarpSize)}) {
     const Term digit = digitOf(index, counted);
@@ -48,7 +54,7 @@ void addStrides(Term index, Term id, std::optional<std::int64_t>& least) {
                          other.term.is(Role::ThreadIdx);
       const std::int64_t stride = std::abs(other.coefficient);
       if (own != 0 && steps && stride > own && stride % own == 0)
-        keepLeast(least, stride / own * threads);
+        keepLeast(other.term.is(Role::BlockIdx) ? least.ofBlocks : least.ofRows, stride / own * threads);
     }
   }
 }
@@ -58,7 +64,7 @@ void addStrides(Term index, Term id, std::optional<std::int64_t>& least) {
 std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axis) {
   const Term id = model.threadIdx[axis];
   const Term dim = model.blockDim[axis];
-  std::optional<std::int64_t> least;
+  LeastStrides least;
   llvm::DenseMap<std::pair<int, Term>, std::int64_t> firstStores;
   for (const Access& access : model.accesses) {
     if (!access.writes || access.isAtomic() || isBoundedByGuard(access.guard, id) ||
@@ -75,9 +81,13 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
         firstStores.try_emplace({access.object, access.offset - parts.constant()}, parts.constant())
             .first;
     const std::int64_t gap = std::abs(parts.constant() - first->second);
-    if (own != 0 && gap % (own * kWarpSize) == 0) keepLeast(least, gap / own);
+    if (own != 0 && gap % (own * kWarpSize) == 0) keepLeast(least.ofRows, gap / own);
   }
-  return least;
+  const auto [ofBlocks, ofRows] = least;
+  if (!ofRows || (ofBlocks && *ofBlocks <= *ofRows)) return ofBlocks;
+  // A row of an odd length is padded, or has a tail that other code handles.
+  const bool isOdd = *ofRows % kWarpSize != 0 && (!ofBlocks || *ofBlocks % *ofRows != 0);
+  return isOdd ? llvm::bit_floor(static_cast<std::uint64_t>(*ofRows)) : *ofRows;
 }
 
 std::optional<std::int64_t> largestBlockExtent(const KernelModel& model, int axis) {

@@ -24,6 +24,15 @@ bool storesCommonValue(const Access& access) {
   });
 }
 
+bool isInitialised(const KernelModel& model, const Access& update) {
+  return llvm::any_of(model.accesses, [&](const Access& store) {
+    return store.offset == update.offset && store.object == update.object && store.writes &&
+           store.position < update.position && store.width == update.width && !store.isAtomic() &&
+           store.valueLoads.empty() && store.guardLoads.empty() &&
+           follows(store.guard, update.guard);
+  });
+}
+
 /// What depends on one load.
 struct Uses {
   bool guardsBarrier = false;
@@ -76,6 +85,7 @@ std::vector<Dependence> dependencesOf(const KernelModel& model) {
       return load[0] == store.offset && load->symbol->width == store.width;
     });
     dependence.valueFromOld = llvm::any_of(store.valueLoads, isOwn);
+    dependence.isInitialised = dependence.valueFromOld && isInitialised(model, store);
     for (const Term load : llvm::make_filter_range(store.guardLoads, isOwn)) {
       const Uses found = uses(load);
       if (found.guardsBarrier) continue;

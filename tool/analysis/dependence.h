@@ -11,6 +11,7 @@ struct Dependence {
   // Of a store.
   bool keepsBits = false;     ///< It writes back bits that it read.
   bool valueFromOld = false;  ///< Its value depends on the bytes that it overwrites.
+  bool isInitialised = false;  ///< The thread has filled those bytes itself before.
   bool guardedByOld = false;  ///< So does its guard, which encloses no barrier.
   bool isClaim = false;       ///< That test guards more than stores of a common value.
   bool raisesFlag = false;    ///< That test also guards a store of a constant elsewhere.

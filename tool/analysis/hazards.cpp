@@ -138,8 +138,10 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, Meeting
 bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
                                 const Access& other) const {
   const Meeting& meeting = judgement.meeting;
-  if (meeting.certainty == Certainty::Certain || ruleOf(judgement.hazard) == Rule::NeedsAtomic ||
-      widening(store) || meeting.missingHalf != MissingHalf::None ||
+  // A thread that starts by overwriting an element takes it for its own.
+  const bool sharesOnPurpose = (ruleOf(judgement.hazard) == Rule::NeedsAtomic || widening(store)) &&
+                               !dependenceOf(store).isInitialised;
+  if (meeting.certainty == Certainty::Certain || sharesOnPurpose || meeting.missingHalf != MissingHalf::None ||
       (!other.writes && model_.objects[store.object].space == Space::Shared)) {
     return false;
   }

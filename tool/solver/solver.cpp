@@ -4,6 +4,7 @@
 #include "model/limits.h"
 #include "model/rewrite.h"
 #include "solver/lemmas.h"
+#include "solver/sample.h"
 #include "solver/simplify.h"
 
 namespace crl {
@@ -202,11 +203,13 @@ Outcome Solver::solve(const Query& posed) {
   Answer answer =
       2 * coarse->size < whole->size && refutesQuickly(coarse, 4 * limits::kLeastWorkPerQuery)
           ? Answer{Outcome::Impossible}
-          : refine(*linear_.quick, query);
-  if (answer.outcome == Outcome::Unknown && !isInHaste()) solveAtSmallArguments(query, answer);
+          : refine(*linear_.quick, query, limits::kWorkPerQuery);
+  if (answer.outcome == Outcome::Unknown) {
+    if (auto special = solveAtSampleArguments(query)) answer = std::move(*special);
+  }
   if (answer.linearGaveUp && linear_.z3Credit > 0) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
-    answer = refine(*linear_.z3, query);
+    answer = refine(*linear_.z3, query, limits::kWorkPerQuery);
     if (answer.outcome == Outcome::Unknown) --linear_.z3Credit;
   }
   return answers_.try_emplace({query.core, query.rest}, std::move(answer)).first->second.outcome;
@@ -221,9 +224,9 @@ bool Solver::refutesQuickly(Term condition, std::int64_t work) {
 
 bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWastedWorkBeforeHaste; }
 
-Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
+Solver::Answer Solver::refine(LinearSolver& linear, const Query& query, std::int64_t work) {
   const std::int64_t budget = std::max(
-      limits::kWorkPerQuery >>
+      work >>
           std::min<std::int64_t>(3 * (linear_.wastedOnKernel / limits::kWastedWorkBeforeHaste), 30),
       limits::kLeastWorkPerQuery);
   Refinement refinement(linear, query, budget);
@@ -235,27 +238,30 @@ Solver::Answer Solver::refine(LinearSolver& linear, const Query& query) {
 }
 
 /// With its arguments fixed, most of a query is linear.
-void Solver::solveAtSmallArguments(const Query& query, Answer& answer) {
+std::optional<Solver::Answer> Solver::solveAtSampleArguments(const Query& query) {
   TermPool& pool = query.core.pool();
   const Term whole = query.core && query.rest;
   const Terms arguments = collect(whole, kParameter, [](Term t) { return t.is(Role::Parameter); });
-  if (arguments.empty() || !whole.has(kVarying)) return;
-  Terms uniform = conjunctsOf(whole);
-  llvm::erase_if(uniform, [](Term literal) { return literal.has(kVarying); });
+  if (arguments.empty()) return std::nullopt;
+  Terms literals = conjunctsOf(whole);
+  llvm::erase_if(literals, [](Term literal) { return literal.has(kVarying); });
+  const Term uniform = allOf(pool, literals);
   for (const std::int64_t size : {3, 64}) {
-    Terms ample = uniform;
-    for (const Term argument : arguments)
-      ample.push_back(ge(argument, std::min(size, argument->range.high)));
-    Answer sample = refine(*linear_.quick, {allOf(pool, ample), pool.boolean(true)});
-    if (sample.outcome != Outcome::Possible) continue;
+    const auto [sample, isNew] = samples_.try_emplace({uniform, size});
+    if (isNew) sample->second = sampleNear(uniform, size);
+    if (!sample->second) continue;
     Terms fixed{query.core};
-    for (const Term argument : arguments)
-      fixed.push_back(eq(argument, sample.solution.exactly(argument).value_or(size)));
-    Answer special = refine(*linear_.quick, propagateEqualities({allOf(pool, fixed), query.rest}));
-    if (special.outcome != Outcome::Possible) continue;
-    answer = std::move(special);
-    return;
+    for (const Term argument : arguments) {
+      const std::int64_t value = contains(uniform, argument)
+                                     ? sample->second->exactly(argument).value_or(size)
+                                     : std::clamp(size, argument->range.low, argument->range.high);
+      fixed.push_back(eq(argument, value));
+    }
+    Answer special = refine(*linear_.quick, propagateEqualities({allOf(pool, fixed), query.rest}),
+                            4 * limits::kLeastWorkPerQuery);
+    if (special.outcome == Outcome::Possible) return special;
   }
+  return std::nullopt;
 }
 
 Valuation Solver::smallestSolution(const Query& posed, llvm::ArrayRef<Term> objectives) {

@@ -44,11 +44,12 @@ class Solver {
     Valuation solution;
   };
 
-  Answer refine(LinearSolver& linear, const Query& query);
-  void solveAtSmallArguments(const Query& query, Answer& answer);
+  Answer refine(LinearSolver& linear, const Query& query, std::int64_t work);
+  std::optional<Answer> solveAtSampleArguments(const Query& query);
 
   LinearSolvers& linear_;
   llvm::DenseMap<std::pair<Term, Term>, Answer> answers_;
+  llvm::DenseMap<std::pair<Term, std::int64_t>, std::optional<Valuation>> samples_;
   std::int64_t spent_ = 0;
 };
 

@@ -24,13 +24,15 @@ bool deservesName(Term term) {
 
 class Importer {
  public:
-  Importer(Machine& device, const Machine& host)
-      : device_(device), host_(host), pool_(device.pool) {}
+  Importer(Machine& device, const Machine& host, Term path)
+      : device_(device), host_(host), pool_(device.pool), path_(path) {}
 
-  Term number(Term term, Interval range = {}, bool mayName = true) {
+  Term number(Term term, Interval range = {}, bool isExtent = false) {
     if (const Term known = terms_.lookup(term); known.exists()) return known;
     Term result;
-    if (isOpaque(term)) {
+    if (term.is(Op::Ite) && (follows(term[0], path_) || follows(!term[0], path_))) {
+      result = number(term[follows(term[0], path_) ? 1 : 2], range, isExtent);
+    } else if (isOpaque(term)) {
       range = {std::max(range.low, term->range.low), std::min(range.high, term->range.high)};
       result = parameter(range, !term.is(Role::Parameter));
     } else {
@@ -38,7 +40,7 @@ class Importer {
       for (const Term operand : term->operands) operands.push_back(number(operand));
       result = rebuild(pool_, term, operands);
       if (!result.isCondition() &&
-          (result->size > kLargestFormula || (mayName && deservesName(result)))) {
+          (result->size > kLargestFormula || (!isExtent && deservesName(result)))) {
         const Term formula = std::exchange(result, parameter(result->range, true));
         if (formula->size <= kLargestFormula && result.is(Op::Apply))
           definitions.push_back({result, formula});
@@ -119,8 +121,8 @@ class Importer {
   }
 
   /// Keeps the conditions that say something of what has been imported, and of nothing else.
-  void facts(Term path) {
-    for (const Term condition : conjunctsOf(path)) {
+  void facts() {
+    for (const Term condition : conjunctsOf(path_)) {
       bool isRelevant = true;
       walk(condition, [&](Term part) {
         if (terms_.contains(part)) return false;
@@ -145,6 +147,7 @@ class Importer {
   Machine& device_;
   const Machine& host_;
   TermPool& pool_;
+  Term path_;  ///< What holds on the host at the launch.
   llvm::DenseMap<Term, Term> terms_;
   std::vector<std::pair<Term, Term>> pointers_;
   int parameters_ = 0;
@@ -177,7 +180,7 @@ void importExtent(KernelModel& model, Importer& importer, const Extent& extent, 
     if (stated) {
       dim = pool.constant((*stated)[axis]);
     } else if (original[axis].exists() && !isOfUnknownOrigin) {
-      dim = importer.number(original[axis], extent.range, false);
+      dim = importer.number(original[axis], extent.range, true);
       if (dim.is(Op::Constant) && !dim->range.within(extent.range)) dim = {};
     }
     extent.isSet[axis] = dim.exists();
@@ -203,7 +206,7 @@ void importExtent(KernelModel& model, Importer& importer, const Extent& extent, 
 KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, const Machine& host,
                           const Launch* launch, const StatedShape& stated) {
   KernelModel& model = device.model;
-  Importer importer(device, host);
+  Importer importer(device, host, launch != nullptr ? launch->path : host.pool.boolean(true));
   const Value none;
   importExtent(model, importer,
                {"threadIdx",
@@ -224,7 +227,7 @@ KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, co
                                               parameter->getType(), parameter->getNameAsString()));
     for (const Cell& cell : inputs.arguments.back()) inputs.signature += toString(cell.term) + ";";
   }
-  if (launch != nullptr) importer.facts(launch->path);
+  importer.facts();
   for (const Term term : llvm::concat<Term>(model.blockDim, model.gridDim, model.facts)) {
     inputs.signature += toString(term) + ";";
   }

@@ -1,0 +1,132 @@
+#include "solver/sample.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+constexpr int kMostTrials = 300;
+
+Terms symbolsOf(Term term) {
+  Terms symbols;
+  walk(term, [&](Term part) {
+    if (part.is(Op::Apply)) symbols.push_back(part);
+    return !part.is(Op::Apply);
+  });
+  return symbols;
+}
+
+/// Computes the variables that equations define, and changes the others one at a time.
+class Sampler {
+ public:
+  Sampler(Term condition, std::int64_t size) : size_(size) {
+    for (const Term literal : conjunctsOf(condition)) {
+      if (!defines(literal)) conditions_.push_back(literal);
+    }
+    for (const Term symbol : symbolsOf(condition)) {
+      if (!formulas_.contains(symbol))
+        free_[symbol] = std::clamp(size, symbol->range.low, symbol->range.high);
+    }
+    for (const Term symbol : symbolsOf(condition)) addInOrder(symbol, ordered_);
+  }
+
+  std::optional<Valuation> run() {
+    Terms broken = evaluate();
+    while (!broken.empty()) {
+      if (llvm::none_of(Terms(broken), [&](Term fault) { return mend(fault, broken); }))
+        return std::nullopt;
+    }
+    return std::move(values_);
+  }
+
+ private:
+  using Symbols = llvm::SmallSetVector<Term, 16>;
+
+  /// Adds `symbol` after all that its formula needs.
+  void addInOrder(Term symbol, Symbols& symbols) const {
+    if (symbols.contains(symbol)) return;
+    if (const Term formula = formulas_.lookup(symbol); formula.exists()) {
+      for (const Term input : symbolsOf(formula)) addInOrder(input, symbols);
+    }
+    symbols.insert(symbol);
+  }
+
+  Symbols inputsOf(Term term) const {
+    Symbols inputs;
+    for (const Term symbol : symbolsOf(term)) addInOrder(symbol, inputs);
+    return inputs;
+  }
+
+  bool defines(Term literal) {
+    if (!literal.is(Op::IsZero)) return false;
+    const Polynomial parts(literal[0]);
+    for (const auto [name, sign] : llvm::reverse(parts.monomials())) {
+      if (!name.is(Op::Apply) || std::abs(sign) != 1 || formulas_.contains(name)) continue;
+      const Term formula = name - literal[0] * sign;
+      if (inputsOf(formula).contains(name)) continue;
+      formulas_[name] = formula;
+      return true;
+    }
+    return false;
+  }
+
+  /// Returns the conditions that fail, and the variables that leave their ranges.
+  Terms evaluate() {
+    ++trials_;
+    values_ = {};
+    Terms broken;
+    for (const Term symbol : ordered_) {
+      const Term formula = formulas_.lookup(symbol);
+      const Valuation::Number value = formula.exists() ? values_.exactly(formula) : free_[symbol];
+      if (!value || !Interval{*value, *value}.within(symbol->range)) broken.push_back(symbol);
+      values_.set(symbol, value.value_or(1));
+    }
+    llvm::copy_if(conditions_, std::back_inserter(broken),
+                  [&](Term literal) { return values_.exactly(literal) != 1; });
+    return broken;
+  }
+
+  /// Looks for one change that leaves fewer faults.
+  bool mend(Term fault, Terms& broken) {
+    const Symbols inputs = inputsOf(fault);
+    for (const std::int64_t value :
+         std::initializer_list<std::int64_t>{1, 32, size_ * 4, 0, 2, 256, 1024}) {
+      for (const Term input : inputs) {
+        const auto found = free_.find(input);
+        if (trials_ > kMostTrials) return false;
+        if (found == free_.end() || found->second == value ||
+            !Interval{value, value}.within(input->range)) {
+          continue;
+        }
+        const std::int64_t before = std::exchange(found->second, value);
+        if (Terms now = evaluate(); now.size() < broken.size()) {
+          broken = std::move(now);
+          return true;
+        }
+        found->second = before;
+      }
+    }
+    return false;
+  }
+
+  std::int64_t size_;
+  Terms conditions_;
+  llvm::DenseMap<Term, Term> formulas_;
+  llvm::DenseMap<Term, std::int64_t> free_;
+  Symbols ordered_;
+  Valuation values_;
+  int trials_ = 0;
+};
+
+}  // namespace
+
+std::optional<Valuation> sampleNear(Term condition, std::int64_t size) {
+  return Sampler(condition, size).run();
+}
+
+}  // namespace crl

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+
+#include "model/logic.h"
+#include "solver/valuation.h"
+
+namespace crl {
+
+/// Values that meet `condition`, with most variables at `size`. They are found by trial, which is
+/// quick on the chains of products and quotients that host code ties its arguments with. None
+/// proves nothing.
+std::optional<Valuation> sampleNear(Term condition, std::int64_t size);
+
+}  // namespace crl
