@@ -4,6 +4,7 @@
 
 #include "frontend/library/effects.h"
 #include "frontend/lowering/interpreter.h"
+#include "frontend/machine/constants.h"
 #include "frontend/machine/operators.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
@@ -35,6 +36,11 @@ const Expr* wrappedBy(const clang::Stmt* node) {
   return list != nullptr && list->getNumExprs() == 1 ? list->getExpr(0) : nullptr;
 }
 
+std::optional<Operand> operandOf(std::optional<Value> value, const Expr* source) {
+  if (!value) return std::nullopt;
+  return Operand{.type = source->getType(), .source = source, .value = std::move(*value)};
+}
+
 }  // namespace
 
 Operand Interpreter::evaluate(const Expr* expression) {
@@ -58,9 +64,19 @@ std::optional<Operand> Interpreter::constantOf(const Expr* expression) {
       !expression->EvaluateAsRValue(result, machine_.context) || result.HasSideEffects) {
     return std::nullopt;
   }
-  Value value = machine_.types.valueOf(result.Val, expression->getType(), machine_.pool);
-  if (value.empty()) return std::nullopt;
-  return Operand{.type = expression->getType(), .source = expression, .value = std::move(value)};
+  return operandOf(constantValue(machine_, result.Val, expression->getType()), expression);
+}
+
+Operand Interpreter::VisitIntegerLiteral(const clang::IntegerLiteral* literal) {
+  const QualType type = literal->getType();
+  const llvm::APSInt number(literal->getValue(), type->isUnsignedIntegerType());
+  return machine_.scalar(machine_.pool.constant(number.extOrTrunc(64).getSExtValue()), type);
+}
+
+Operand Interpreter::VisitConstantExpr(const clang::ConstantExpr* constant) {
+  const auto known = operandOf(
+      constantValue(machine_, constant->getAPValueResult(), constant->getType()), constant);
+  return known ? *known : evaluate(constant->getSubExpr());
 }
 
 Operand Interpreter::VisitStmt(const clang::Stmt* statement) {
@@ -138,6 +154,11 @@ Operand Interpreter::variable(const clang::ValueDecl& declaration, const Expr* s
 
 Operand Interpreter::VisitDeclRefExpr(const clang::DeclRefExpr* reference) {
   const clang::ValueDecl* declaration = reference->getDecl();
+  if (reference->isNonOdrUse() == clang::NOUR_Constant && reference->getType()->isScalarType()) {
+    const auto* named = dyn_cast<clang::VarDecl>(declaration);
+    if (auto known = named ? operandOf(constantValue(machine_, *named), reference) : std::nullopt)
+      return std::move(*known);
+  }
   if (const auto* function = dyn_cast<clang::FunctionDecl>(declaration)) {
     return Machine::place(machine_.functionAddress(*function), function->getType(), reference);
   }

@@ -1,6 +1,7 @@
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
 #include "frontend/lowering/interpreter.h"
+#include "frontend/machine/constants.h"
 #include "frontend/machine/operators.h"
 #include "model/arithmetic.h"
 
@@ -148,6 +149,7 @@ Operand Interpreter::VisitLambdaExpr(const clang::LambdaExpr* lambda) {
 
 void Interpreter::declare(const clang::VarDecl& variable) {
   if (!variable.hasLocalStorage() || variable.hasAttr<clang::CUDASharedAttr>()) return;
+  if (constantValue(machine_, variable)) return;
   const Expr* initial = variable.getInit();
   QualType type = variable.getType();
   if (variable.isInvalidDecl()) run_.noteGap("a declaration in it does not compile");

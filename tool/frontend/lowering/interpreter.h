@@ -35,7 +35,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
     Frame* caller = nullptr;
     const void* returnTarget = nullptr;
     Term self;
-    std::map<const clang::ValueDecl*, Operand> variables;
+    llvm::SmallDenseMap<const clang::ValueDecl*, Operand, 8> variables{};
     std::map<const clang::OpaqueValueExpr*, Operand> opaqueValues;
     llvm::SmallVector<const clang::LabelDecl*, 2> passedLabels;
     const void* breakTarget = nullptr;
@@ -58,6 +58,8 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   Operand castToBase(const clang::CastExpr& cast, Operand object);
   Operand unresolvedMember(Operand object, clang::DeclarationName name, const clang::Expr* source);
   Operand VisitStmt(const clang::Stmt* statement);
+  Operand VisitIntegerLiteral(const clang::IntegerLiteral* literal);
+  Operand VisitConstantExpr(const clang::ConstantExpr* constant);
   Operand VisitDeclRefExpr(const clang::DeclRefExpr* reference);
   Operand VisitCXXThisExpr(const clang::CXXThisExpr* self);
   Operand VisitMemberExpr(const clang::MemberExpr* member);

@@ -2,6 +2,7 @@
 
 #include <clang/AST/Attr.h>
 
+#include "frontend/machine/constants.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
 
@@ -186,18 +187,15 @@ Operand Machine::global(const clang::VarDecl& variable, const clang::Expr* sourc
   // All `extern __shared__` arrays start at the same address.
   const bool isDynamic =
       isShared && (variable.hasExternalStorage() || type->isIncompleteArrayType());
-  Term& address = globals_[isDynamic ? nullptr : variable.getCanonicalDecl()];
+  const clang::Decl* key = isDynamic ? nullptr : variable.getCanonicalDecl();
+  Term address = globals_.lookup(key);
   if (!address.exists()) {
-    const clang::VarDecl* defined = nullptr;
-    const clang::Expr* initial = variable.getAnyInitializer(defined);
-    const bool isFixed = !isShared && type.isConstant(context) && Types::hasLayout(type) &&
-                         initial != nullptr && !initial->isValueDependent();
-    const clang::APValue* constant = isFixed ? defined->evaluateValue() : nullptr;
-    Value contents = constant != nullptr ? types.valueOf(*constant, type, pool) : Value();
+    std::optional<Value> contents = constantValue(*this, variable);
     const Space space = isShared ? Space::Shared : Space::Global;
-    address = !contents.empty()
-                  ? memory.declareConstant(std::move(contents), types.sizeOf(type))
+    address = contents
+                  ? memory.declareConstant(std::move(*contents), types.sizeOf(type))
                   : memory.declare(types.describe(variable.getNameAsString(), space, type, false));
+    globals_[key] = address;
   }
   return place(address, type, source);
 }

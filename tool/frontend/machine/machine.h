@@ -29,7 +29,7 @@ class Machine {
   Request request(const Operand& target, const clang::Stmt* statement);
 
   Operand member(Operand object, const clang::FieldDecl& field, const clang::Expr* source);
-  /// A variable that outlives the run, or one in shared memory.
+  /// A constant, a variable that outlives the run, or one in shared memory.
   Operand global(const clang::VarDecl& variable, const clang::Expr* source);
   Term functionAddress(const clang::FunctionDecl& function);
   const clang::FunctionDecl* functionAt(Term address) const { return functions_.lookup(address); }

@@ -3,8 +3,6 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
 
-#include "model/term_pool.h"
-
 namespace crl {
 namespace {
 
@@ -12,7 +10,6 @@ constexpr std::int64_t kOpaqueSize = 4;
 constexpr std::int64_t kPointerSize = 8;
 /// The elements that an array of unknown extent is given room for.
 constexpr std::int64_t kOpaqueExtent = 1 << 10;
-constexpr unsigned kLargestConstantArray = 256;
 
 }  // namespace
 
@@ -134,35 +131,6 @@ Object Types::describe(std::string name, Space space, clang::QualType type, bool
   }
   if (isArray) object.elementSize = sizeOf(type);
   return object;
-}
-
-Value Types::valueOf(const clang::APValue& constant, clang::QualType type, TermPool& pool) const {
-  const auto number = [&](const llvm::APSInt& bits) {
-    return scalarValue(pool.constant(bits.extOrTrunc(64).getSExtValue()), sizeOf(type));
-  };
-  if (constant.isInt()) return number(constant.getInt());
-  if (constant.isFloat()) return number(llvm::APSInt(constant.getFloat().bitcastToAPInt()));
-  Value value;
-  const auto add = [&](const clang::APValue& part, clang::QualType partType, std::int64_t offset) {
-    for (const Cell& cell : valueOf(part, partType, pool)) {
-      value.push_back({cell.offset + offset, cell.size, cell.term});
-    }
-  };
-  if (constant.isArray() && constant.getArraySize() <= kLargestConstantArray) {
-    const clang::QualType element = context_.getAsArrayType(type)->getElementType();
-    for (unsigned i = 0; i < constant.getArraySize(); ++i) {
-      const bool isGiven = i < constant.getArrayInitializedElts();
-      add(isGiven ? constant.getArrayInitializedElt(i) : constant.getArrayFiller(), element,
-          i * sizeOf(element));
-    }
-  } else if (constant.isStruct() && constant.getStructNumBases() == 0) {
-    for (const clang::FieldDecl* field : type->getAsRecordDecl()->fields()) {
-      if (field->isBitField()) continue;
-      add(constant.getStructField(field->getFieldIndex()), field->getType(),
-          bitOffsetOf(*field) / 8);
-    }
-  }
-  return value;
 }
 
 llvm::StringRef recordName(clang::QualType type) {

@@ -24,7 +24,6 @@ class Types {
 
   /// An object that holds elements of `type`, or just one `type` unless `isArray`.
   Object describe(std::string name, Space space, clang::QualType type, bool isArray) const;
-  Value valueOf(const clang::APValue& constant, clang::QualType type, TermPool& pool) const;
 
   static bool hasLayout(clang::QualType type);
   static bool hasLayout(const clang::RecordDecl* record);

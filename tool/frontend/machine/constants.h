@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "frontend/machine/machine.h"
+
+// What Clang has computed need not be run again.
+namespace crl {
+
+/// None if a part of it has no term, as a pointer to data has none.
+std::optional<Value> constantValue(Machine& machine, const clang::APValue& constant,
+                                   clang::QualType type);
+
+/// The contents of a variable that never changes, if its initialiser is a constant.
+std::optional<Value> constantValue(Machine& machine, const clang::VarDecl& variable);
+
+}  // namespace crl
