@@ -54,7 +54,8 @@ void addStrides(Term index, Term id, LeastStrides& least) {
                          other.term.is(Role::ThreadIdx);
       const std::int64_t stride = std::abs(other.coefficient);
       if (own != 0 && steps && stride > own && stride % own == 0)
-        keepLeast(other.term.is(Role::BlockIdx) ? least.ofBlocks : least.ofRows, stride / own * threads);
+        keepLeast(other.term.is(Role::BlockIdx) ? least.ofBlocks : least.ofRows,
+                  stride / own * threads);
     }
   }
 }

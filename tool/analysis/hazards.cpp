@@ -141,7 +141,8 @@ bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
   // A thread that starts by overwriting an element takes it for its own.
   const bool sharesOnPurpose = (ruleOf(judgement.hazard) == Rule::NeedsAtomic || widening(store)) &&
                                !dependenceOf(store).isInitialised;
-  if (meeting.certainty == Certainty::Certain || sharesOnPurpose || meeting.missingHalf != MissingHalf::None ||
+  if (meeting.certainty == Certainty::Certain || sharesOnPurpose ||
+      meeting.missingHalf != MissingHalf::None ||
       (!other.writes && model_.objects[store.object].space == Space::Shared)) {
     return false;
   }

@@ -13,8 +13,8 @@ namespace {
 
 class UnitAnalysis {
  public:
-  UnitAnalysis(clang::ASTContext& context, const AnalysisOptions& options, const UnitIndex& index)
-      : context_(context), options_(options), host_(context, index) {}
+  UnitAnalysis(const ParsedUnit& unit, const AnalysisOptions& options, const UnitIndex& index)
+      : unit_(unit), context_(unit.context), options_(options), host_(unit, index) {}
 
   std::vector<KernelReport> analyse(const Kernel& kernel) {
     KernelReport blank{.name = kernel.written->getNameAsString(),
@@ -51,7 +51,7 @@ class UnitAnalysis {
 
   void analyseLaunch(KernelReport report, const clang::FunctionDecl& instance,
                      const Launch* launch) {
-    KernelLowering lowering(context_, instance, host_, launch, shapeOf(report.name));
+    KernelLowering lowering(unit_, instance, host_, launch, shapeOf(report.name));
     if (launch != nullptr && !signatures_.insert(lowering.signature()).second) return;
     if (reports_.size() >= limits::kLaunchesPerKernel) {
       markUnseenCode(reports_.back(),
@@ -63,6 +63,7 @@ class UnitAnalysis {
     reports_.push_back(std::move(report));
   }
 
+  const ParsedUnit& unit_;
   clang::ASTContext& context_;
   const AnalysisOptions& options_;
   HostLaunches host_;
@@ -74,11 +75,11 @@ class UnitAnalysis {
 
 }  // namespace
 
-std::vector<KernelReport> analyseUnit(clang::ASTContext& context, const AnalysisOptions& options) {
-  const UnitIndex index(context);
+std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options) {
+  const UnitIndex index(unit.context);
   const std::vector<Kernel> kernels = index.kernels();
   if (kernels.empty()) return {};
-  UnitAnalysis analysis(context, options, index);
+  UnitAnalysis analysis(unit, options, index);
   std::vector<KernelReport> reports;
   for (const Kernel& kernel : kernels) llvm::append_range(reports, analysis.analyse(kernel));
   return mergeKernelReports(std::move(reports));

@@ -5,6 +5,8 @@
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Parse/Parser.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTReader.h>
 #include <clang/Serialization/ASTWriter.h>
 
@@ -27,8 +29,31 @@ class Action : public clang::ASTFrontendAction {
     return makeConsumer_();
   }
 
+  /// As Clang's own, but the parser stays: later instantiations look names up in its scope.
+  void ExecuteAction() override {
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    compiler.createSema(kind_, nullptr);
+    clang::Sema& sema = compiler.getSema();
+    clang::ASTConsumer& consumer = compiler.getASTConsumer();
+    parser_ = std::make_unique<clang::Parser>(compiler.getPreprocessor(), sema,
+                                              /*SkipFunctionBodies=*/true);
+    compiler.getPreprocessor().EnterMainSourceFile();
+    if (clang::ExternalASTSource* precompiled = compiler.getASTContext().getExternalSource())
+      precompiled->StartTranslationUnit(&consumer);
+    if (compiler.getPreprocessor().getCurrentLexer() == nullptr) return;
+    parser_->Initialize();
+    clang::Parser::DeclGroupPtrTy group;
+    auto imports = clang::Sema::ModuleImportState::NotACXX20Module;
+    while (!parser_->ParseTopLevelDecl(group, imports)) {
+      if (group) consumer.HandleTopLevelDecl(group.get());
+    }
+    consumer.HandleTranslationUnit(compiler.getASTContext());
+    sema.TUScope = parser_->getCurScope();
+  }
+
   clang::TranslationUnitKind kind_;
   std::function<Consumer()> makeConsumer_;
+  std::unique_ptr<clang::Parser> parser_;
 };
 
 class Generator : public clang::PCHGenerator {
@@ -60,7 +85,6 @@ Compilation::Compilation(const Frontend& frontend, const CompileFlags& flags,
   clang::IgnoringDiagConsumer ignore;  // The driver has checked the arguments.
   clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), options, &ignore, false);
   clang::CompilerInvocation::CreateFromArgs(compiler_->getInvocation(), arguments, diagnostics);
-  compiler_->getFrontendOpts().SkipFunctionBodies = true;
   compiler_->getLangOpts().GPUAllowDeviceInit = true;
   compiler_->getLangOpts().PCHInstantiateTemplates = true;
   compiler_->getPreprocessorOpts().AllowPCHWithCompilerErrors = true;  // The harmless ones.
@@ -73,6 +97,12 @@ Compilation::~Compilation() = default;
 
 clang::ASTContext& Compilation::context() const { return compiler_->getASTContext(); }
 const clang::SourceManager& Compilation::sources() const { return compiler_->getSourceManager(); }
+
+void Compilation::instantiate(const clang::FunctionDecl& function) {
+  compiler_->getSema().InstantiateFunctionDefinition(
+      function.getPointOfInstantiation(), const_cast<clang::FunctionDecl*>(&function),
+      /*Recursive=*/true, /*DefinitionRequired=*/false, /*AtEndOfTU=*/true);
+}
 
 std::string Compilation::addText(StringRef name, StringRef text) {
   texts_.push_back(llvm::MemoryBuffer::getMemBufferCopy(text));

@@ -40,6 +40,9 @@ class Compilation {
   /// Empty if the header has errors.
   std::string precompile(const std::string& path);
 
+  /// After the parse, builds the body of a device function that it left. The log gets the errors.
+  void instantiate(const clang::FunctionDecl& function);
+
   const ParseLog& log() const { return observer_.log(); }
   clang::ASTContext& context() const;
   const clang::SourceManager& sources() const;

@@ -175,13 +175,21 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
       auto* function = llvm::dyn_cast<FunctionDecl>(declaration);
       if (function && function->isTemplateInstantiation()) {
         noteIfKernel(*function);
-        SharedObjects::unmask(*function);
       } else if (observer_.sema_->CurContext->isFileContext() &&
                  !observer_.sema_->inTemplateInstantiation()) {
         observer_.sharedObjects_.disguiseTemplates();
       }
     }
     return true;
+  }
+
+  // Many are named only in branches that no launch takes, so the analysis asks for those it needs.
+  void HandleCXXImplicitFunctionInstantiation(FunctionDecl* function) override {
+    auto& pending = observer_.sema_->PendingInstantiations;
+    if (function->hasAttr<clang::CUDADeviceAttr>() && !function->hasAttr<clang::CUDAHostAttr>() &&
+        !pending.empty() && pending.back().first == function) {
+      pending.pop_back();
+    }
   }
 
   // The default hands the declarations of a precompiled header on to HandleTopLevelDecl.
@@ -215,19 +223,14 @@ std::unique_ptr<clang::ASTConsumer> ParseObserver::attach(clang::Preprocessor& p
 }
 
 ParseObserver::Notes<clang::Decl*> ParseObserver::notes() const {
-  const std::vector<FunctionDecl*>& disguised = sharedObjects_.disguisedTemplates();
-  return {{parseLog_.declarations,
-           {parseLog_.kernels.begin(), parseLog_.kernels.end()},
-           {disguised.begin(), disguised.end()}}};
+  return {{parseLog_.declarations, {parseLog_.kernels.begin(), parseLog_.kernels.end()}}};
 }
 
 void ParseObserver::finish(clang::ASTContext& context, const Notes<clang::Decl*>& inherited) {
-  const auto& [declarations, kernels, disguised] = inherited;
+  const auto& [declarations, kernels] = inherited;
   parseLog_.declarations.insert(parseLog_.declarations.begin(), declarations.begin(),
                                 declarations.end());
   for (clang::Decl* kernel : kernels) parseLog_.kernels.push_back(kernel->getAsFunction());
-  for (clang::Decl* pattern : disguised) SharedObjects::unmask(*pattern->getAsFunction());
-  for (FunctionDecl* pattern : sharedObjects_.disguisedTemplates()) SharedObjects::unmask(*pattern);
   // A walk over the whole unit would load all of the precompiled prelude.
   context.setTraversalScope(parseLog_.declarations);
 }

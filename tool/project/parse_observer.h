@@ -28,9 +28,9 @@ class ParseObserver {
   std::unique_ptr<clang::ASTConsumer> attach(clang::Preprocessor& preprocessor);
 
   /// The declarations that a later parse must know of if this one is precompiled: those at the
-  /// top level, the kernels, and the templates whose `__shared__` objects are disguised.
+  /// top level, and the kernels.
   template <typename Declaration>
-  using Notes = std::array<std::vector<Declaration>, 3>;
+  using Notes = std::array<std::vector<Declaration>, 2>;
   Notes<clang::Decl*> notes() const;
 
   /// Readies the AST for the analysis, given the notes of the precompiled header before it.

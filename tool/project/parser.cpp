@@ -78,8 +78,12 @@ class UnitLinter {
     if (precompiled_.prefix && !best_.log.errors.empty()) best_ = parse(unit_, nullptr);
     const std::vector<Problem> assumptions = mend();
 
-    UnitOutcome outcome = accountForLosses(unit_, best_.log, best_.compilation->sources(),
-                                           analyseUnit(best_.compilation->context(), options));
+    Compilation& compilation = *best_.compilation;
+    const auto instantiate = [&](const clang::FunctionDecl& f) { compilation.instantiate(f); };
+    std::vector<KernelReport> kernels = analyseUnit({compilation.context(), instantiate}, options);
+    best_.log.errors = compilation.log().errors;
+    UnitOutcome outcome =
+        accountForLosses(unit_, best_.log, compilation.sources(), std::move(kernels));
     llvm::append_range(outcome.unseen, best_.prefix.unseen);
     llvm::append_range(outcome.filesRead, best_.prefix.filesRead);
     llvm::append_range(outcome.file.problems, assumptions);

@@ -3,10 +3,10 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/Decl.h>
 
+#include "frontend/source/shared_variable.h"
+
 namespace crl {
 namespace {
-
-constexpr llvm::StringRef kDisguise = "cuda-race-lint.shared";
 
 auto variablesOf(clang::DeclContext& scope) {
   return llvm::map_range(
@@ -27,26 +27,12 @@ void SharedObjects::revive() { std::exchange(rejected_, nullptr)->setInvalidDecl
 
 void SharedObjects::disguiseTemplates() {
   for (clang::FunctionDecl* pattern : std::exchange(patterns_, {})) {
-    clang::ASTContext& context = pattern->getASTContext();
     for (clang::VarDecl* variable : variablesOf(*pattern)) {
-      if (!variable->hasAttr<clang::CUDASharedAttr>() || variable->hasExternalStorage() ||
-          variable->getType()->getBaseElementTypeUnsafe()->isScalarType()) {
-        continue;
+      if (variable->hasAttr<clang::CUDASharedAttr>() && !variable->hasExternalStorage() &&
+          !variable->getType()->getBaseElementTypeUnsafe()->isScalarType()) {
+        disguiseShared(*variable);
       }
-      variable->dropAttr<clang::CUDASharedAttr>();
-      variable->addAttr(clang::CUDADeviceAttr::CreateImplicit(context));
-      variable->addAttr(clang::AnnotateAttr::CreateImplicit(context, kDisguise, nullptr, 0));
-      disguised_.push_back(pattern);
     }
-  }
-}
-
-void SharedObjects::unmask(clang::FunctionDecl& function) {
-  for (clang::VarDecl* variable : variablesOf(function)) {
-    const auto isDisguise = [](const auto* mark) { return mark->getAnnotation() == kDisguise; };
-    if (llvm::none_of(variable->specific_attrs<clang::AnnotateAttr>(), isDisguise)) continue;
-    variable->dropAttrs<clang::CUDADeviceAttr, clang::AnnotateAttr>();
-    variable->addAttr(clang::CUDASharedAttr::CreateImplicit(variable->getASTContext()));
   }
 }
 

@@ -22,21 +22,16 @@ class SharedObjects {
     if (rejected_) revive();
   }
 
-  /// An instantiation reads no tokens, so a template's variables pose as `__device__` ones, which
-  /// may have constructors, until all instantiations are done.
+  /// An instantiation reads no tokens, so a template's variables are disguised instead.
   void noteTemplate(clang::FunctionDecl& pattern) { patterns_.push_back(&pattern); }
   /// To be called once the bodies of the noted templates are complete.
   void disguiseTemplates();
-  const std::vector<clang::FunctionDecl*>& disguisedTemplates() const { return disguised_; }
-  /// For a template at the end of the unit, and for each instantiation.
-  static void unmask(clang::FunctionDecl& function);
 
  private:
   void revive();
 
   clang::VarDecl* rejected_ = nullptr;
   std::vector<clang::FunctionDecl*> patterns_;
-  std::vector<clang::FunctionDecl*> disguised_;
 };
 
 }  // namespace crl

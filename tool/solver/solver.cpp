@@ -225,10 +225,10 @@ bool Solver::refutesQuickly(Term condition, std::int64_t work) {
 bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWastedWorkBeforeHaste; }
 
 Solver::Answer Solver::refine(LinearSolver& linear, const Query& query, std::int64_t work) {
-  const std::int64_t budget = std::max(
-      work >>
-          std::min<std::int64_t>(3 * (linear_.wastedOnKernel / limits::kWastedWorkBeforeHaste), 30),
-      limits::kLeastWorkPerQuery);
+  const std::int64_t budget =
+      std::max(work >> std::min<std::int64_t>(
+                           3 * (linear_.wastedOnKernel / limits::kWastedWorkBeforeHaste), 30),
+               limits::kLeastWorkPerQuery);
   Refinement refinement(linear, query, budget);
   const Outcome outcome = refinement.run();
   spent_ += budget - refinement.work;

@@ -87,7 +87,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
 
   RunOutcome analyse(clang::ASTContext& context) const {
     const Settings settings = overlay(projectSettings(context), stated_);
-    RunOutcome outcome = outcomeOf({analyseUnit(context, settings.analysis), {}});
+    RunOutcome outcome = outcomeOf({analyseUnit({context}, settings.analysis), {}});
     applyRuleLevels(settings.levels, outcome.findings);
     return outcome;
   }

@@ -236,6 +236,8 @@ const FunctionDecl* Interpreter::bodyToInline(const FunctionDecl& callee, bool i
 Operand Interpreter::callFunction(LibraryCall call) {
   const FunctionDecl& callee = *call.callee;
   if (run_.isDead()) return call.nothing();
+  if (machine_.unit.instantiate && !callee.isDefined() && callee.isImplicitlyInstantiable())
+    machine_.unit.instantiate(callee);
   // Older code declares the built-in functions itself.
   const bool isLibrary =
       isLibraryFunction(callee) || (!callee.isDefined() && libraryEntry(callee).effect != nullptr);

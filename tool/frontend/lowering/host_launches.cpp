@@ -5,8 +5,8 @@
 
 namespace crl {
 
-HostLaunches::HostLaunches(clang::ASTContext& context, const UnitIndex& index)
-    : index_(index), machine_(context, model_, true) {
+HostLaunches::HostLaunches(const ParsedUnit& unit, const UnitIndex& index)
+    : index_(index), machine_(unit, model_, true) {
   model_.threadIdx = model_.blockIdx = model_.blockDim = model_.gridDim =
       Axes{machine_.pool.constant(1), machine_.pool.constant(1), machine_.pool.constant(1)};
   UnitIndex::Functions done;

@@ -9,7 +9,7 @@ namespace crl {
 /// The launches that running a unit's host code reaches.
 class HostLaunches {
  public:
-  HostLaunches(clang::ASTContext& context, const UnitIndex& index);
+  HostLaunches(const ParsedUnit& unit, const UnitIndex& index);
 
   llvm::ArrayRef<Launch> of(const clang::FunctionDecl& instance) const;
   /// The machine that the launches' terms belong to.

@@ -7,13 +7,13 @@
 
 namespace crl {
 
-KernelLowering::KernelLowering(clang::ASTContext& context, const clang::FunctionDecl& instance,
+KernelLowering::KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl& instance,
                                const HostLaunches& host, const Launch* launch,
                                const StatedShape& stated)
-    : instance_(instance), machine_(context, model_, false) {
+    : instance_(instance), machine_(unit, model_, false) {
   Interpreter(machine_).applyLaunchBounds(instance);
   inputs_ = importLaunch(machine_, instance, host.machine(), launch, stated);
-  if (launch != nullptr) model_.launch = locationOf(launch->call->getSourceRange(), context);
+  if (launch != nullptr) model_.launch = locationOf(launch->call->getSourceRange(), unit.context);
 }
 
 KernelModel& KernelLowering::lower() {

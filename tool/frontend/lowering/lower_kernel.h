@@ -8,7 +8,7 @@ namespace crl {
 /// Builds the model of one instance of a kernel under one launch, or under none.
 class KernelLowering {
  public:
-  KernelLowering(clang::ASTContext& context, const clang::FunctionDecl& instance,
+  KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl& instance,
                  const HostLaunches& host, const Launch* launch, const StatedShape& stated);
 
   /// Equal for launches of one instance that lead to the same model.

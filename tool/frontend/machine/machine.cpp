@@ -3,13 +3,15 @@
 #include <clang/AST/Attr.h>
 
 #include "frontend/machine/constants.h"
+#include "frontend/source/shared_variable.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
 
 namespace crl {
 
-Machine::Machine(clang::ASTContext& context, KernelModel& model, bool onHost)
-    : context(context),
+Machine::Machine(const ParsedUnit& unit, KernelModel& model, bool onHost)
+    : unit(unit),
+      context(unit.context),
       model(model),
       pool(*model.pool),
       types(context),
@@ -183,7 +185,7 @@ Operand Machine::member(Operand object, const clang::FieldDecl& field, const cla
 
 Operand Machine::global(const clang::VarDecl& variable, const clang::Expr* source) {
   const clang::QualType type = variable.getType().getNonReferenceType();
-  const bool isShared = variable.hasAttr<clang::CUDASharedAttr>();
+  const bool isShared = crl::isShared(variable);
   // All `extern __shared__` arrays start at the same address.
   const bool isDynamic =
       isShared && (variable.hasExternalStorage() || type->isIncompleteArrayType());

@@ -5,6 +5,7 @@
 #include "frontend/machine/operand.h"
 #include "frontend/machine/sites.h"
 #include "frontend/machine/types.h"
+#include "frontend/source/parsed_unit.h"
 
 namespace crl {
 
@@ -12,7 +13,7 @@ namespace crl {
 /// both work on.
 class Machine {
  public:
-  Machine(clang::ASTContext& context, KernelModel& model, bool onHost);
+  Machine(const ParsedUnit& unit, KernelModel& model, bool onHost);
 
   static Operand place(Term address, clang::QualType type, const clang::Expr* source);
   Operand scalar(Term term, clang::QualType type, const clang::Expr* source = nullptr) const;
@@ -45,6 +46,7 @@ class Machine {
   void possibleBarrier(const clang::Stmt* call, const std::string& reason);
   void synchronise(SyncKind kind, Scope scope, std::int64_t count = 0);
 
+  const ParsedUnit& unit;
   clang::ASTContext& context;
   KernelModel& model;
   TermPool& pool;

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+}  // namespace clang
+
+namespace crl {
+
+/// The device pass of one translation unit. The AST may hold errors. Of the functions in system
+/// headers only the constexpr ones, and those with a deduced return type, need their bodies.
+struct ParsedUnit {
+  clang::ASTContext& context;
+  /// Set where the parser leaves the templates of device functions to be instantiated on demand.
+  llvm::function_ref<void(const clang::FunctionDecl&)> instantiate;
+};
+
+}  // namespace crl
