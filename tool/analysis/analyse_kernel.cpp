@@ -14,19 +14,14 @@
 namespace crl {
 namespace {
 
-/// An alarm comes before any note, whatever their classes.
-auto severityOf(const Conflict& conflict) {
-  const Level level = levelOf(conflict);
-  return std::tuple(level != Level::Note, classOf(conflict.hazard), level);
-}
-
 /// Pairs the stores of a kernel with its other accesses, and keeps each site's worst conflict.
 class StoreClassifier {
  public:
   StoreClassifier(const KernelModel& model, const std::vector<Dependence>& dependences,
-                  Solver& solver)
+                  Solver& solver, Precedents& precedents)
       : model_(model),
         solver_(solver),
+        precedents_(precedents),
         hazards_(model, dependences, solver),
         inOneBlock_(model, solver, true),
         inTwoBlocks_(model, solver, false) {}
@@ -34,8 +29,11 @@ class StoreClassifier {
   KernelVerdict run() {
     for (const Access& access : model_.accesses) {
       if (!access.writes) continue;
-      StoreVerdict& verdict = sites_[access.site].verdict;
+      SiteState& state = sites_[access.site];
+      StoreVerdict& verdict = state.verdict;
       verdict.site = access.site;
+      if (state.precedent == nullptr) state.precedent = &precedents_.of(model_, access.site);
+      if (const auto& reason = state.precedent->undecidedBecause) leaveUndecided(access, *reason);
       if (access.isAtomic()) verdict.storeClass = std::max(verdict.storeClass, StoreClass::Atomic);
       if (model_.unreliable) leaveUndecided(access, model_.gap);
     }
@@ -58,18 +56,39 @@ class StoreClassifier {
     return result;
   }
 
+ private:
+  struct SiteState {
+    StoreVerdict verdict;
+    Meeting meeting;  ///< Of the worst conflict.
+    Precedents::Store* precedent = nullptr;
+  };
+
   void leaveUndecided(const Access& store, const std::string& reason) {
     StoreVerdict& verdict = sites_[store.site].verdict;
     if (verdict.storeClass != StoreClass::Undecided) verdict.reason = reason;
     verdict.storeClass = StoreClass::Undecided;
   }
 
- private:
-  struct SiteState {
-    StoreVerdict verdict;
-    Meeting meeting;                               ///< Of the worst conflict.
-    std::set<std::pair<int, bool>> certainRivals;  ///< Site, and whether it writes.
-  };
+  bool isConvicted(const Access& store, const Access& other) {
+    const auto& rivals = sites_[store.site].precedent->certainRivals;
+    return !rivals.empty() && rivals.contains(Precedents::rivalOf(model_, store, other));
+  }
+
+  /// Once work has been in vain, the rest goes to the stores that can still be proved.
+  bool isGivenUp(const Access& access) {
+    if (!access.writes) return true;
+    const SiteState& state = sites_[access.site];
+    return state.verdict.storeClass == StoreClass::Undecided &&
+           (solver_.isInHaste() || (state.precedent->undecidedBecause && solver_.hasFailed()));
+  }
+
+  bool isSettled(const AccessGroup& stores, const AccessGroup& others) {
+    return llvm::all_of(stores.members, [&](const Access* store) {
+      return isGivenUp(*store) || llvm::all_of(others.members, [&](const Access* other) {
+               return isConvicted(*store, *other);
+             });
+    });
+  }
 
   bool isExhausted() const {
     return pairs_ > limits::kPairsPerKernel || model_.pool->isExhausted();
@@ -98,13 +117,7 @@ class StoreClassifier {
         others.members.size() == 1) {
       return;
     }
-    // Once the budget is short, it goes to the stores that can still be proved.
-    const auto isLost = [&](const Access* access) {
-      return !access->writes || sites_[access->site].verdict.storeClass == StoreClass::Undecided;
-    };
-    if (solver_.isInHaste() && llvm::all_of(stores.members, isLost) &&
-        llvm::all_of(others.members, isLost))
-      return;
+    if (isSettled(stores, others) && isSettled(others, stores)) return;
     Assumptions used;
     ++pairs_;
     if (!isExhausted() && meetings.areApart(stores.whole(), others.whole(), used)) {
@@ -126,7 +139,7 @@ class StoreClassifier {
 
   void judge(const Access& store, const Access& other, Meetings& meetings) {
     SiteState& state = sites_[store.site];
-    if (state.certainRivals.contains({other.site, other.writes}) ||
+    if (isConvicted(store, other) ||
         hazards_.areCompatible(store, other, meetings.pair.inOneBlock)) {
       return;
     }
@@ -153,7 +166,7 @@ class StoreClassifier {
       conflict.missingHalf = MissingHalf::Wait;
     }
     if (!judgement.isHarmless && meeting.certainty == Certainty::Certain) {
-      state.certainRivals.insert({other.site, other.writes});
+      state.precedent->certainRivals.insert(Precedents::rivalOf(model_, store, other));
     }
     if (!verdict.conflict || severityOf(*verdict.conflict) < severityOf(conflict)) {
       verdict.conflict = std::move(conflict);
@@ -163,19 +176,23 @@ class StoreClassifier {
 
   void conclude(SiteState& state) {
     StoreVerdict& verdict = state.verdict;
-    if (!verdict.conflict) return;
-    const StoreClass convicted = classOf(verdict.conflict->hazard);
-    const Meeting& meeting = state.meeting;
-    if (convicted < verdict.storeClass) {
-      verdict.conflict.reset();
-    } else {
-      addWitness(*verdict.conflict, meeting.witness, *meeting.pair, *meeting.ofSecond, solver_);
-      verdict.storeClass = convicted;
+    Precedents::Store& precedent = *state.precedent;
+    if (verdict.conflict && classOf(verdict.conflict->hazard) >= verdict.storeClass) {
+      verdict.storeClass = classOf(verdict.conflict->hazard);
+      if (const Severity severity = severityOf(*verdict.conflict); precedent.reported < severity) {
+        precedent.reported = severity;
+        const Meeting& meeting = state.meeting;
+        return addWitness(*verdict.conflict, meeting.witness, *meeting.pair, *meeting.ofSecond,
+                          solver_);
+      }
     }
+    verdict.conflict.reset();
+    if (verdict.storeClass == StoreClass::Undecided) precedent.undecidedBecause = verdict.reason;
   }
 
   const KernelModel& model_;
   Solver& solver_;
+  Precedents& precedents_;
   Hazards hazards_;
   Meetings inOneBlock_;
   Meetings inTwoBlocks_;
@@ -186,6 +203,8 @@ class StoreClassifier {
 }  // namespace
 
 KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
+  const auto isBarrier = [](const Sync& sync) { return sync.kind == SyncKind::Barrier; };
+  if (model.accesses.empty() && llvm::none_of(model.syncs, isBarrier)) return {};
   model.pool->renewWork();
   Solver solver(linear_);
   const std::vector<Dependence> dependences = dependencesOf(model);
@@ -199,21 +218,7 @@ KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
       llvm::count_if(model.objects, [](const Object& o) { return o.assumedDistinct; }) > 1) {
     model.assumptions.insert(Assumption::NoAlias);
   }
-  StoreClassifier classifier(model, dependences, solver);
-  const auto placeOf = [&](int site) {
-    return std::pair(model.sites[site].location, model.sites[site].via);
-  };
-  for (const Access& access : model.accesses) {
-    const auto known = access.writes && !undecided_.empty() ? undecided_.find(placeOf(access.site))
-                                                            : undecided_.end();
-    if (known != undecided_.end()) classifier.leaveUndecided(access, known->second);
-  }
-  KernelVerdict verdict = classifier.run();
-  for (const StoreVerdict& store : verdict.stores) {
-    if (store.storeClass == StoreClass::Undecided)
-      undecided_.emplace(placeOf(store.site), store.reason);
-  }
-  return verdict;
+  return StoreClassifier(model, dependences, solver, precedents_).run();
 }
 
 }  // namespace crl

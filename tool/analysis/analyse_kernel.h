@@ -1,8 +1,6 @@
 #pragma once
 
-#include <map>
-
-#include "model/conflict.h"
+#include "analysis/precedents.h"
 #include "solver/solver.h"
 
 namespace crl {
@@ -18,8 +16,7 @@ class KernelAnalysis {
 
  private:
   LinearSolvers& linear_;
-  std::map<std::pair<Location, std::vector<Location>>, std::string>
-      undecided_;  ///< With the reasons.
+  Precedents precedents_;
 };
 
 }  // namespace crl

@@ -23,13 +23,6 @@ Terms sourcesOf(Term index, llvm::function_ref<bool(Term)> test) {
 
 bool isFilled(Term part) { return part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0; }
 
-/// Also where the size is written as a number of warps.
-bool isBlockSize(const KernelModel& model, Term parameter) {
-  return llvm::any_of(model.blockDim, [&](Term extent) {
-    return extent == parameter || extent == parameter * kWarpSize;
-  });
-}
-
 }  // namespace
 
 Term isSteeredByInput(const KernelModel& model, const Access& access) {
@@ -51,20 +44,18 @@ Term isSteeredByInput(const KernelModel& model, const Access& access) {
   return allOf(pool, firstPass);
 }
 
-Term foreseenPart(const KernelModel& model, Term overlap, Term fromInput) {
+Term foreseenPart(Term overlap, llvm::function_ref<Term()> fromInput) {
   const auto isUnfollowed = [&](Term part) {
     if (part.is(Role::Operation)) return !part.has(kData) && !isPart(part);
-    // Where loaded indices meet, they do so whatever the arguments are. For a block's size, the
-    // block-size assumption stands.
-    return !overlap.has(kData) && part.is(Role::Parameter) && part->symbol->isDerived &&
-           !isBlockSize(model, part);
+    // Where loaded indices meet, they do so whatever the arguments are.
+    return !overlap.has(kData) && part.is(Role::Parameter) && part->symbol->isDerived;
   };
   const auto without = [](Term condition, llvm::function_ref<bool(Term)> test) {
     return exactPart(condition, [&](Term part) { return !sourcesOf(part, test).empty(); });
   };
   const Term followed = without(overlap, isUnfollowed);
   const Term unfilled = without(followed, isFilled);
-  return unfilled == followed ? followed : unfilled || (followed && fromInput);
+  return unfilled == followed ? followed : unfilled || (followed && fromInput());
 }
 
 }  // namespace crl

@@ -10,6 +10,6 @@ Term isSteeredByInput(const KernelModel& model, const Access& access);
 /// The part of `overlap` that a witness may rest on. An index cannot be just anything if it comes
 /// from memory that the kernel fills itself (unless `fromInput` holds), from a function that is not
 /// modelled, or from an argument that the host got in a way that was not followed.
-Term foreseenPart(const KernelModel& model, Term overlap, Term fromInput);
+Term foreseenPart(Term overlap, llvm::function_ref<Term()> fromInput);
 
 }  // namespace crl

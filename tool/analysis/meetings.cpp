@@ -177,9 +177,9 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       posed.query = arrange(overlap, context);
       posed.assumed = dataAssumptions(posed.query, taken);
       posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
-      const Term fromInput =
-          isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
-      const Term foreseen = foreseenPart(model_, overlap, fromInput);
+      const Term foreseen = foreseenPart(overlap, [&] {
+        return isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
+      });
       if (foreseen != overlap) posed.query.rest = posed.query.rest && (unforeseen_ || foreseen);
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) ==
                   Outcome::Impossible;

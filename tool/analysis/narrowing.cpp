@@ -6,6 +6,7 @@
 #include "analysis/rewrite_model.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
+#include "solver/sample.h"
 
 namespace crl {
 
@@ -32,7 +33,9 @@ Term Narrowing::factsAround(Term condition) const {
 }
 
 bool Narrowing::isConsistent(Term extra) {
-  return !solver_.refutesQuickly(factsAround(extra) && extra);
+  constexpr std::int64_t kOrdinarySize = 64;
+  const Term all = factsAround(extra) && extra;
+  return sampleNear(all, kOrdinarySize, 24).has_value() || !solver_.refutesQuickly(all);
 }
 
 bool Narrowing::assume(Term condition, Assumption name) {

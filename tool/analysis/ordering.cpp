@@ -107,14 +107,8 @@ class Ordering::Gap {
     for (std::size_t level = innerDepth(); level < withLater; ++level) {
       exclude(barrier, later_, level + 1, -1, ge(counterOf(later_, level), 1), crosses_);
     }
-    if (skipsIterations(barrier)) doubtOtherInstances(barrier, withEarlier, withLater);
-  }
-
-  /// Otherwise the named instances stand for all.
-  bool skipsIterations(const Sync& barrier) const {
-    Term own = barrier.guard;
-    for (const int loop : barrier.loops) own = beyond(own, pair_.model.loops[loop].continues);
-    return own.has(kCounter);
+    if (ordering_.sporadic_.contains(&barrier))
+      doubtOtherInstances(barrier, withEarlier, withLater);
   }
 
   /// Where an instance that is not named lies in the gap, no conflict is certain.
@@ -127,9 +121,7 @@ class Ordering::Gap {
       if (crosses_ && level == depth_) {
         exists = exists || lt(further, counterOf(later_, level));
       } else {
-        const Loop& loop = pair_.model.loops[barrier.loops[level]];
-        exists = exists ||
-                 ofThread(earlier_, Substitution(loop.counter, loop.counter + 1)(loop.continues));
+        exists = exists || ofThread(earlier_, ordering_.nextCompletes(barrier.loops[level]));
       }
     }
     for (std::size_t level = innerDepth(); level < withLater; ++level) {
@@ -224,7 +216,12 @@ Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.l
     if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device))
       continue;
     barriers_.push_back(&sync);
-    for (const int loop : sync.loops) loopHasBarrier_[loop] = true;
+    Term own = sync.guard;
+    for (const int loop : sync.loops) {
+      loopHasBarrier_[loop] = true;
+      own = beyond(own, pair.model.loops[loop].continues);
+    }
+    if (own.has(kCounter)) sporadic_.insert(&sync);
   }
   hasOneStage_ = waits_.size() % 2 == 0;
   for (std::size_t i = 0; i + 1 < waits_.size(); i += 2) {
@@ -232,6 +229,13 @@ Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.l
         waits_[i]->kind == SyncKind::Commit && waits_[i + 1]->kind != SyncKind::Commit &&
         waits_[i]->loops == waits_[i + 1]->loops && waits_[i]->guard == waits_[i + 1]->guard;
   }
+}
+
+Term Ordering::nextCompletes(int loop) {
+  Term& known = nextCompletes_[loop];
+  const auto& [counter, continues] = pair_.model.loops[loop];
+  if (!known.exists()) known = Substitution(counter, counter + 1)(continues);
+  return known;
 }
 
 Ordering::SureBarriers Ordering::sureBarriersOf(const Access& access) {

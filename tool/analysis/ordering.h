@@ -29,10 +29,15 @@ class Ordering {
     const Sync* after = nullptr;
   };
   SureBarriers sureBarriersOf(const Access& access);
+  /// The iteration after this one runs to its end.
+  Term nextCompletes(int loop);
 
   ThreadPair& pair_;
   std::vector<const Sync*> barriers_;  ///< Those that can order the pair, in program order.
   std::vector<const Sync*> waits_;     ///< Commits too.
+  /// Barriers that some iterations skip. For the others, the named instances stand for all.
+  llvm::DenseSet<const Sync*> sporadic_;
+  llvm::DenseMap<int, Term> nextCompletes_;
   std::vector<bool> loopHasBarrier_;
   bool hasOneStage_ = false;  ///< Each group of copies is awaited before the next is committed.
   Term perhaps_;

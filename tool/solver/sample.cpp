@@ -10,8 +10,6 @@
 namespace crl {
 namespace {
 
-constexpr int kMostTrials = 300;
-
 Terms symbolsOf(Term term) {
   Terms symbols;
   walk(term, [&](Term part) {
@@ -24,7 +22,7 @@ Terms symbolsOf(Term term) {
 /// Computes the variables that equations define, and changes the others one at a time.
 class Sampler {
  public:
-  Sampler(Term condition, std::int64_t size) : size_(size) {
+  Sampler(Term condition, std::int64_t size, int trials) : size_(size), trialsLeft_(trials) {
     for (const Term literal : conjunctsOf(condition)) {
       if (!defines(literal)) conditions_.push_back(literal);
     }
@@ -77,7 +75,7 @@ class Sampler {
 
   /// Returns the conditions that fail, and the variables that leave their ranges.
   Terms evaluate() {
-    ++trials_;
+    --trialsLeft_;
     values_ = {};
     Terms broken;
     for (const Term symbol : ordered_) {
@@ -98,7 +96,7 @@ class Sampler {
          std::initializer_list<std::int64_t>{1, 32, size_ * 4, 0, 2, 256, 1024}) {
       for (const Term input : inputs) {
         const auto found = free_.find(input);
-        if (trials_ > kMostTrials) return false;
+        if (trialsLeft_ <= 0) return false;
         if (found == free_.end() || found->second == value ||
             !Interval{value, value}.within(input->range)) {
           continue;
@@ -115,18 +113,18 @@ class Sampler {
   }
 
   std::int64_t size_;
+  int trialsLeft_;
   Terms conditions_;
   llvm::DenseMap<Term, Term> formulas_;
   llvm::DenseMap<Term, std::int64_t> free_;
   Symbols ordered_;
   Valuation values_;
-  int trials_ = 0;
 };
 
 }  // namespace
 
-std::optional<Valuation> sampleNear(Term condition, std::int64_t size) {
-  return Sampler(condition, size).run();
+std::optional<Valuation> sampleNear(Term condition, std::int64_t size, int trials) {
+  return Sampler(condition, size, trials).run();
 }
 
 }  // namespace crl

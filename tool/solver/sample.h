@@ -10,6 +10,6 @@ namespace crl {
 /// Values that meet `condition`, with most variables at `size`. They are found by trial, which is
 /// quick on the chains of products and quotients that host code ties its arguments with. None
 /// proves nothing.
-std::optional<Valuation> sampleNear(Term condition, std::int64_t size);
+std::optional<Valuation> sampleNear(Term condition, std::int64_t size, int trials = 300);
 
 }  // namespace crl

@@ -33,6 +33,8 @@ class Solver {
   /// A solution in which `objectives` are small, the first ones above all. `solve` must have found
   /// one.
   Valuation smallestSolution(const Query& posed, llvm::ArrayRef<Term> objectives);
+  /// A query on this kernel has spent its whole budget in vain.
+  bool hasFailed() const { return linear_.wastedOnKernel >= limits::kWorkPerQuery; }
   /// Much work on this kernel has been in vain.
   bool isInHaste() const;
 

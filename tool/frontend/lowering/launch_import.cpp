@@ -34,7 +34,8 @@ class Importer {
       result = number(term[follows(term[0], path_) ? 1 : 2], range, isExtent);
     } else if (isOpaque(term)) {
       range = {std::max(range.low, term->range.low), std::min(range.high, term->range.high)};
-      result = parameter(range, !term.is(Role::Parameter));
+      // For a block's size, the block-size assumption stands in for what was not followed.
+      result = parameter(range, !term.is(Role::Parameter) && !(isExtent && range.boundedAbove()));
     } else {
       Terms operands;
       for (const Term operand : term->operands) operands.push_back(number(operand));
