@@ -30,3 +30,15 @@ __global__ void byte_index(float* y) {
 }
 
 void run(float* y) { byte_index<<<1, 512>>>(y); }
+
+// The place is found from a chain of quotients, and the row is loaded.
+__global__ void scattered_rows(const int* rows, float* out, int n, int a, int b, int c, int pitch) {
+  const int id = blockIdx.x * blockDim.x + threadIdx.x;
+  if (id * 32 >= n) return;
+  const int row = rows[id * 32 / a % b + id * 32 / a / b % c * b];
+  out[row * pitch + id * 32 % a / 32] = id;  // expect: word-width-safe note
+}
+void scatter(int* rows, float* out, int a, int b, int c, int d, int pitch) {
+  const int n = a * b * c * d;
+  if (a % 32 == 0) scattered_rows<<<(n / 32 + 255) / 256, 256>>>(rows, out, n, a, b, c, pitch);
+}

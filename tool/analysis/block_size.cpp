@@ -27,7 +27,12 @@ Term digitOf(Term polynomial, Term id) {
 bool isBoundedByGuard(Term guard, Term id) {
   return llvm::any_of(conjunctsOf(guard), [&](Term literal) {
     const auto isOther = [&](Term t) { return t.is(Op::Apply) && t != id && t.has(kVarying); };
-    return contains(literal, id) && collect(literal, kVarying, isOther).empty() &&
+    const auto isOutsideRemainders = [&] {
+      bool found = false;
+      walk(literal, [&](Term part) { return !(found |= part == id) && !part.is(Op::Mod); });
+      return found;
+    };
+    return isOutsideRemainders() && collect(literal, kVarying, isOther).empty() &&
            (!literal.is(Op::AtMostZero) || Polynomial(literal[0]).coefficientOf(id) > 0);
   });
 }
@@ -60,6 +65,19 @@ void addStrides(Term index, Term id, LeastStrides& least) {
   }
 }
 
+/// A loop that steps by `gridDim.x * 256` takes a block to have that many threads.
+void addGridStrides(Term index, Term id, Term blocks, LeastStrides& least) {
+  const Polynomial parts(index);
+  const std::int64_t own = parts.coefficientOf(id);
+  for (const Monomial& step : parts.monomials()) {
+    const llvm::ArrayRef<Term> factors = step.factors();
+    if (own > 0 && step.coefficient % own == 0 && factors.size() == 2 && factors[0] == blocks &&
+        factors[1].is(Role::Counter)) {
+      keepLeast(least.ofBlocks, step.coefficient / own);
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axis) {
@@ -68,9 +86,9 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
   LeastStrides least;
   llvm::DenseMap<std::pair<int, Term>, std::int64_t> firstStores;
   for (const Access& access : model.accesses) {
-    if (!access.writes || access.isAtomic() || isBoundedByGuard(access.guard, id) ||
-        contains(access.offset, dim))
-      continue;
+    if (!access.writes || access.isAtomic()) continue;
+    addGridStrides(access.offset, id, model.gridDim[axis], least);
+    if (isBoundedByGuard(access.guard, id) || contains(access.offset, dim)) continue;
     walk(access.offset, [&](Term part) {
       if (part.is(Op::Sum)) addStrides(part, id, least);
       return part.has(kThread) && !part.is(Op::Apply);

@@ -108,6 +108,21 @@ Term uniqueTickets(const KernelModel& model, Term query) {
   return allOf(query.pool(), facts);
 }
 
+Term consecutiveRanks(Term query) {
+  enum Argument : std::uint8_t { kAmount, kMember, kTotal };
+  Terms facts;
+  const Terms ranks = collect(query, kUnknown, [](Term t) { return t.is(Role::Rank); });
+  for (const Term a : ranks) {
+    facts.push_back(le(a + a[kAmount], a[kTotal]));
+    for (const Term b : ranks) {
+      if (a == b || a->symbol != b->symbol || a[kTotal]->symbol != b[kTotal]->symbol) continue;
+      const Term inOneGroup = sameArguments(a[kTotal], b[kTotal], 0, a[kTotal]->operands.size());
+      facts.push_back(implies(inOneGroup && lt(a[kMember], b[kMember]), le(a + a[kAmount], b)));
+    }
+  }
+  return allOf(query.pool(), facts);
+}
+
 Term sortedOffsets(Term query) {
   llvm::SmallVector<const Symbol*, 2> sorted;
   const auto isFixed = [](Term t) {

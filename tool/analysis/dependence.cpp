@@ -33,6 +33,18 @@ bool isInitialised(const KernelModel& model, const Access& update) {
   });
 }
 
+bool readsBeforeBarrier(const KernelModel& model, const Access& update) {
+  const auto barrier = llvm::find_if(llvm::reverse(model.syncs), [&](const Sync& sync) {
+    return sync.kind == SyncKind::Barrier && sync.scope >= Scope::Block && sync.onlyObject < 0 &&
+           sync.position < update.position && sync.loops == update.loops &&
+           follows(sync.guard, update.guard);
+  });
+  return barrier != model.syncs.rend() && llvm::none_of(model.accesses, [&](const Access& read) {
+           return read.position > barrier->position && read.position < update.position &&
+                  llvm::is_contained(update.valueLoads, read.result);
+         });
+}
+
 /// What depends on one load.
 struct Uses {
   bool guardsBarrier = false;
@@ -86,6 +98,7 @@ std::vector<Dependence> dependencesOf(const KernelModel& model) {
     });
     dependence.valueFromOld = llvm::any_of(store.valueLoads, isOwn);
     dependence.isInitialised = dependence.valueFromOld && isInitialised(model, store);
+    dependence.readsBeforeBarrier = dependence.valueFromOld && readsBeforeBarrier(model, store);
     for (const Term load : llvm::make_filter_range(store.guardLoads, isOwn)) {
       const Uses found = uses(load);
       if (found.guardsBarrier) continue;

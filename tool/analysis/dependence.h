@@ -9,12 +9,13 @@ namespace crl {
 /// How an access relates to the reads of its own bytes, or to what its result is used for.
 struct Dependence {
   // Of a store.
-  bool keepsBits = false;      ///< It writes back bits that it read.
-  bool valueFromOld = false;   ///< Its value depends on the bytes that it overwrites.
-  bool isInitialised = false;  ///< The thread has filled those bytes itself before.
-  bool guardedByOld = false;   ///< So does its guard, which encloses no barrier.
-  bool isClaim = false;        ///< That test guards more than stores of a common value.
-  bool raisesFlag = false;     ///< That test also guards a store of a constant elsewhere.
+  bool keepsBits = false;           ///< It writes back bits that it read.
+  bool valueFromOld = false;        ///< Its value depends on the bytes that it overwrites.
+  bool isInitialised = false;       ///< The thread has filled those bytes itself before.
+  bool readsBeforeBarrier = false;  ///< A barrier of the block lies between that read and it.
+  bool guardedByOld = false;        ///< So does its guard, which encloses no barrier.
+  bool isClaim = false;             ///< That test guards more than stores of a common value.
+  bool raisesFlag = false;          ///< That test also guards a store of a constant elsewhere.
 
   // Of a plain read.
   bool seedsCompareExchange = false;

@@ -6,6 +6,7 @@ namespace crl {
 namespace {
 
 constexpr int kMostChoices = 3;
+constexpr const char* kBeyondBudget = "its index arithmetic is beyond the solver's budget";
 
 Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact, int choices) {
   TermPool& pool = condition.pool();
@@ -46,7 +47,7 @@ std::string approximationIn(Term term) {
     return part.is(Op::Apply) &&
            llvm::none_of(part->operands, [](Term t) { return t.has(kApproximate); });
   });
-  if (causes.empty()) return "its index arithmetic is beyond the solver's budget";
+  if (causes.empty()) return kBeyondBudget;
   const Symbol& cause = *causes[0]->symbol;
   const bool isDescribed =
       cause.name.find(' ') != std::string::npos && !cause.name.starts_with("asm");
@@ -56,15 +57,19 @@ std::string approximationIn(Term term) {
 Evidence weigh(Solver& solver, const Query& query, Term unless) {
   const Term extra = unless.exists() ? unless : query.core.pool().boolean(true);
   if (solver.solve({query.core, query.rest && extra}) == Outcome::Impossible) return {};
+  bool gaveUp = false;
   for (const Certainty certainty : {Certainty::Certain, Certainty::InputDependent}) {
     const unsigned traits = certainty == Certainty::Certain ? kApproximate | kData : kApproximate;
     const Term core = without(query.core, traits);
     if (core.isFalse()) continue;
     const Query exact{core, without(query.rest, traits) && extra};
-    if (solver.solve(exact) == Outcome::Possible) return {Outcome::Possible, certainty, exact, {}};
+    const Outcome outcome = solver.solve(exact);
+    if (outcome == Outcome::Possible) return {outcome, certainty, exact, {}};
+    gaveUp |= outcome == Outcome::Unknown;
   }
-  return {
-      Outcome::Unknown, Certainty::InputDependent, {}, approximationIn(query.core && query.rest)};
+  return {.outcome = Outcome::Unknown,
+          .certainty = Certainty::InputDependent,
+          .reason = gaveUp ? kBeyondBudget : approximationIn(query.core && query.rest)};
 }
 
 }  // namespace crl

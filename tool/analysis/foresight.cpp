@@ -4,6 +4,7 @@
 
 #include "analysis/evidence.h"
 #include "model/arithmetic.h"
+#include "model/polynomial.h"
 #include "model/rewrite.h"
 
 namespace crl {
@@ -42,6 +43,20 @@ Term isSteeredByInput(const KernelModel& model, const Access& access) {
     }
   }
   return allOf(pool, firstPass);
+}
+
+Term staysInRow(const Access& access) {
+  const Polynomial parts(access.offset);
+  Terms limits;
+  for (const auto [column, unit] : parts.monomials()) {
+    if (!column.has(kData) || !column.has(kVarying) || column.has(kAtomicResult) || unit < 0)
+      continue;
+    for (const auto [row, stride] : parts.monomials()) {
+      if (!row.has(kData) && row.has(kThread | kBlock) && stride > unit)
+        limits.push_back(ge(column, 0) && lt(column, stride / unit));
+    }
+  }
+  return allOf(access.offset.pool(), limits);
 }
 
 Term foreseenPart(Term overlap, llvm::function_ref<Term()> fromInput) {

@@ -22,13 +22,6 @@ const Sync* spinOn(const KernelModel& model, const Access& read) {
   return spin != model.syncs.end() ? &*spin : nullptr;
 }
 
-/// Whether every thread that gets to `known` also does `event`, hand-offs themselves aside.
-bool alsoDoes(const Event& event, const Event& known) {
-  return llvm::all_of(conjunctsOf(beyond(event.guard, known.guard)), [](Term literal) {
-    return literal.has(kAtomicResult) || !literal.has(kVarying);
-  });
-}
-
 bool isReadModifyWrite(const Access& access) {
   return access.atomic == AtomicOp::CompareExchange || access.atomic == AtomicOp::Exchange;
 }
@@ -74,10 +67,10 @@ bool isByTicketHolder(const Access& store, const Access& counter) {
          });
 }
 
-Handoffs::Handoffs(ThreadPair& pair, std::function<bool(const Access&)> hasOneWriter)
+Handoffs::Handoffs(ThreadPair& pair, Solver& solver)
     : pair_(pair),
       model_(pair.model),
-      hasOneWriter_(std::move(hasOneWriter)),
+      solver_(solver),
       scope_(pair.inOneBlock ? Scope::Block : Scope::Device) {
   perhaps_ = truth(model_.pool->variable(
       {Role::Unknown, "a hand-off between threads that could not be followed", {0, 1}}));
@@ -88,6 +81,26 @@ Handoffs::Handoffs(ThreadPair& pair, std::function<bool(const Access&)> hasOneWr
       acquires_.push_back({&access, spin != nullptr ? static_cast<const Event*>(spin) : &access});
     if (access.writes && spin == nullptr) releases_.push_back(&access);
   }
+}
+
+/// Whether every thread that gets to `known` also does `event`, hand-offs themselves aside.
+bool Handoffs::alsoDoes(const Event& event, const Event& known) const {
+  return llvm::all_of(conjunctsOf(beyond(event.guard, known.guard)), [&](Term literal) {
+    return literal.has(kAtomicResult) || !literal.has(kVarying) ||
+           (!literal.has(kData) && solver_.solve(known.guard && !literal) == Outcome::Impossible);
+  });
+}
+
+/// Whether only one thread can make `store` to any one address.
+bool Handoffs::hasOneWriter(const Access& store) const {
+  return llvm::all_of(std::array{false, true}, [&](bool inOneBlock) {
+    if (!inOneBlock && model_.objects[store.object].space == Space::Shared) return true;
+    ThreadPair two(model_, inOneBlock);
+    Substitution& second = two.second(store.loops);
+    const Term meet = store.guard && second(store.guard) && two.differ && two.inLaunch &&
+                      eq(store.offset, second(store.offset));
+    return solver_.solve({meet, allOf(*model_.pool, model_.facts)}) != Outcome::Possible;
+  });
 }
 
 bool Handoffs::hasBarrierBetween(const Event& from, const Event& to) const {
@@ -168,7 +181,7 @@ void Handoffs::consider(Side giver, Side taker, Result& result) {
       // A lock orders only what both threads do while they hold it.
       if (isLock && (held == nullptr || heldAt(taker.access, read.object) == nullptr)) continue;
       const bool counts = release->atomic == AtomicOp::Add || release->atomic == AtomicOp::Other;
-      if (held == nullptr && !counts && !hasOneWriter_(*release)) continue;
+      if (held == nullptr && !counts && !hasOneWriter(*release)) continue;
       const Term sameFlag = eq(giver(release->offset), taker(read.offset));
       if (sameFlag.isFalse()) continue;
       const bool isReleased =

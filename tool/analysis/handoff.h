@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
-
 #include "analysis/thread_pair.h"
 #include "model/conflict.h"
+#include "solver/solver.h"
 
 namespace crl {
 
@@ -19,8 +18,7 @@ class Handoffs {
     bool lockIsBroken = false;
   };
 
-  /// `hasOneWriter` says whether only one thread can make a store to any one address.
-  Handoffs(ThreadPair& pair, std::function<bool(const Access&)> hasOneWriter);
+  Handoffs(ThreadPair& pair, Solver& solver);
 
   Result between(const Access& first, const Access& second, Substitution& ofSecond);
 
@@ -37,6 +35,8 @@ class Handoffs {
   };
 
   void consider(Side giver, Side taker, Result& result);
+  bool alsoDoes(const Event& event, const Event& known) const;
+  bool hasOneWriter(const Access& store) const;
   bool reaches(const Event& from, const Event& to, const Event& conditional) const;
   bool hasBarrierBetween(const Event& from, const Event& to) const;
   bool isFenced(const Event& from, const Event& to) const;
@@ -46,7 +46,7 @@ class Handoffs {
 
   ThreadPair& pair_;
   const KernelModel& model_;
-  std::function<bool(const Access&)> hasOneWriter_;
+  Solver& solver_;
   Scope scope_;
   std::vector<Acquire> acquires_;
   std::vector<const Access*> releases_;

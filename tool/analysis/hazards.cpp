@@ -106,7 +106,10 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, Meeting
   if (const auto widened = widening(store)) return {std::move(any), *widened};
   if (other.shape == Shape::BitField) return {std::move(any), Hazard::BitFieldUnit};
   const Dependence& dependence = dependenceOf(store);
-  if (dependence.valueFromOld || dependenceOf(other).valueFromOld) {
+  const auto mayMissUpdate = [&](const Dependence& of) {
+    return of.valueFromOld && !(of.readsBeforeBarrier && meetings.pair.inOneBlock);
+  };
+  if (mayMissUpdate(dependence) || mayMissUpdate(dependenceOf(other))) {
     return {std::move(any), hazardOfDifferentValues(store, other)};
   }
   // Indices that are loaded can meet whichever threads they belong to, so also those with other

@@ -43,6 +43,12 @@ Term indexGuards(Term guards, Term overlap) {
   return allOf(guards.pool(), kept);
 }
 
+/// A wide access traps unless it is aligned.
+Term isAligned(const Access& access) {
+  const Term aligned = eq(mod(access.offset, access.alignment), 0);
+  return aligned.isFalse() ? !aligned : aligned;
+}
+
 bool isLinear(Term term) {
   return collect(term, 0,
                  [](Term t) {
@@ -58,19 +64,7 @@ Meetings::Meetings(const KernelModel& model, Solver& solver, bool inOneBlock)
       model_(model),
       solver_(solver),
       ordering_(pair),
-      handoffs_(pair,
-                [this](const Access& flag) {
-                  ThreadPair across(model_, false);
-                  ThreadPair within(model_, true);
-                  return llvm::all_of(std::array{&across, &within}, [&](ThreadPair* two) {
-                    if (!two->inOneBlock && model_.objects[flag.object].space == Space::Shared)
-                      return true;
-                    Substitution& second = two->second(flag.loops);
-                    return solver_.solve({flag.guard && second(flag.guard) && two->differ &&
-                                              two->inLaunch && eq(flag.offset, second(flag.offset)),
-                                          facts_}) != Outcome::Possible;
-                  });
-                }),
+      handoffs_(pair, solver),
       facts_(allOf(*model.pool, model.facts)),
       beyondCapacity_(truth(
           model.pool->variable({Role::Unknown, "how far an argument lets a loop run", {0, 1}}))),
@@ -136,7 +130,7 @@ Term Meetings::dataAssumptions(const Query& query, Assumptions& used) {
   const Term sorted = sortedOffsets(whole);
   if (!tickets.isTrue()) used.insert(Assumption::UniqueTicket);
   if (!sorted.isTrue()) used.insert(Assumption::SortedOffsets);
-  return tickets && sorted;
+  return tickets && sorted && consecutiveRanks(whole);
 }
 
 std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access& second,
@@ -180,7 +174,10 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       const Term foreseen = foreseenPart(overlap, [&] {
         return isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
       });
-      if (foreseen != overlap) posed.query.rest = posed.query.rest && (unforeseen_ || foreseen);
+      const Term inRows = staysInRow(first) && ofSecond(staysInRow(second));
+      posed.query.rest =
+          allOf(*model_.pool, {posed.query.rest, isAligned(first), ofSecond(isAligned(second)),
+                               unforeseen_ || (foreseen != overlap ? foreseen && inRows : inRows)});
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) ==
                   Outcome::Impossible;
     }

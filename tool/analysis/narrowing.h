@@ -22,6 +22,9 @@ class Narrowing {
   void tightenIds();
   void boundBlock();
 
+  // sensible_extents.cpp
+  void nameComputedExtents();
+
   // sensible_sizes.cpp
   void assumeMasksArePowersOfTwo();
   void assumeWholeElements();

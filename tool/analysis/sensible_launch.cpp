@@ -12,6 +12,7 @@ void assumeSensibleLaunch(KernelModel& model, Solver& solver) {
   narrowing.assumeBlockSize();
   narrowing.propagateConstants();
   narrowing.assumeMasksArePowersOfTwo();
+  narrowing.nameComputedExtents();
   narrowing.assumeWholeElements();
   narrowing.assumePositiveSizes();
   narrowing.tightenIds();

@@ -81,6 +81,10 @@ class Recurrences {
     if (const Term step = part.next - part.start; !step.has(kAddress) && isInvariant(step)) {
       return part.initial + step * counter_;
     }
+    if (const auto [growth, first] = splitBy(part.next - part.start, counter_);
+        !(growth + first).has(kAddress | kData) && isInvariant(growth) && isInvariant(first)) {
+      return part.initial + first * counter_ + growth * div(counter_ * counter_ - counter_, 2);
+    }
     if (const auto [factor, rest] = splitBy(part.next, part.placeholder); rest.equals(0)) {
       if (const auto bits = logarithm(factor)) return part.initial * pow2(counter_ * *bits);
     }
@@ -185,6 +189,21 @@ class Recurrences {
     }
   }
 
+  /// A count grows by no more than its largest step, and stops at a limit that is tested first.
+  Term capped(Term growth, const Carried& part, Term step) const {
+    if (!step->range.boundedAbove() || !isCounting(step)) return growth;
+    const std::int64_t largest = step->range.high;
+    Term steps = step.isCondition() ? step : pool_.boolean(true);
+    if (step.is(Op::Ite) && (step[1].equals(0) || step[2].equals(0)))
+      steps = step[2].equals(0) ? step[0] : !step[0];
+    for (const Term test : conjunctsOf(steps)) {
+      if (!test.is(Op::AtMostZero) || !isInvariant(part.start - test[0])) continue;
+      const Term room = part.start - test[0] + largest - part.initial;
+      return minimum(growth, maximum(room, pool_.constant(0)));
+    }
+    return minimum(growth, counter_ * largest);
+  }
+
   Term opaqueForm(const Carried& part, const Terms& arguments) {
     const Term step = increment(part.next, part.start, part.placeholder);
     // A running count is bounded in ways that its term does not show, whatever the data.
@@ -202,7 +221,7 @@ class Recurrences {
     if (step.has(kAddress) || (part.initial.has(kAddress) && !part.next.has(kAddress))) {
       later = opaque({});
     } else if (step->range.low >= 0) {
-      later = part.initial + opaque(Interval::atLeast(0));
+      later = part.initial + capped(opaque(Interval::atLeast(0)), part, step);
     } else if (step->range.high <= 0) {
       later = part.initial - opaque(Interval::atLeast(0));
     } else {

@@ -227,7 +227,12 @@ void Memory::store(Request request) {
       }
       locals.write(object, target.offset, request.width, request.window, value);
     } else if (!run_.onHost) {
-      record(locate(request, target), request.key);
+      Access access = locate(request, target);
+      // What chose the buffer to write often chose the one to read as well.
+      Substitution chosen(target.condition, run_.pool.boolean(true));
+      chosen.replace(!target.condition, run_.pool.boolean(false));
+      for (Cell& cell : access.value) cell.term = chosen(cell.term);
+      record(std::move(access), request.key);
     }
   }
 }

@@ -77,15 +77,41 @@ Term Shuffles::combine(StepKey key, Term a, Term b) {
     const bool isGroup = llvm::has_single_bit(static_cast<std::uint64_t>(bits + 1));
     Term result = reduce(llvm::hash_combine(key, bits), own, isGroup ? bits + 1 : kWarpSize);
     if (!isGroup) {
-      const Term lane = bitAnd(
-          hasWholeWarpsInRows(run_.model) ? run_.model.threadIdx[0] : run_.model.linearThread(),
-          run_.pool.constant((kWarpSize - 1) & ~bits));
-      result = run_.pool.operation("lane", {result, lane});
+      const Term others = bitAnd(lane(), run_.pool.constant((kWarpSize - 1) & ~bits));
+      result = run_.pool.operation("lane", {result, others});
     }
     ignoredLaneBits_[result] = bits;
     return result;
   }
   return {};
+}
+
+Term Shuffles::lane() const {
+  const KernelModel& model = run_.model;
+  return mod(hasWholeWarpsInRows(model) ? model.threadIdx[0] : model.linearThread(), kWarpSize);
+}
+
+Term Shuffles::ballot(StepKey key, Term vote) {
+  // Its bits follow from what the lanes pass, so they are not free to take any value.
+  constexpr std::uint16_t kTraits = kFromLanes | kApproximate | kUnknown;
+  const Term bits = run_.groupValue(key, Group::warp(), kTraits, Interval::atLeast(0));
+  if (vote.exists()) {
+    key = llvm::hash_combine(key);
+    ballots_[bits] = {key, vote, run_.groupValue(key, Group::warp(), kTraits, {0, kWarpSize})};
+  }
+  return bits;
+}
+
+Term Shuffles::countVotes(Term bits) {
+  const auto found = ballots_.find(bits.is(Op::Mod) && bits[1] == pow2(lane()) ? bits[0] : bits);
+  if (found == ballots_.end()) return {};
+  const auto [key, vote, count] = found->second;
+  return found->first == bits ? count : rank(llvm::hash_combine(key), vote, lane(), count);
+}
+
+Term Shuffles::rank(StepKey key, Term amount, Term member, Term total) {
+  const Symbol symbol{Role::Rank, "a value that other threads supply", {0, total->range.high}};
+  return run_.pool.apply(run_.symbolAt(key, symbol), {amount, member, total});
 }
 
 }  // namespace crl

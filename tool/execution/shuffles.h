@@ -23,13 +23,30 @@ class Shuffles {
   /// agree. Null for any other operands.
   Term combine(StepKey key, Term a, Term b);
 
+  /// The lanes of the whole warp for which `vote` holds, one bit each.
+  Term ballot(StepKey key, Term vote);
+  /// The bits that are set in `bits`. Null unless those are a ballot, or its part below this lane.
+  Term countVotes(Term bits);
+  /// The sum of `amount`, which is not negative, over the members of a group before this one.
+  /// `total` is the sum over all, as a value of that group.
+  Term rank(StepKey key, Term amount, Term member, Term total);
+
  private:
   struct Exchange {
     Term source;
     std::int64_t mask;
   };
 
+  struct Ballot {
+    StepKey key;
+    Term vote;
+    Term count;
+  };
+
+  Term lane() const;
+
   Run& run_;
+  llvm::DenseMap<Term, Ballot> ballots_;
   llvm::DenseMap<Term, Exchange> exchanges_;
   llvm::DenseMap<Term, std::int64_t> ignoredLaneBits_;
 };

@@ -62,7 +62,8 @@ Digits takeMultiples(Term a, Term b) {
 }
 
 Term maskedBy(Term a, std::int64_t mask) {
-  if (mask < 0 && llvm::has_single_bit(static_cast<std::uint64_t>(-mask)))
+  // An address that is rounded down has to stay in sight.
+  if (mask < 0 && !a.has(kAddress) && llvm::has_single_bit(static_cast<std::uint64_t>(-mask)))
     return div(a, -mask) * -mask;
   if (mask < 0) return a - maskedBy(a, ~mask);
   Term result = a.pool().constant(0);

@@ -36,6 +36,8 @@ unsigned traitsOfApply(const Symbol& symbol, unsigned arguments) {
     case Role::Operation:
       if ((all & kData) != 0 && (all & kUnknown) == 0) return all & ~kApproximate;
       return (all & kVarying) != 0 ? all | kApproximate : all;
+    case Role::Rank:
+      return all | kData | kWritten | kApproximate | kUnknown;
     case Role::Unknown:
       return all | kApproximate | kUnknown | kMayAgree;
   }
@@ -187,7 +189,7 @@ Term TermPool::intern(Op op, llvm::ArrayRef<Term> operands, std::int64_t value,
     node.size = std::min(node.size + operand->size, kLargest);
   }
   if (op == Op::Apply) traits = traitsOfApply(*symbol, traits);
-  if (op == Op::Least || op >= Op::AtMostZero) traits &= ~kAddress;
+  if (op == Op::Least || op == Op::Mod || op >= Op::AtMostZero) traits &= ~kAddress;
   node.traits = traits;
   node.pool = this;
   node.range = rangeOf(node, [](Term t) { return t->range; });

@@ -9,6 +9,11 @@ std::size_t firstAfterMask(const LibraryCall& call) {
   return llvm::StringRef(call.name).ends_with("_sync") ? 1 : 0;
 }
 
+bool namesAllLanes(Term mask) {
+  constexpr std::int64_t kAllLanes = 0xffffffff;
+  return mask.is(Op::Constant) && (mask->value & kAllLanes) == kAllLanes;
+}
+
 bool isBlockScoped(const LibraryCall& call) {
   constexpr std::int64_t kThreadScopeBlock = 2;
   return call.self && integerArgument(templateArguments(call.self->type), 0) == kThreadScopeBlock;
@@ -34,9 +39,8 @@ Operand blockBarrier(LibraryCall& call) {
 
 Operand warpBarrier(LibraryCall& call) {
   Sync details;
-  constexpr std::int64_t kAllLanes = 0xffffffff;
   const Term mask = call.arguments.empty() ? Term() : call.term(0);
-  if (mask.exists() && !(mask.is(Op::Constant) && (mask->value & kAllLanes) == kAllLanes)) {
+  if (mask.exists() && !namesAllLanes(mask)) {
     details.condition = mask;
     details.mayDiverge = !mask.is(Op::Constant);
   }
@@ -93,9 +97,15 @@ Operand warpAgrees(LibraryCall& call) {
 }
 
 Operand laneSet(LibraryCall& call) {
-  // Its bits follow from what the lanes pass, so they are not free to take any value.
-  return call.result(call.machine.run.groupValue(
-      call.key(), Group::warp(), kData | kWritten | kApproximate | kUnknown, Interval::atLeast(0)));
+  const std::size_t first = firstAfterMask(call);
+  const bool isWholeWarp = first == 0 || namesAllLanes(call.term(0));
+  const Term vote = isWholeWarp ? truth(call.term(first)) : Term();
+  return call.result(call.machine.shuffles.ballot(call.key(), vote));
+}
+
+Operand countBits(LibraryCall& call) {
+  const Term votes = call.machine.shuffles.countVotes(call.term(0));
+  return votes.exists() ? call.result(votes) : pure(call);
 }
 
 }  // namespace crl::effects

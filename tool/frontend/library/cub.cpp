@@ -60,6 +60,27 @@ void moveItems(LibraryCall& call, Group group) {
   });
 }
 
+/// A prefix sum of counts gives each thread slots of its own. False for any other call.
+bool sumsCounts(LibraryCall& call, Group group) {
+  Machine& machine = call.machine;
+  const auto isInteger = [](const Operand& o) { return o.type->isIntegerType(); };
+  if ((call.name != "ExclusiveSum" && call.name != "InclusiveSum") || call.arguments.size() < 2 ||
+      !llvm::all_of(call.arguments, isInteger) || call.term(0)->range.low < 0) {
+    return false;
+  }
+  const Term amount = call.term(0);
+  const Term thread = machine.model.linearThread();
+  const bool isWarp = group.scope == Scope::Warp;
+  const Term members = isWarp ? machine.pool.constant(group.size) : machine.model.threadsPerBlock();
+  const Term total = machine.run.groupValue(call.key(3), group, kData | kWritten | kApproximate,
+                                            {0, (amount * members)->range.high});
+  const Term before = machine.shuffles.rank(call.key(4), amount, thread, total);
+  const std::array results{call.name == "InclusiveSum" ? before + amount : before, total};
+  for (const auto [output, result] : llvm::zip(llvm::drop_begin(call.arguments), results))
+    machine.store(output, machine.scalar(result, output.type).value, call.expression);
+  return true;
+}
+
 }  // namespace
 
 Operand cubConstruct(LibraryCall& call) {
@@ -102,6 +123,7 @@ Operand cubCollective(LibraryCall& call) {
     moveItems(call, group);
     return call.nothing();
   }
+  if (sumsCounts(call, group)) return call.nothing();
   const bool isScan = name.contains("clusive") || name == "Scan";
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     const clang::QualType declared = call.callee->getParamDecl(index)->getType();

@@ -31,6 +31,12 @@ Operand sameObject(LibraryCall& call);  ///< `*this`, as the type that is return
 /// One axis of the built-in vector `which`.
 Term builtIn(Machine& machine, int which, int axis);
 
+// rounding.cpp
+Operand roundOff(LibraryCall& call);      ///< 0 rounds down, 1 up.
+Operand floatExtreme(LibraryCall& call);  ///< 0 for the minimum, 1 for the maximum.
+Operand power(LibraryCall& call);
+Operand binaryLogarithm(LibraryCall& call);
+
 // copies.cpp
 Operand loadThrough(LibraryCall& call);
 Operand storeThrough(LibraryCall& call);
@@ -62,6 +68,7 @@ enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };
 Operand shuffle(LibraryCall& call);  ///< A `Shuffle`.
 Operand warpAgrees(LibraryCall& call);
 Operand laneSet(LibraryCall& call);
+Operand countBits(LibraryCall& call);
 /// `arguments` are the value, the lane or mask, and the width.
 Operand shuffleOf(LibraryCall& call, llvm::ArrayRef<Term> arguments);
 

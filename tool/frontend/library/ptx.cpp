@@ -1,7 +1,9 @@
 #include "frontend/library/ptx.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
 
+#include "frontend/library/effects.h"
 #include "frontend/library/ptx_syntax.h"
 #include "model/arithmetic.h"
 
@@ -29,10 +31,8 @@ class PtxRun {
     isAlone_ = instructions.size() == 1;
     for (const PtxInstruction& instruction : instructions) {
       ++ordinal_;
-      const Term runs = instruction.isPredicated
-                            ? machine_.run.perhaps(key(1), "a predicate in inline PTX")
-                            : machine_.pool.boolean(true);
-      machine_.run.branch(runs, [&] { execute(instruction); }, [] {});
+      machine_.run.branch(isRun(instruction), [&] { execute(instruction); }, [] {});
+      if (instruction.opcode[0] == "bra") isAfterBranch_ = true;
     }
     for (const auto [index, known] : llvm::enumerate(results_)) {
       Terms arguments = inputs_;
@@ -45,6 +45,53 @@ class PtxRun {
 
  private:
   StepKey key(unsigned part) const { return machine_.run.keyOf(&statement_, ordinal_ * 8 + part); }
+
+  Term isRun(const PtxInstruction& instruction) const {
+    llvm::StringRef name = instruction.predicate;
+    if (name.empty() && !isAfterBranch_) return machine_.pool.boolean(true);
+    const bool isNegated = name.consume_front("!");
+    const Term known = isAfterBranch_ ? Term() : predicates_.lookup(name);
+    if (!known.exists()) return machine_.run.perhaps(key(1), "a predicate in inline PTX");
+    return isNegated ? !known : known;
+  }
+
+  /// Follows `setp` where it compares two integer operands, and forgets what else is written to.
+  void setPredicate(const PtxInstruction& instruction) {
+    const llvm::StringRef name = instruction.operands[0];
+    const llvm::StringRef type = instruction.opcode.back();
+    predicates_.erase(name);
+    if (instruction.opcode[0] != "setp" || instruction.opcode.size() != 3 ||
+        instruction.operands.size() != 3 || !instruction.predicate.empty() || type.contains('f')) {
+      return;
+    }
+    const IntegerType integer{static_cast<unsigned>(instruction.width() * 8),
+                              type.starts_with("s")};
+    const Term a = normalise(operandValue(instruction, 1), integer);
+    const Term b = normalise(operandValue(instruction, 2), integer);
+    predicates_[name] = llvm::StringSwitch<Term>(instruction.opcode[1])
+                            .Case("eq", eq(a, b))
+                            .Case("ne", ne(a, b))
+                            .Cases({"lt", "lo"}, lt(a, b))
+                            .Cases({"le", "ls"}, le(a, b))
+                            .Cases({"gt", "hi"}, lt(b, a))
+                            .Cases({"ge", "hs"}, le(b, a))
+                            .Default({});
+  }
+
+  /// Null unless the operand is a special register, such as `%tid.x`.
+  Term specialRegister(llvm::StringRef operand) const {
+    if (!operand.starts_with("%") || ptxOperandNumber(operand)) return {};
+    static constexpr std::array kVectors = {"tid", "ctaid", "ntid", "nctaid"};
+    const auto [name, axis] = operand.ltrim('%').split('.');
+    if (const auto* vector = llvm::find(kVectors, name);
+        vector != kVectors.end() && llvm::is_contained({"x", "y", "z"}, axis)) {
+      return effects::builtIn(machine_, static_cast<int>(vector - kVectors.begin()), axis[0] - 'x');
+    }
+    machine_.threadIdx(0);
+    const Term lane = mod(machine_.model.linearThread(), kWarpSize);
+    if (name == "lanemask_lt") return pow2(lane) - 1;
+    return name == "laneid" ? lane : machine_.run.unknown(key(4), kNotModelled);
+  }
 
   Term valueOf(llvm::StringRef operand) const {
     std::int64_t number = 0;
@@ -62,7 +109,7 @@ class PtxRun {
   void give(const PtxInstruction& instruction, Term value) {
     const auto index =
         instruction.operands.empty() ? std::nullopt : ptxOperandNumber(instruction.operands[0]);
-    if (isAlone_ && !instruction.isPredicated && index && *index < results_.size())
+    if (isAlone_ && instruction.predicate.empty() && index && *index < results_.size())
       results_[*index] = value;
     inputs_.push_back(value);
   }
@@ -115,21 +162,20 @@ class PtxRun {
 
   void registersOnly(const PtxInstruction& instruction) {
     const llvm::StringRef name = instruction.opcode[0];
-    const llvm::StringRef source =
-        instruction.operands.size() > 1 ? instruction.operands[1].ltrim('%') : "";
-    const Term thread = machine_.model.linearThread();
-    if (name == "mov" && source == "laneid") {
-      machine_.threadIdx(0);
-      give(instruction, mod(thread, kWarpSize));
-    } else if (name == "cvta" && !results_.empty() && inputs_.size() == 1) {
+    if (instruction.operands.empty()) return;
+    setPredicate(instruction);
+    for (const llvm::StringRef source : llvm::drop_begin(instruction.operands)) {
+      const Term special = specialRegister(source);
+      if (!special.exists()) continue;
+      if (name == "mov" || name == "cvt") return give(instruction, special);
+      inputs_.push_back(special);
+    }
+    if (name == "cvta" && !results_.empty() && inputs_.size() == 1) {
       results_[0] = inputs_[0];
     } else if (name == "mma" || name == "wgmma" || name == "movmatrix") {
       give(instruction, machine_.run.groupValue(key(4), {}, kData));
     } else if (llvm::is_contained({"shfl", "vote", "match", "redux", "activemask", "elect"},
-                                  name) ||
-               (name == "mov" && instruction.operands.size() > 1 &&
-                instruction.operands[1].starts_with("%") &&
-                !ptxOperandNumber(instruction.operands[1]))) {
+                                  name)) {
       give(instruction, machine_.run.unknown(key(4), kNotModelled));
     }
   }
@@ -221,11 +267,13 @@ class PtxRun {
   Machine& machine_;
   const clang::GCCAsmStmt& statement_;
   llvm::ArrayRef<Operand> operands_;
-  Terms values_;   ///< By operand; null for one that is only written.
-  Terms inputs_;   ///< All that the outputs may depend on.
+  Terms values_;  ///< By operand; null for one that is only written.
+  Terms inputs_;  ///< All that the outputs may depend on.
+  llvm::StringMap<Term> predicates_;
   Terms results_;  ///< By output, where it is known exactly.
   unsigned ordinal_ = 0;
   bool isAlone_ = false;
+  bool isAfterBranch_ = false;
 };
 
 }  // namespace

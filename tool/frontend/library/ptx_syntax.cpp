@@ -84,8 +84,10 @@ std::vector<PtxInstruction> parsePtx(llvm::StringRef text) {
   std::vector<PtxInstruction> instructions;
   while (!(text = skipPreamble(text)).empty()) {
     PtxInstruction instruction;
-    instruction.isPredicated = text.starts_with("@");
-    if (instruction.isPredicated) text = skipPreamble(text.substr(text.find_first_of(kSpace)));
+    if (text.consume_front("@")) {
+      instruction.predicate = text.take_front(text.find_first_of(kSpace));
+      text = skipPreamble(text.drop_front(instruction.predicate.size()));
+    }
     const llvm::StringRef opcode = text.take_front(text.find_first_of(" \t\r\n[{%;/"));
     text = readOperands(text.drop_front(opcode.size()), instruction);
     if (opcode.empty() || opcode.starts_with(".")) continue;

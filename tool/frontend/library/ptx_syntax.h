@@ -17,7 +17,7 @@ struct PtxAddress {
 
 /// One instruction of an `asm` statement. It points into the statement's text.
 struct PtxInstruction {
-  bool isPredicated = false;
+  llvm::StringRef predicate;                     ///< What follows the `@`, such as `!p`; or empty.
   llvm::SmallVector<llvm::StringRef, 6> opcode;  ///< Its parts between dots; never empty.
   llvm::SmallVector<llvm::StringRef, 4> operands;
   llvm::SmallVector<PtxAddress, 2> addresses;

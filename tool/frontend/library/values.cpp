@@ -173,7 +173,7 @@ Operand commutative(LibraryCall& call) {
 Operand extreme(LibraryCall& call) {
   const auto isInteger = [](const Operand& argument) { return Types::isInteger(argument.type); };
   if (call.arguments.size() != 2) return unknown(call);
-  if (!llvm::all_of(call.arguments, isInteger)) return commutative(call);
+  if (!llvm::all_of(call.arguments, isInteger)) return floatExtreme(call);
   Machine& machine = call.machine;
   call.type = call.type.getNonReferenceType();
   const IntegerType type = machine.types.integerOf(call.type);

@@ -6,6 +6,7 @@
 #include "frontend/library/library_table.h"
 #include "frontend/lowering/interpreter.h"
 #include "frontend/machine/operators.h"
+#include "frontend/source/statement_site.h"
 #include "model/arithmetic.h"
 #include "model/limits.h"
 
@@ -19,15 +20,20 @@ using llvm::dyn_cast_or_null;
 
 namespace {
 
-/// Host functions that lead to no launch are followed only if they are about this small.
-constexpr int kLargestHostHelper = 600;
 constexpr std::size_t kDeepestHostHelper = 4;
 
-bool fitsIn(const clang::Stmt* statement, int& nodes) {
-  if (statement == nullptr) return true;
-  if (--nodes <= 0) return false;
-  return llvm::all_of(statement->children(),
-                      [&](const clang::Stmt* s) { return fitsIn(s, nodes); });
+/// Host functions that lead to no launch are followed only if they are small, or build a shape.
+bool isWorthFollowing(const FunctionDecl& helper) {
+  constexpr int kLargestHelper = 600;
+  constexpr int kLargestShapeBuilder = 10'000;
+  int nodes = 0;
+  bool buildsShape = false;
+  anyWithin(helper.getBody(), [&](const clang::Stmt& node) {
+    const auto* expression = dyn_cast<Expr>(&node);
+    buildsShape |= expression != nullptr && recordName(expression->getType()) == "dim3";
+    return ++nodes > kLargestShapeBuilder;
+  });
+  return nodes <= (buildsShape ? kLargestShapeBuilder : kLargestHelper);
 }
 
 /// The one function that an unresolved name can mean with this many arguments, or null.
@@ -228,9 +234,9 @@ const FunctionDecl* Interpreter::bodyToInline(const FunctionDecl& callee, bool i
   if (callee.getBody(definition) == nullptr) return nullptr;
   if (isLibrary && !definition->isConstexpr() && !definition->isDefaulted()) return nullptr;
   if (!run_.onHost || hooks_.leadsToLaunch(*definition)) return definition;
-  int nodes = kLargestHostHelper;
-  return helperDepth_ < kDeepestHostHelper && fitsIn(definition->getBody(), nodes) ? definition
-                                                                                   : nullptr;
+  const auto [worth, isNew] = helpers_.try_emplace(definition);
+  if (isNew) worth->second = isWorthFollowing(*definition);
+  return helperDepth_ < kDeepestHostHelper && worth->second ? definition : nullptr;
 }
 
 Operand Interpreter::callFunction(LibraryCall call) {

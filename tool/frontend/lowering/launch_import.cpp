@@ -94,7 +94,6 @@ class Importer {
     }
     Value result =
         scalarValue(whole.exists() ? number(whole) : parameter({}, !known.empty()), size);
-    if (whole.exists() && isOpaque(whole)) return result;
     const auto addPart = [&](std::int64_t offset, clang::QualType partType,
                              const std::string& partName) {
       const Value part = slice(known, offset, types.sizeOf(partType));

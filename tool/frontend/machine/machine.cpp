@@ -15,6 +15,7 @@ Machine::Machine(const ParsedUnit& unit, KernelModel& model, bool onHost)
       model(model),
       pool(*model.pool),
       types(context),
+      fractions(context),
       run(model, onHost),
       memory(run),
       loops(run, memory),

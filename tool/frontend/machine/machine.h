@@ -2,6 +2,7 @@
 
 #include "execution/loops.h"
 #include "execution/shuffles.h"
+#include "frontend/machine/fractions.h"
 #include "frontend/machine/operand.h"
 #include "frontend/machine/sites.h"
 #include "frontend/machine/types.h"
@@ -51,6 +52,7 @@ class Machine {
   KernelModel& model;
   TermPool& pool;
   Types types;
+  Fractions fractions;
   Run run;
   Memory memory;
   Loops loops;

@@ -107,6 +107,19 @@ Term integerOperation(Machine& machine, BinaryOperatorKind kind, Term a, Term b,
   }
 }
 
+Term floatOperation(Machine& machine, BinaryOperatorKind kind, const Operand& left,
+                    const Operand& right) {
+  const Term a = machine.term(left);
+  const Term b = machine.term(right);
+  const auto x = machine.fractions.of(a, left.type);
+  const auto y = x ? machine.fractions.of(b, right.type) : std::nullopt;
+  if (y && BinaryOperator::isComparisonOp(kind))
+    return compare(kind, x->numerator * y->denominator, y->numerator * x->denominator);
+  const Term result = opaque(kind, a, b);
+  if (y) machine.fractions.noteOperation(result, kind, *x, *y);
+  return result;
+}
+
 Operand pointerOperation(Machine& machine, BinaryOperatorKind kind, const Operand& left,
                          const Operand& right, const clang::Expr* source) {
   const Operand& pointer = left.type->isPointerType() ? left : right;
@@ -146,6 +159,18 @@ Term constantConversion(Machine& machine, Term value, QualType from, QualType to
   return machine.pool.constant(static_cast<std::int64_t>(number.bitcastToAPInt().getZExtValue()));
 }
 
+Term floatConversion(Machine& machine, Term value, QualType from, QualType to) {
+  if (const Term folded = constantConversion(machine, value, from, to); folded.exists())
+    return folded;
+  const auto fraction = machine.fractions.of(value, from);
+  if (fraction && to->isIntegralOrEnumerationType()) return fraction->truncated();
+  const std::int64_t size = machine.types.sizeOf(to);
+  const Term kinds = machine.pool.constant(size * 2 + (to->isRealFloatingType() ? 0 : 1));
+  const Term result = machine.pool.operation("a floating-point conversion", {value, kinds});
+  if (fraction && size >= 4) machine.fractions.note(result, *fraction);
+  return result;
+}
+
 }  // namespace
 
 Operand applyBinary(Machine& machine, BinaryOperatorKind kind, const Operand& left,
@@ -162,7 +187,8 @@ Operand applyBinary(Machine& machine, BinaryOperatorKind kind, const Operand& le
       isCommutative(kind) ? machine.shuffles.combine(machine.run.keyOf(source), a, b) : Term();
   if (!result.exists()) {
     const IntegerType integer = machine.types.integerOf(left.type);
-    result = isInteger ? integerOperation(machine, kind, a, b, integer) : opaque(kind, a, b);
+    result = isInteger ? integerOperation(machine, kind, a, b, integer)
+                       : floatOperation(machine, kind, left, right);
     if (isInteger && result.is(Op::Constant)) result = convert(result, integer, integer);
   }
   return machine.scalar(result, type, source);
@@ -184,10 +210,7 @@ Operand convertTo(Machine& machine, const Operand& value, QualType type) {
   } else if (isNumber(from) && isNumber(type)) {
     term = convert(term, types.integerOf(from), types.integerOf(type));
   } else if (!machine.context.hasSameUnqualifiedType(from, type)) {
-    const Term folded = constantConversion(machine, term, from, type);
-    const Term kinds = machine.pool.constant(types.sizeOf(type) * 2 + (isNumber(type) ? 1 : 0));
-    term = folded.exists() ? folded
-                           : machine.pool.operation("a floating-point conversion", {term, kinds});
+    term = floatConversion(machine, term, from, type);
   }
   Operand result = machine.scalar(term, type, value.source);
   result.inBounds = value.inBounds;

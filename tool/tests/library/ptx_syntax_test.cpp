@@ -13,7 +13,8 @@ using testing::IsEmpty;
 std::vector<std::string> outline(llvm::StringRef text) {
   std::vector<std::string> lines;
   for (const PtxInstruction& instruction : parsePtx(text)) {
-    lines.push_back((instruction.isPredicated ? "@" : "") + llvm::join(instruction.opcode, "."));
+    lines.push_back((instruction.predicate.empty() ? "" : "@") +
+                    llvm::join(instruction.opcode, "."));
     for (const llvm::StringRef operand : instruction.operands) lines.back() += "|" + operand.str();
   }
   return lines;
