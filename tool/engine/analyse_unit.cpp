@@ -1,9 +1,11 @@
 #include "engine/analyse_unit.h"
 
+#include <clang/AST/DeclTemplate.h>
 #include <llvm/ADT/StringSet.h>
 
 #include "analysis/analyse_kernel.h"
 #include "engine/kernel_reports.h"
+#include "engine/lost_launch.h"
 #include "frontend/source/source_location.h"
 #include "model/limits.h"
 #include "model/partial_report.h"
@@ -38,10 +40,32 @@ class UnitAnalysis {
       blank.reason = "its body does not compile";
       reports_.push_back(std::move(blank));
     }
+    if (!kernel.instances.empty() && unit_.mayHaveLostLaunches &&
+        unit_.mayHaveLostLaunches(kernel.written->getNameAsString())) {
+      allowForLostLaunches(kernel, isLaunched);
+    }
     return mergeKernelReports(std::move(reports_));
   }
 
  private:
+  /// A lost launch may have any shape and arguments, and any values for the template's constants.
+  void allowForLostLaunches(const Kernel& kernel, bool isLaunched) {
+    const auto* generic = kernel.written->getDescribedFunctionTemplate();
+    const bool hasConstants =
+        generic != nullptr && llvm::any_of(*generic->getTemplateParameters(),
+                                           llvm::IsaPred<clang::NonTypeTemplateParmDecl>);
+    if (!isLaunched && !hasConstants) return;
+    const KernelReport known = mergeKernelReports(std::exchange(reports_, {})).front();
+    const KernelReport blank{.name = known.name, .location = known.location};
+    if (hasConstants) {
+      analyseLaunch(blank, *kernel.written, nullptr);
+    } else {
+      for (const auto* instance : kernel.instances) analyseLaunch(blank, *instance, nullptr);
+    }
+    for (KernelReport& open : reports_) open = doubtsFrom(open, known);
+    reports_.push_back(known);
+  }
+
   StatedShape shapeOf(const std::string& kernel) const {
     const auto own = options_.kernelShapes.find(kernel);
     if (own == options_.kernelShapes.end()) return options_.shape;

@@ -29,7 +29,8 @@ void readAsGlob(const std::string& glob) {
 void readAsSource(const std::string& text) {
   const crl::SourceFacts facts = crl::scanSource(text);
   require(facts.leadingIncludes <= facts.includes.size());
-  for (const crl::KernelSite& kernel : facts.kernels) require(text.at(kernel.end) == '{');
+  for (const crl::KernelSite& kernel : facts.kernels)
+    require(kernel.begin <= kernel.end && kernel.end < text.size());
 
   const crl::Respelling respelling = crl::respellForClang(text);
   require(respelling.text.size() == text.size() + respelling.insertions.size());

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "engine/lost_launch.h"
 #include "files/paths.h"
 
 namespace crl {
@@ -21,10 +22,16 @@ KernelReport skippedReport(const UnseenKernel& kernel) {
 void Collector::add(const Unit& unit, UnitOutcome outcome) {
   read_.insert(outcome.filesRead.begin(), outcome.filesRead.end());
   FileReport& file = fileReport(unit.path);
+  if (outcome.isProse && !plan_.named.contains(unit.path))
+    outcome.file.status = FileStatus::Recovered;
   file.status = std::max(file.status, outcome.file.status);
   llvm::append_range(file.problems, outcome.file.problems);
   for (KernelReport& kernel : outcome.kernels) {
     if (isWanted(kernel.location.file, unit) || trimToRequested(kernel)) {
+      if (kernel.evidence != KernelReport::Evidence::Launched &&
+          llvm::is_contained(outcome.withLostLaunches, kernel.location)) {
+        withoutTheirLaunches_.push_back(kernel);
+      }
       kernels_.push_back(std::move(kernel));
     }
   }
@@ -37,6 +44,7 @@ void Collector::add(const Unit& unit, UnitOutcome outcome) {
 LintResult Collector::finish() {
   LintResult result;
   result.kernels = mergeKernelReports(std::move(kernels_));
+  keepDoubtsOfLostLaunches(result.kernels);
   std::multimap<std::string, const KernelReport*> byFile;
   for (const KernelReport& report : result.kernels) byFile.emplace(report.location.file, &report);
   std::vector<KernelReport> lost;
@@ -62,6 +70,21 @@ LintResult Collector::finish() {
     result.files.push_back(std::move(file));
   }
   return result;
+}
+
+/// The launches in other units must not narrow the verdicts either.
+void Collector::keepDoubtsOfLostLaunches(std::vector<KernelReport>& kernels) {
+  std::vector<KernelReport> doubts;
+  for (const KernelReport& open : withoutTheirLaunches_) {
+    for (const KernelReport& known : kernels) {
+      if (known.location == open.location && known.name == open.name &&
+          known.evidence > open.evidence)
+        doubts.push_back(doubtsFrom(open, known));
+    }
+  }
+  if (doubts.empty()) return;
+  llvm::append_range(doubts, kernels);
+  kernels = mergeKernelReports(std::move(doubts));
 }
 
 FileReport& Collector::fileReport(const std::string& path) {

@@ -23,6 +23,7 @@ class Collector {
 
  private:
   FileReport& fileReport(const std::string& path);
+  void keepDoubtsOfLostLaunches(std::vector<KernelReport>& kernels);
   bool isWanted(const std::string& file, const Unit& unit) const;
   bool trimToRequested(KernelReport& kernel) const;
 
@@ -30,6 +31,8 @@ class Collector {
   std::set<std::string> read_;
   std::map<std::string, FileReport> files_;
   std::vector<KernelReport> kernels_;
+  /// The reports of units in which errors have taken all launches of the kernel.
+  std::vector<KernelReport> withoutTheirLaunches_;
   /// With the first unit that missed each.
   std::map<std::pair<Location, bool>, std::pair<std::string, UnseenKernel>> unseen_;
 };

@@ -4,12 +4,8 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/Regex.h>
 
-#include <map>
-#include <set>
-
 #include "files/paths.h"
 #include "project/parser_files.h"
-#include "project/source_scan.h"
 
 namespace crl {
 
@@ -22,6 +18,11 @@ Location locate(clang::SourceLocation location, const clang::SourceManager& sour
   const unsigned line = sources.getLineNumber(file, offset);
   const unsigned column = sources.getColumnNumber(file, offset);
   return {sources.getFileManager().getCanonicalName(*entry).str(), line, column, line, column};
+}
+
+StringRef textOf(clang::SourceRange range, const clang::SourceManager& sources) {
+  const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
+  return sources.getBufferData(file).slice(begin, sources.getFileOffset(range.getEnd()));
 }
 
 std::string directiveOf(clang::SourceRange inactive, const clang::SourceManager& sources) {
@@ -37,28 +38,6 @@ std::string flagThatEnables(const std::string& directive) {
   llvm::SmallVector<StringRef> parts;
   if (kArchitecture.match(directive, &parts)) return "-arch=sm_" + parts[2].str();
   return kMacro.match(directive, &parts) ? "-D" + parts[3].str() : "";
-}
-
-std::optional<std::string> guessMissingMacro(const ParseLog& log,
-                                             const clang::SourceManager& sources) {
-  std::set<std::string> unknown;
-  for (const ParseLog::Error& error : log.errors) {
-    if (!error.undeclaredName.empty()) unknown.insert(error.undeclaredName);
-  }
-  if (unknown.empty()) return std::nullopt;
-  std::map<std::string, std::set<std::string>> supplied;
-  for (const clang::SourceRange range : log.inactiveRanges) {
-    const std::string flag = flagThatEnables(directiveOf(range, sources));
-    if (!flag.starts_with("-D")) continue;
-    const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
-    const StringRef text =
-        sources.getBufferData(file).slice(begin, sources.getFileOffset(range.getEnd()));
-    std::set<std::string> names = namesAmong(text.str(), unknown);
-    if (!names.empty()) supplied[flag].merge(names);
-  }
-  const auto best =
-      std::ranges::max_element(supplied, {}, [](const auto& entry) { return entry.second.size(); });
-  return best == supplied.end() ? std::nullopt : std::optional(best->first);
 }
 
 }  // namespace crl

@@ -2,11 +2,14 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaConsumer.h>
+
+#include <bit>
 
 namespace crl {
 namespace {
@@ -24,10 +27,14 @@ constexpr unsigned kHarmlessErrors[] = {
     diag::err_cuda_vla,
     diag::err_target_unsupported_type,
     diag::err_shared_var_init,
+    diag::err_undefined_internal_type,  // Its body is skipped, or instantiated on demand.
 };
 
 constexpr unsigned kUndeclaredErrors[] = {diag::err_undeclared_var_use, diag::err_unknown_typename,
                                           diag::err_no_member, diag::err_no_template};
+
+constexpr unsigned kIncompleteErrors[] = {diag::err_template_instantiate_undefined,
+                                          diag::err_ovl_no_viable_function_in_call};
 
 constexpr unsigned kUnreadableFileErrors[] = {diag::err_unsupported_bom,
                                               diag::err_cannot_open_file};
@@ -56,6 +63,18 @@ bool isInSystemHeader(const clang::Decl& declaration) {
   return declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
 }
 
+/// Whether a note says that an expression is no constant because it names a reference.
+bool blamesReference(const clang::Diagnostic& note) {
+  if (note.getID() != diag::note_constexpr_var_init_non_constant &&
+      note.getID() != diag::note_constexpr_function_param_value_unknown) {
+    return false;
+  }
+  if (note.getArgKind(0) != clang::DiagnosticsEngine::ak_nameddecl) return false;
+  const auto* named = std::bit_cast<const clang::NamedDecl*>(note.getRawArg(0));
+  const auto* variable = llvm::dyn_cast<clang::VarDecl>(named);
+  return variable && variable->getType()->isReferenceType();
+}
+
 /// The analysis knows library functions by name. Clang itself keeps the bodies of those that are
 /// constexpr or have a deduced return type.
 bool needsLibraryBody(const FunctionDecl& function) {
@@ -80,6 +99,7 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
       record(diagnostic);
     }
     if (mayBeClash_) noteIfInLibrary(diagnostic);
+    observer_.parseLog_.readsConstantThroughReference |= blamesReference(diagnostic);
   }
 
  private:
@@ -102,11 +122,16 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
 
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
-    const StringRef name = message.str().split('\'').second.split('\'').first;
+    const bool isUndeclared = llvm::is_contained(kUndeclaredErrors, id);
+    StringRef name;
+    if (isUndeclared || llvm::is_contained(kIncompleteErrors, id)) {
+      name = message.str().split('\'').second;
+      name = name.take_front(name.find_first_of("'<"));
+      name = name.substr(name.rfind(':') + 1);
+    }
     observer_.parseLog_.errors.push_back(
-        {diagnostic.getLocation(), message.str().split('\n').first.str(),
-         llvm::is_contained(kUndeclaredErrors, id) ? name.str() : "", function,
-         llvm::is_contained(kUnreadableFileErrors, id)});
+        {diagnostic.getLocation(), message.str().split('\n').first.str(), name.str(), isUndeclared,
+         function, llvm::is_contained(kUnreadableFileErrors, id)});
   }
 
   ParseObserver& observer_;
@@ -115,8 +140,8 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
 
 class ParseObserver::IncludeListener : public clang::PPCallbacks {
  public:
-  IncludeListener(ParseLog& log, const clang::Preprocessor& preprocessor)
-      : log_(log), preprocessor_(preprocessor) {}
+  IncludeListener(ParseObserver& observer, const clang::Preprocessor& preprocessor)
+      : observer_(observer), log_(observer.parseLog_), preprocessor_(preprocessor) {}
 
   bool FileNotFound(StringRef name) override {
     // The lexer stands at the start of the next line.
@@ -142,12 +167,18 @@ class ParseObserver::IncludeListener : public clang::PPCallbacks {
     }
   }
 
+  void FileChanged(SourceLocation /*location*/, FileChangeReason /*reason*/,
+                   clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
+    observer_.isInUserFile_ = !clang::SrcMgr::isSystem(kind);
+  }
+
   void SourceRangeSkipped(clang::SourceRange range, SourceLocation /*endif*/) override {
     if (!preprocessor_.getSourceManager().isInSystemHeader(range.getBegin()))
       log_.inactiveRanges.push_back(range);
   }
 
  private:
+  ParseObserver& observer_;
   ParseLog& log_;
   const clang::Preprocessor& preprocessor_;
 };
@@ -217,9 +248,19 @@ ParseObserver::ParseObserver() : errorListener_(std::make_unique<ErrorListener>(
 ParseObserver::~ParseObserver() = default;
 
 std::unique_ptr<clang::ASTConsumer> ParseObserver::attach(clang::Preprocessor& preprocessor) {
-  preprocessor.addPPCallbacks(std::make_unique<IncludeListener>(parseLog_, preprocessor));
-  preprocessor.setTokenWatcher([this](const clang::Token&) { sharedObjects_.afterToken(); });
+  preprocessor.addPPCallbacks(std::make_unique<IncludeListener>(*this, preprocessor));
+  preprocessor.setTokenWatcher([this](const clang::Token& token) { noteToken(token); });
   return std::make_unique<DeclarationListener>(*this);
+}
+
+void ParseObserver::noteToken(const clang::Token& token) {
+  sharedObjects_.afterToken();
+  if (!isInUserFile_ || token.isAnnotation()) return;
+  parseLog_.hasLaunch |= token.is(clang::tok::lesslessless);
+  const clang::IdentifierInfo* name = token.getIdentifierInfo();
+  parseLog_.tokens.push_back(
+      {token.getLocation(),
+       name ? name->getName() : StringRef(clang::tok::getPunctuatorSpelling(token.getKind()))});
 }
 
 ParseObserver::Notes<clang::Decl*> ParseObserver::notes() const {
@@ -231,6 +272,7 @@ void ParseObserver::finish(clang::ASTContext& context, const Notes<clang::Decl*>
   parseLog_.declarations.insert(parseLog_.declarations.begin(), declarations.begin(),
                                 declarations.end());
   for (clang::Decl* kernel : kernels) parseLog_.kernels.push_back(kernel->getAsFunction());
+  if (parseLog_.errors.empty()) parseLog_.tokens.clear();
   // A walk over the whole unit would load all of the precompiled prelude.
   context.setTraversalScope(parseLog_.declarations);
 }

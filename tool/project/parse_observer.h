@@ -12,6 +12,7 @@ class ASTContext;
 class DiagnosticConsumer;
 class Preprocessor;
 class Sema;
+class Token;
 }  // namespace clang
 
 namespace crl {
@@ -43,9 +44,12 @@ class ParseObserver {
   class IncludeListener;
   class DeclarationListener;
 
+  void noteToken(const clang::Token& token);
+
   ParseLog parseLog_;
   SharedObjects sharedObjects_;
   clang::Sema* sema_ = nullptr;
+  bool isInUserFile_ = false;
   std::unique_ptr<clang::DiagnosticConsumer> errorListener_;
 };
 

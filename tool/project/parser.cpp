@@ -1,5 +1,6 @@
 #include "project/parser.h"
 
+#include <clang/AST/Decl.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BuryPointer.h>
 
@@ -8,6 +9,8 @@
 #include "project/archive.h"
 #include "project/compilation.h"
 #include "project/losses.h"
+#include "project/lost_launches.h"
+#include "project/macro_guess.h"
 #include "project/prelude.h"
 
 namespace crl {
@@ -58,12 +61,23 @@ void useFlags(Compilation& compilation, const CompileFlags& flags) {
   for (const std::string& header : flags.forcedIncludes) compilation.include(header);
 }
 
+/// Whether `other` lacks kernels that `log` has, or all of its launches.
+bool switchesCudaOff(const ParseLog& log, const ParseLog& other) {
+  const auto kernels = [](const ParseLog& of) {
+    return llvm::count_if(of.kernels,
+                          [](auto* kernel) { return !kernel->isTemplateInstantiation(); });
+  };
+  return kernels(other) < kernels(log) || (log.hasLaunch && !other.hasLaunch);
+}
+
 /// Finds the way of parsing a unit that leaves the fewest errors, and analyses that.
 class UnitLinter {
  public:
-  UnitLinter(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
-             Files files)
-      : unit_(unit), frontend_(frontend), precompiled_(precompiled), files_(std::move(files)) {}
+  UnitLinter(const Unit& unit, Frontend frontend, Precompiled precompiled, Files files)
+      : unit_(unit),
+        frontend_(std::move(frontend)),
+        precompiled_(std::move(precompiled)),
+        files_(std::move(files)) {}
 
   UnitOutcome run(const AnalysisOptions& options) {
     const auto text = files_->getBufferForFile(unit_.path);
@@ -80,10 +94,16 @@ class UnitLinter {
 
     Compilation& compilation = *best_.compilation;
     const auto instantiate = [&](const clang::FunctionDecl& f) { compilation.instantiate(f); };
-    std::vector<KernelReport> kernels = analyseUnit({compilation.context(), instantiate}, options);
+    const llvm::StringSet<> lost = namesInLostCode(best_.log, compilation.sources());
+    const auto mayHaveLostLaunches = [&](StringRef kernel) { return lost.contains(kernel); };
+    std::vector<KernelReport> kernels =
+        analyseUnit({compilation.context(), instantiate, mayHaveLostLaunches}, options);
     best_.log.errors = compilation.log().errors;
     UnitOutcome outcome =
         accountForLosses(unit_, best_.log, compilation.sources(), std::move(kernels));
+    for (const KernelReport& kernel : outcome.kernels) {
+      if (lost.contains(kernel.name)) outcome.withLostLaunches.push_back(kernel.location);
+    }
     llvm::append_range(outcome.unseen, best_.prefix.unseen);
     llvm::append_range(outcome.filesRead, best_.prefix.filesRead);
     llvm::append_range(outcome.file.problems, assumptions);
@@ -126,7 +146,8 @@ class UnitLinter {
   bool improvesOnBest(const Unit& variant) {
     Attempt attempt = parse(variant, nullptr);
     if (!attempt.compilation || attempt.log.errors.size() >= best_.log.errors.size() ||
-        attempt.log.missingHeaders.size() > best_.log.missingHeaders.size()) {
+        attempt.log.missingHeaders.size() > best_.log.missingHeaders.size() ||
+        switchesCudaOff(best_.log, attempt.log)) {
       return false;
     }
     best_ = std::move(attempt);
@@ -142,25 +163,46 @@ class UnitLinter {
       plain.preludeLayer = 0;
       improvesOnBest(plain);
     }
-    // Code that compiles only with a macro is built with it.
     std::vector<Problem> assumptions;
+    std::set<std::string> tried;
     while (assumptions.size() < kMaxGuessedMacros) {
-      const std::optional<std::string> flag =
-          guessMissingMacro(best_.log, best_.compilation->sources());
-      if (!flag || llvm::is_contained(unit_.flags.macros, "-U" + flag->substr(2))) break;
-      Unit variant = unit_;
-      variant.flags.macros.push_back(*flag);
-      if (!improvesOnBest(variant)) break;
+      const std::string flag = addMissingMacro(tried);
+      if (flag.empty()) break;
       assumptions.push_back({{unit_.path},
-                             *flag + " was assumed, since names are undeclared without it",
-                             "add '-- " + *flag + "' to confirm that"});
+                             flag + " was assumed, since names are undeclared without it",
+                             "add '-- " + flag + "' to confirm that"});
     }
+    if (best_.log.readsConstantThroughReference) tryCxx23();
     return assumptions;
   }
 
+  /// Code that compiles only with a macro is built with it. Returns the flag; or empty.
+  std::string addMissingMacro(std::set<std::string>& tried) {
+    for (const MacroGuess& guess :
+         guessMissingMacros(best_.log, best_.compilation->sources(), unit_.path, *files_)) {
+      if (llvm::is_contained(unit_.flags.macros, "-U" + guess.name)) break;
+      if (tried.size() > kMaxGuessedMacros || !tried.insert(guess.name).second) continue;
+      Unit variant = unit_;
+      variant.flags.macros.push_back("-D" + guess.name);
+      if (improvesOnBest(variant)) return "-D" + guess.name;
+      if (!guess.isInBuildFile) break;
+    }
+    return "";
+  }
+
+  /// The last resort, since no precompiled header fits another standard.
+  void tryCxx23() {
+    const auto standard = llvm::find_if(frontend_.arguments,
+                                        [](StringRef word) { return word.starts_with("-std="); });
+    if (standard == frontend_.arguments.end() || standard->ends_with("23")) return;
+    *standard = "-std=gnu++23";
+    precompiled_ = {};
+    improvesOnBest(Unit(unit_));
+  }
+
   Unit unit_;
-  const Frontend& frontend_;
-  const Precompiled& precompiled_;
+  Frontend frontend_;
+  Precompiled precompiled_;
   Files files_;
   Attempt best_;
 };

@@ -17,6 +17,7 @@ struct Plan {
   /// of an `#if`, is parsed on its own afterwards.
   std::vector<Unit> reserves;
   std::set<std::string> requested;    ///< The files among the user's paths.
+  std::set<std::string> named;        ///< Those that were not just found in a directory.
   std::set<std::string> included;     ///< Those that they may include.
   std::set<std::string> kernelFiles;  ///< Those in the reach of a unit that define kernels.
   Exclusions exclusions;

@@ -92,7 +92,7 @@ class Planner {
       }
     }
     plan_.requested.insert(path);
-    named_.insert(path);
+    plan_.named.insert(path);
     candidates_.emplace(path, project);
     return llvm::Error::success();
   }
@@ -166,7 +166,7 @@ class Planner {
     if (llvm::Error error = addIncludersOfHeaders(headers)) return error;
     // On its own a header may not even compile, so it needs a reason to be parsed.
     std::erase_if(headers, [&](const Unit& header) {
-      return !named_.contains(header.path) && !reachesKernels(header) &&
+      return !plan_.named.contains(header.path) && !reachesKernels(header) &&
              !llvm::errorToBool(readTextFile(header.path).takeError());
     });
     addUnreached(headers);
@@ -263,7 +263,6 @@ class Planner {
   Plan plan_;
   IncludeResolver resolver_;
   std::map<std::string, Project> candidates_;
-  std::set<std::string> named_;  ///< The candidates that were not just found in a directory.
   std::map<std::string, Project> projects_;    ///< By directory.
   std::map<std::string, SourceTree> trees_;    ///< By root.
   std::map<std::string, Database> databases_;  ///< By location.

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "project/tokens.h"
 
@@ -11,10 +12,16 @@ namespace {
 using llvm::ArrayRef;
 using llvm::StringRef;
 
-/// Collects edits to a text. None grows it by more than one byte, or moves a line.
+/// A text with none of these needs no edit.
+constexpr StringRef kSigns[] = {"asm", "<<", "< <", "template", "extern", "__NVCC__"};
+
+/// Collects edits to a text. None moves a line.
 class Editor {
  public:
   explicit Editor(StringRef text) : text_(text) {}
+
+  void replace(StringRef range, StringRef text) { edits_.push_back({range, text.str()}); }
+  void insertBefore(Token token, StringRef text) { replace(token.take_front(0), text); }
 
   /// Joins `<< <` or `>> >`, however it is spaced, and moves the blanks behind it.
   void joinChevrons(Token first, Token last) {
@@ -51,8 +58,8 @@ class Editor {
     for (const Edit& edit : edits_) {
       if (edit.range.begin() < next) continue;  // Within an earlier edit.
       respelling.text.append(next, edit.range.begin()).append(edit.replacement);
-      if (edit.replacement.size() > edit.range.size())
-        respelling.insertions.push_back(respelling.text.size() - 1);
+      for (std::size_t added = edit.replacement.size() - edit.range.size(); added > 0; --added)
+        respelling.insertions.push_back(respelling.text.size() - added);
       next = edit.range.end();
     }
     respelling.text.append(next, text_.end());
@@ -79,8 +86,71 @@ std::size_t tripleLength(ArrayRef<Token> tokens, char chevron) {
   return 0;
 }
 
+/// Whether the tokens start with `name<a, b>(c`, in a way that no comparison is written.
+bool startsTemplateCall(ArrayRef<Token> tokens) {
+  constexpr std::size_t kLongestArguments = 64;
+  if (tokens.size() < 2 || !isName(tokens[0]) || tokens[1] != "<" || tokens[0] == "operator")
+    return false;
+  int angles = 0;
+  int parentheses = 0;
+  bool hasComma = false;
+  for (std::size_t i = 1; i + 2 < std::min(tokens.size(), kLongestArguments); ++i) {
+    const Token token = tokens[i];
+    parentheses += (token == "(") - (token == ")");
+    if (parentheses < 0) return false;
+    if (parentheses > 0 || token == ")") continue;
+    hasComma |= token == ",";
+    if (token == "<" || token == ">" || token == ">>") {
+      angles += token == "<" ? 1 : -static_cast<int>(token.size());
+    } else if (!llvm::isAlnum(token[0]) && !isName(token) &&
+               !llvm::is_contained({",", "::", "+", "-", "*", "/", "%", "!"}, token)) {
+      return false;
+    }
+    if (angles > 0) continue;
+    const bool isTight =
+        tokens[0].end() == tokens[1].begin() && token.end() == tokens[i + 1].begin();
+    // Clang itself recovers from `name<a>()`.
+    return angles == 0 && tokens[i + 1] == "(" && tokens[i + 2] != ")" && (isTight || !hasComma);
+  }
+  return false;
+}
+
+/// nvcc reads `Type<N>::name<M>(x)` as a call. With no `template`, Clang takes it for comparisons.
+void addTemplateKeywords(ArrayRef<Token> tokens, Editor& editor) {
+  llvm::StringSet<> types;  // Those that may depend on a template's parameters.
+  bool inDeclarator = false;
+  tokens = tokens.drop_until([](Token token) { return token == "template"; });
+  for (Token previous; tokens.size() > 1; previous = tokens.consume_front()) {
+    const Token token = tokens[0];
+    if (token == "typename" || token == "class" || token == "using") types.insert(tokens[1]);
+    const auto isAccess = [](Token t) { return t == "::" || t == "." || t == "->"; };
+    if ((token == "template" && !isAccess(previous)) || token == "friend") inDeclarator = true;
+    if (token == "{" || token == ";") inDeclarator = false;
+    if (!inDeclarator && isAccess(token) &&
+        (token != "::" || previous.ends_with(">") || types.contains(previous)) &&
+        startsTemplateCall(tokens.drop_front())) {
+      editor.insertBefore(tokens[1], "template ");
+    }
+  }
+}
+
+/// The Toolkit's headers must not see `__NVCC__`, so the user's test Clang's own macro in its
+/// place. A file that knows that macro has a branch for Clang already.
+void passTestsForNvcc(ArrayRef<std::vector<Token>> directives, Editor& editor) {
+  constexpr StringRef kClang = "__CUDA__";
+  if (llvm::any_of(directives, [&](auto& words) { return llvm::is_contained(words, kClang); }))
+    return;
+  for (const std::vector<Token>& words : directives) {
+    if (words.empty() || !(words[0].starts_with("if") || words[0].starts_with("elif"))) continue;
+    for (const Token word : words) {
+      if (word == "__NVCC__") editor.replace(word, kClang);
+    }
+  }
+}
+
 void respell(ArrayRef<Token> tokens, Editor& editor) {
   bool inLaunch = false;
+  int nesting = 0;  // Within the launch's configuration.
   for (Token previous; !tokens.empty(); previous = tokens.consume_front()) {
     const Token token = tokens.front();
     if (token == "asm" || token == "__asm__" || token == "__asm") {
@@ -97,8 +167,16 @@ void respell(ArrayRef<Token> tokens, Editor& editor) {
       if (length > 1) editor.joinChevrons(token, tokens[length - 1]);
       tokens = tokens.drop_front(length - 1);
       inLaunch = !inLaunch;
+      nesting = 0;
     } else if (token == ";") {
       inLaunch = false;
+    } else if (inLaunch) {
+      if (token == "{" && nesting == 0 && (previous == "," || previous.ends_with("<")))
+        editor.insertBefore(token, "dim3");
+      nesting += (token == "(" || token == "{") - (token == ")" || token == "}");
+    } else if (previous == "extern" && token.starts_with("\"") && tokens.size() > 1 &&
+               isName(tokens[1]) && token.end() == tokens[1].begin()) {
+      editor.insertBefore(tokens[1], " ");
     }
   }
 }
@@ -106,11 +184,14 @@ void respell(ArrayRef<Token> tokens, Editor& editor) {
 }  // namespace
 
 Respelling respellForClang(StringRef text) {
-  if (!text.contains("asm") && !text.contains("<<") && !text.contains("< <")) return {text.str()};
+  const auto occurs = [&](StringRef sign) { return text.contains(sign); };
+  if (llvm::none_of(kSigns, occurs)) return {text.str()};
   const Tokens tokens = tokenise(text);
   Editor editor(text);
   respell(tokens.code, editor);
   for (const std::vector<Token>& directive : tokens.directives) respell(directive, editor);
+  addTemplateKeywords(tokens.code, editor);
+  passTestsForNvcc(tokens.directives, editor);
   return editor.result();
 }
 

@@ -3,6 +3,8 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <optional>
+
 #include "project/tokens.h"
 
 namespace crl {
@@ -53,33 +55,33 @@ void scanOpening(const Tokens& tokens, SourceFacts& facts) {
   }
 }
 
-/// Reads from `__global__` to the end of the declarator, and returns how many tokens that is.
-/// The name is the one before the last list of arguments, since attributes mostly come first.
-std::size_t scanKernel(StringRef text, ArrayRef<Token> tokens, SourceFacts& facts) {
-  Token name;
-  Token lastName;
+}  // namespace
+
+Declarator scanDeclarator(ArrayRef<Token> tokens) {
+  // The name is the one before the last list of arguments, since attributes mostly come first.
+  std::optional<std::size_t> name;
+  std::size_t lastName = 0;
+  std::size_t index = 0;
   int parentheses = 0;
   int angles = 0;
-  for (const auto& [index, token] : llvm::enumerate(tokens)) {
-    if (token == ";") return index;
-    if (parentheses == 0 && token == "{") {
-      const auto offset = [&](Token t) { return static_cast<unsigned>(t.begin() - text.begin()); };
-      if (name.empty()) name = lastName;
-      facts.kernels.push_back({name.str(), offset(tokens[0]), offset(name), offset(token)});
-      return index;
-    }
+  for (; index + 1 < tokens.size(); ++index) {
+    const Token token = tokens[index];
+    if (token == ";" || (parentheses == 0 && token == "{")) break;
     if (parentheses == 0) {
-      if (token[0] == '<' || token[0] == '>') angles += token.count('<') - token.count('>');
-      if (angles == 0 && isName(token)) lastName = token;
-      const bool isAttribute = lastName.starts_with("__") && lastName.ends_with("__");
+      angles += token.starts_with("<") ? token.count('<') : 0;
+      angles -= token.starts_with(">") ? token.count('>') : 0;
+      if (angles == 0 && isName(token)) lastName = index;
+      const bool isAttribute =
+          tokens[lastName].starts_with("__") && tokens[lastName].ends_with("__");
       if (angles == 0 && token == "(" && !isAttribute) name = lastName;
     }
     parentheses += (token == "(") - (token == ")");
   }
-  return tokens.size();
+  // One that is cut off counts, and so does a `;` among the parameters.
+  const bool isDefinition =
+      tokens[index] == "{" || (name && (tokens[index] != ";" || parentheses > 0));
+  return {name.value_or(lastName), index, isDefinition};
 }
-
-}  // namespace
 
 SourceFacts scanSource(StringRef text) {
   const Tokens tokens = tokenise(text);
@@ -89,7 +91,15 @@ SourceFacts scanSource(StringRef text) {
   for (ArrayRef<Token> rest = tokens.code; rest.size() > 2; rest = rest.drop_front()) {
     facts.declaresTextureReference |= rest[0] == "texture" && rest[1] == "<";
     facts.usesConcepts |= rest[0] == ">" && (rest[1] == "concept" || rest[1] == "requires");
-    if (rest[0] == "__global__") rest = rest.drop_front(scanKernel(text, rest, facts) - 1);
+    if (rest[0] != "__global__") continue;
+    const Declarator head = scanDeclarator(rest);
+    const auto offset = [&](std::size_t index) {
+      return static_cast<unsigned>(rest[index].begin() - text.begin());
+    };
+    if (head.isDefinition)
+      facts.kernels.push_back(
+          {rest[head.name].str(), offset(0), offset(head.name), offset(head.end)});
+    rest = rest.drop_front(head.end);
   }
   return facts;
 }
@@ -100,14 +110,14 @@ bool usesAnyOf(StringRef text, const std::set<std::string>& names) {
   return llvm::any_of(names, occurs) && llvm::any_of(tokenise(text).code, isOne);
 }
 
-std::set<std::string> namesAmong(StringRef text, const std::set<std::string>& names) {
+std::set<std::string> namesSuppliedBy(StringRef text, const std::set<std::string>& names) {
   Tokens tokens = tokenise(text);
-  tokens.directives.push_back(std::move(tokens.code));
+  for (const std::vector<Token>& words : tokens.directives) {
+    if (words.size() > 1 && words[0] == "define") tokens.code.push_back(words[1]);
+  }
   std::set<std::string> found;
-  for (const std::vector<Token>& line : tokens.directives) {
-    for (const Token token : line) {
-      if (isName(token) && names.contains(token.str())) found.insert(token.str());
-    }
+  for (const Token token : tokens.code) {
+    if (isName(token) && names.contains(token.str())) found.insert(token.str());
   }
   return found;
 }

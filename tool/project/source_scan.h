@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <set>
@@ -16,7 +17,7 @@ struct Include {
 /// A kernel's definition as it is written.
 struct KernelSite {
   std::string name;
-  unsigned begin = 0;  ///< The offsets of `__global__`, of the name and of the opening brace.
+  unsigned begin = 0;  ///< The offsets of `__global__`, of the name and of the head's last token.
   unsigned nameAt = 0;
   unsigned end = 0;
 };
@@ -33,6 +34,16 @@ struct SourceFacts {
   bool usesConcepts = false;
 };
 
+/// The head of a function, by the indices of its tokens.
+struct Declarator {
+  std::size_t name = 0;
+  std::size_t end = 0;  ///< The `{` or `;` after it, or the last token if it is cut off.
+  bool isDefinition = false;
+};
+
+/// Reads from the first of the tokens, of which there must be one, to the end of the declarator.
+Declarator scanDeclarator(llvm::ArrayRef<llvm::StringRef> tokens);
+
 // These take text that a NUL follows.
 
 SourceFacts scanSource(llvm::StringRef text);
@@ -40,7 +51,8 @@ SourceFacts scanSource(llvm::StringRef text);
 /// Whether one of the names occurs outside comments, strings and directives.
 bool usesAnyOf(llvm::StringRef text, const std::set<std::string>& names);
 
-/// Those of the names that occur outside comments and strings.
-std::set<std::string> namesAmong(llvm::StringRef text, const std::set<std::string>& names);
+/// Those of the names that the text may declare: it defines them as macros, or has them in its
+/// code.
+std::set<std::string> namesSuppliedBy(llvm::StringRef text, const std::set<std::string>& names);
 
 }  // namespace crl

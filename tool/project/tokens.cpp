@@ -2,6 +2,7 @@
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -25,6 +26,14 @@ Tokens tokenise(llvm::StringRef text) {
       if (isDirective) continue;
     }
     const Token spelling(lexer.getBufferLocation() - token.getLength(), token.getLength());
+    // To nvcc, `extern "C"__global__` has no literal with a suffix.
+    if (token.is(clang::tok::string_literal) && !current->empty() && current->back() == "extern") {
+      const std::size_t length = spelling.rfind('"') + 1;
+      if (length > 0 && length < spelling.size()) {
+        llvm::append_values(*current, spelling.take_front(length), spelling.drop_front(length));
+        continue;
+      }
+    }
     current->push_back(token.needsCleaning() ? spelling.ltrim("\\\r\n") : spelling);
   }
   return tokens;

@@ -23,7 +23,9 @@ struct UnitOutcome {
   FileReport file;
   std::vector<KernelReport> kernels;
   std::vector<UnseenKernel> unseen;
-  std::vector<std::string> filesRead;  ///< The real paths of those that are not system headers.
+  std::vector<std::string> filesRead;      ///< The real paths of those that are not system headers.
+  std::vector<Location> withLostLaunches;  ///< Kernels that host code with errors may launch.
+  bool isProse = false;  ///< The file failed since it is text with no code, such as a licence.
 };
 
 inline UnitOutcome failedOutcome(const std::string& path, const std::string& cause) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace clang {
 class ASTContext;
@@ -15,6 +16,8 @@ struct ParsedUnit {
   clang::ASTContext& context;
   /// Set where the parser leaves the templates of device functions to be instantiated on demand.
   llvm::function_ref<void(const clang::FunctionDecl&)> instantiate;
+  /// Set where the parser knows whether errors in host code may have dropped a kernel's launch.
+  llvm::function_ref<bool(llvm::StringRef kernel)> mayHaveLostLaunches;
 };
 
 }  // namespace crl

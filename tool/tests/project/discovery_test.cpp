@@ -43,7 +43,7 @@ TEST_F(Discovery, AFileThatIsNoSourceFailsAlone) {
                                8));
   const Report result = report();
   EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(result.all("files", "status"), ElementsAre("ok", "failed", "failed"));
+  EXPECT_THAT(result.all("files", "status"), ElementsAre("ok", "recovered", "failed"));
   EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("not CUDA source"), HasSubstr("UTF-16")));
   EXPECT_THAT(result.flagged(), ElementsAre("good"));
 }

@@ -116,7 +116,10 @@ TEST(Respelling, RandomTextKeepsItsLines) {
         << text;
     const SourceFacts facts = scanSource(text);
     ASSERT_LE(facts.leadingIncludes, facts.includes.size()) << text;
-    for (const KernelSite& kernel : facts.kernels) ASSERT_EQ(text.at(kernel.end), '{') << text;
+    for (const KernelSite& kernel : facts.kernels)
+      ASSERT_TRUE(kernel.begin <= kernel.nameAt && kernel.nameAt <= kernel.end &&
+                  kernel.end < text.size())
+          << text;
   });
 }
 

@@ -86,10 +86,10 @@ struct mat {
   }
   template <class... U, std::enable_if_t<sizeof...(U) == C, int> = 0>
   constexpr mat(const vec<R, U>&... given) : columns{given...} {}
-  template <int C2, int R2>
-  constexpr mat(const mat<C2, R2, T>& other) {
+  template <int C2, int R2, class U>
+  constexpr mat(const mat<C2, R2, U>& other) {
     for (int i = 0; i < C * R; ++i) {
-      columns[i / R][i % R] = i / R < C2 && i % R < R2 ? other[i / R][i % R] : T(i / R == i % R);
+      columns[i / R][i % R] = i / R < C2 && i % R < R2 ? T(other[i / R][i % R]) : T(i / R == i % R);
     }
   }
   constexpr vec<R, T>& operator[](int i) { return columns[i]; }
@@ -262,13 +262,22 @@ struct qua {
   qua() = default;
   constexpr qua(T w, T x, T y, T z) : x(x), y(y), z(z), w(w) {}
   constexpr qua(T w, vec<3, T> v) : qua(w, v.x, v.y, v.z) {}
+  template <class U>
+  constexpr qua(const qua<U>& other) : qua(other.w, other.x, other.y, other.z) {}
   constexpr T& operator[](int i) { return reinterpret_cast<T*>(this)[i]; }
   constexpr const T& operator[](int i) const { return reinterpret_cast<const T*>(this)[i]; }
+  constexpr qua& operator+=(qua b) { return *this = *this + b; }
+  constexpr qua& operator-=(qua b) { return *this = *this - b; }
+  constexpr qua& operator*=(qua b) { return *this = *this * b; }
+  constexpr qua& operator*=(T b) { return *this = *this * b; }
+  constexpr qua& operator/=(T b) { return *this = *this / b; }
   constexpr qua operator-() const { return *this * T(-1); }
   friend constexpr qua operator+(qua a, qua b) {
     return {a.w + b.w, a.x + b.x, a.y + b.y, a.z + b.z};
   }
   friend constexpr qua operator*(qua a, T b) { return {a.w * b, a.x * b, a.y * b, a.z * b}; }
+  friend constexpr qua operator-(qua a, qua b) { return a + -b; }
+  friend constexpr qua operator/(qua a, T b) { return a * (1 / b); }
   friend constexpr qua operator*(T b, qua a) { return a * b; }
   friend constexpr qua operator*(qua a, qua b) { return (a + b) * dot(a, b); }
   friend constexpr vec<3, T> operator*(qua a, vec<3, T> v) { return mat3_cast(a) * v; }

@@ -122,6 +122,23 @@ CUDA_RACE_LINT_ATOMIC(bool, compare_exchange, T*, T*, const T*, bool, int)
 #undef CUDA_RACE_LINT_ATOMIC
 __device__ void __nv_atomic_thread_fence(int order, int scope = __NV_THREAD_SCOPE_SYSTEM);
 
+// Cooperative groups declares clusters only for nvcc from sm_90 on. Code for several architectures
+// names them in branches that older ones discard.
+#define _CG_HAS_CLUSTER_GROUP
+#if __CUDA_ARCH__ < 900
+__device__ dim3 __clusterDim(), __clusterIdx(), __clusterGridDimInClusters(),
+    __clusterRelativeBlockIdx();
+__device__ unsigned __clusterDimIsSpecified(), __clusterRelativeBlockRank(),
+    __clusterSizeInBlocks(), __cluster_query_shared_rank(const void*);
+__device__ void __cluster_barrier_arrive(), __cluster_barrier_wait();
+__device__ void* __cluster_map_shared_rank(const void*, unsigned);
+#endif
+
+// nvcc's traits for lambdas. To Clang they are ordinary ones.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
 #if __CUDA_ARCH__ >= 900
 // Clang 22 has atomicAdd for vectors, but not the 128-bit exchanges.
 #define CUDA_RACE_LINT_WIDE(name, ...)                           \
@@ -134,6 +151,10 @@ CUDA_RACE_LINT_WIDE(atomicExch, T*, T)
 
 template <class = void>
 __device__ void* __nv_aligned_device_malloc(size_t, size_t);
+
+// Removed from the device's runtime API in CUDA 12.
+template <class = void>
+__device__ cudaError_t cudaDeviceSynchronize();
 
 #if CUDA_VERSION >= 13000
 // Removed from the runtime API.

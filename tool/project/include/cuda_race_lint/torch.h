@@ -6,6 +6,9 @@
 #if __has_include(<cublas_v2.h>)
 #include <cublas_v2.h>
 #endif
+#if __has_include(<cuda/cmath>)
+#include <cuda/cmath>
+#endif
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
@@ -15,6 +18,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <numeric>
 #include <optional>
 #include <sstream>
@@ -50,10 +54,11 @@ CUDAStream getDefaultCUDAStream(Argument = {});
 CUDAStream getStreamFromPool(Argument = {}, Argument = {});
 namespace CUDACachingAllocator {
 struct Allocator {
-  std::unique_ptr<char[]> allocate(size_t);
+  DataPtr allocate(size_t);
 };
 Allocator* get();
 }  // namespace CUDACachingAllocator
+void set_device(Argument), device_synchronize();
 DeviceIndex current_device();
 DeviceIndex device_count();
 }  // namespace c10::cuda
@@ -87,7 +92,37 @@ template <class T>
 constexpr T round_up(T a, T b) {
   return ceil_div(a, b) * b;
 }
+struct GradMode {
+  static bool is_enabled();
+};
 namespace native {}
+
+struct PhiloxCudaState {
+  PhiloxCudaState() = default;
+  constexpr PhiloxCudaState(uint64_t seed, uint64_t offset) : seed_{seed}, offset_{offset} {}
+  union Payload {
+    uint64_t val;
+    int64_t* ptr;
+  };
+  Payload seed_{}, offset_{};
+  uint32_t offset_intragraph_ = 0;
+  bool captured_ = false;
+};
+struct CUDAGeneratorImpl {
+  std::mutex mutex_;
+  PhiloxCudaState philox_cuda_state(uint64_t);
+  std::pair<uint64_t, uint64_t> philox_engine_inputs(uint64_t);
+  uint64_t current_seed() const;
+};
+struct Generator {
+  std::mutex& mutex();
+  template <class T>
+  T* get() const;
+};
+template <class T>
+T* get_generator_or_default(Argument, Argument);
+template <class T>
+T* check_generator(Argument);
 }  // namespace at
 
 namespace at::cuda {
@@ -95,6 +130,20 @@ using namespace c10::cuda;
 cudaDeviceProp* getCurrentDeviceProperties();
 cudaDeviceProp* getDeviceProperties(Argument);
 ::cublasContext* getCurrentCUDABlasHandle();
+void synchronize(Argument = {});
+namespace detail {
+const Generator& getDefaultCUDAGenerator(Argument = {});
+bool canUse32BitIndexMath(Argument, Argument = {});
+constexpr int CUDA_NUM_THREADS = 1024;
+constexpr int GET_BLOCKS(int64_t count, int64_t threads = CUDA_NUM_THREADS) {
+  return (count + threads - 1) / threads;
+}
+}  // namespace detail
+namespace philox {
+constexpr std::tuple<uint64_t, uint64_t> unpack(PhiloxCudaState state) {
+  return {state.seed_.val, state.offset_.val};
+}
+}  // namespace philox
 constexpr int warp_size() { return 32; }
 template <class T>
 constexpr T ATenCeilDiv(T a, T b) {

@@ -35,11 +35,16 @@
 #define TORCH_CHECK_VALUE TORCH_CHECK
 #define TORCH_CHECK_NOT_IMPLEMENTED TORCH_CHECK
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define TORCH_INTERNAL_ASSERT_DEBUG_ONLY(...)
+#define AT_CHECK TORCH_CHECK
 #define AT_ASSERT TORCH_CHECK
 #define AT_ASSERTM TORCH_CHECK
 #define AT_ERROR(...) __builtin_trap()
 #ifndef LOG
 #define LOG(severity) std::cerr
+#endif
+#ifndef LOG_IF
+#define LOG_IF(severity, condition) std::cerr
 #endif
 #define TORCH_WARN(...) ((void)0)
 #define TORCH_WARN_ONCE(...) ((void)0)
@@ -101,6 +106,35 @@
   AT_DISPATCH_CASE_INTEGRAL_TYPES(__VA_ARGS__) AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__)
 #define AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(...) \
   AT_DISPATCH_CASE_ALL_TYPES(__VA_ARGS__) AT_DISPATCH_CASE_COMPLEX_TYPES(__VA_ARGS__)
+
+// The newer dispatch takes a list of types. The first eight are instantiated.
+#define AT_WRAP(...) __VA_ARGS__
+#define AT_EXPAND(...) __VA_ARGS__
+#define AT_FLOATING_TYPES ::at::kDouble, ::at::kFloat
+#define AT_INTEGRAL_TYPES ::at::kByte, ::at::kChar, ::at::kInt, ::at::kLong, ::at::kShort
+#define AT_BAREBONES_UNSIGNED_TYPES ::at::kUInt16, ::at::kUInt32, ::at::kUInt64
+#define AT_INTEGRAL_TYPES_V2 AT_INTEGRAL_TYPES, AT_BAREBONES_UNSIGNED_TYPES
+#define AT_COMPLEX_TYPES ::at::kComplexDouble, ::at::kComplexFloat
+#define AT_FLOAT8_TYPES ::at::kFloat8_e5m2, ::at::kFloat8_e4m3fn
+#define AT_ALL_TYPES AT_INTEGRAL_TYPES, AT_FLOATING_TYPES
+#define AT_ALL_TYPES_AND_COMPLEX AT_ALL_TYPES, AT_COMPLEX_TYPES
+#define AT_DISPATCH_V2(type, name, body, ...) \
+  AT_DISPATCH_SWITCH(type, name, CUDA_RACE_LINT_CASES1((body), __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES1(body, type, ...) \
+  AT_DISPATCH_CASE(type, body) __VA_OPT__(CUDA_RACE_LINT_CASES2(body, __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES2(body, type, ...) \
+  AT_DISPATCH_CASE(type, body) __VA_OPT__(CUDA_RACE_LINT_CASES3(body, __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES3(body, type, ...) \
+  AT_DISPATCH_CASE(type, body) __VA_OPT__(CUDA_RACE_LINT_CASES4(body, __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES4(body, type, ...) \
+  AT_DISPATCH_CASE(type, body) __VA_OPT__(CUDA_RACE_LINT_CASES5(body, __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES5(body, type, ...) \
+  AT_DISPATCH_CASE(type, body) __VA_OPT__(CUDA_RACE_LINT_CASES6(body, __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES6(body, type, ...) \
+  AT_DISPATCH_CASE(type, body) __VA_OPT__(CUDA_RACE_LINT_CASES7(body, __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES7(body, type, ...) \
+  AT_DISPATCH_CASE(type, body) __VA_OPT__(CUDA_RACE_LINT_CASES8(body, __VA_ARGS__))
+#define CUDA_RACE_LINT_CASES8(body, type, ...) AT_DISPATCH_CASE(type, body)
 
 // A group of types, and up to three more.
 #define CUDA_RACE_LINT_AND0(group, type, name, ...) \

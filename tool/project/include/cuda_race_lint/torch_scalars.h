@@ -57,6 +57,14 @@ CUDA_RACE_LINT_ARITHMETIC(-)
 CUDA_RACE_LINT_ARITHMETIC(*)
 CUDA_RACE_LINT_ARITHMETIC(/)
 #undef CUDA_RACE_LINT_ARITHMETIC
+#define CUDA_RACE_LINT_UPDATE(op)                                                \
+  constexpr Half& operator op(Half& a, const __half& b) { return a op Half(b); } \
+  constexpr BFloat16& operator op(BFloat16& a, const __nv_bfloat16& b) { return a op BFloat16(b); }
+CUDA_RACE_LINT_UPDATE(+=)
+CUDA_RACE_LINT_UPDATE(-=)
+CUDA_RACE_LINT_UPDATE(*=)
+CUDA_RACE_LINT_UPDATE(/=)
+#undef CUDA_RACE_LINT_UPDATE
 #define CUDA_RACE_LINT_COMPARISON(op)              \
   template <class A, class B, class = Mixed<A, B>> \
   constexpr bool operator op(A a, B b) {           \
@@ -153,7 +161,22 @@ template <class T>
 using opmath_type = std::conditional_t<kIsReduced<T>, float, T>;
 template <class T, bool OnDevice>
 using acc_type = std::conditional_t<std::is_integral_v<T>, int64_t, opmath_type<T>>;
+template <class T>
+struct numeric_limits {
+  using Limits = std::numeric_limits<opmath_type<T>>;
+  static constexpr T lowest() { return Limits::lowest(); }
+  static constexpr T max() { return Limits::max(); }
+  static constexpr T lower_bound() {
+    return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+  }
+  static constexpr T upper_bound() {
+    return Limits::has_infinity ? Limits::infinity() : Limits::max();
+  }
+};
 }  // namespace at
+
+template <class T, std::enable_if_t<c10::kIsReduced<T>, int> = 0>
+__device__ T __ldg(const T*);
 
 namespace std {
 template <class T>

@@ -17,6 +17,12 @@ using string_view = std::string_view;
 using DeviceIndex = int8_t;
 template <class T, unsigned N = 0>
 using SmallVector = std::vector<T>;
+template <class T>
+struct List : std::vector<T> {
+  using std::vector<T>::vector;
+  T get(size_t) const;
+  std::vector<T> vec() const;
+};
 
 template <class T>
 struct ArrayRef {
@@ -42,8 +48,13 @@ struct ArrayRef {
 };
 using IntArrayRef = ArrayRef<int64_t>;
 using IntList = IntArrayRef;
+struct SymInt {
+  SymInt(int64_t = 0);
+};
+using SymIntArrayRef = ArrayRef<SymInt>;
 
-enum class DeviceType : int8_t { CPU, CUDA, Meta };
+enum class DeviceType : int8_t { CPU, CUDA, Meta, PrivateUse1, COMPILE_TIME_MAX_DEVICE_TYPES };
+std::string DeviceTypeName(DeviceType, bool = false);
 constexpr DeviceType kCPU = DeviceType::CPU, kCUDA = DeviceType::CUDA, kMeta = DeviceType::Meta;
 enum class MemoryFormat : int8_t { Contiguous, Preserve, ChannelsLast, ChannelsLast3d };
 enum class Layout : int8_t { Strided };
@@ -56,6 +67,7 @@ struct Device {
   DeviceIndex index() const;
   bool is_cuda() const;
   bool is_cpu() const;
+  bool has_index() const;
 };
 bool operator==(Device, Device);
 bool operator!=(Device, Device);
@@ -69,6 +81,11 @@ struct TypeMeta {
   ScalarType toScalarType() const;
   size_t itemsize() const;
   bool is_cuda() const;
+};
+
+struct DataPtr {
+  void* get() const;
+  void clear();
 };
 
 struct TensorOptions {
@@ -169,18 +186,21 @@ using PackedTensorAccessor64 = GenericPackedTensorAccessor<T, N, Traits, int64_t
   X(div) X(eq) X(flatten) X(flip) X(gather) X(ge) X(gt) X(le) X(lt) X(ne) X(index) \
   X(index_select) X(masked_select) X(matmul) X(mean) X(mm) X(mul) X(narrow) X(nonzero) \
   X(permute) X(repeat_interleave) X(reshape) X(select) X(slice) X(softmax) X(squeeze) X(sub) \
-  X(sum) X(t) X(transpose) X(unsqueeze)
+  X(sum) X(t) X(transpose) X(unsqueeze) X(masked_fill) X(scatter) X(scatter_add) X(index_add) \
+  X(argmin) X(amax) X(amin) X(prod) X(norm) X(neg) X(sigmoid) X(relu) X(roll) X(unfold)
 #define CUDA_RACE_LINT_METHODS(X) \
   X(abs) X(contiguous) X(cpu) X(cuda) X(detach) X(expand) X(expand_as) X(grad) X(new_empty) \
   X(new_full) X(new_ones) X(new_zeros) X(pin_memory) X(pow) X(repeat) X(sqrt) X(to) X(toType) \
   X(type_as) X(view) X(view_as)
 #define CUDA_RACE_LINT_IN_PLACE(X) \
   X(add_) X(addmm_) X(clamp_) X(copy_) X(div_) X(fill_) X(index_put_) X(masked_fill_) X(mul_) \
-  X(resize_) X(resize_as_) X(squeeze_) X(sub_) X(transpose_) X(unsqueeze_) X(zero_)
+  X(resize_) X(resize_as_) X(squeeze_) X(sub_) X(transpose_) X(unsqueeze_) X(zero_) X(scatter_) \
+  X(scatter_add_) X(index_add_) X(index_copy_) X(index_fill_) X(set_) X(uniform_) X(normal_)
 #define CUDA_RACE_LINT_FACTORIES(X) \
   X(arange) X(cat) X(empty) X(empty_like) X(empty_strided) X(eye) X(from_blob) X(full) \
   X(full_like) X(ones) X(ones_like) X(rand) X(randn) X(randint) X(stack) X(sum_out) X(tensor) \
-  X(where) X(zeros) X(zeros_like) X(mm_out) X(matmul_out) X(addmm) X(addmm_out)
+  X(where) X(zeros) X(zeros_like) X(mm_out) X(matmul_out) X(addmm) X(addmm_out) \
+  X(sparse_coo_tensor)
 // clang-format on
 #define CUDA_RACE_LINT_METHOD(name) Tensor name(CUDA_RACE_LINT_ANY) const;
 #define CUDA_RACE_LINT_UPDATE(name) Tensor& name(CUDA_RACE_LINT_ANY) const;
@@ -199,6 +219,7 @@ class Tensor {
   const T* const_data_ptr() const;
   template <class T>
   T* data() const;
+  Tensor data() const;
   template <class T>
   T item() const;
   Scalar item() const;
@@ -217,8 +238,9 @@ class Tensor {
   size_t nbytes() const, itemsize() const;
   IntArrayRef sizes() const, strides() const;
   bool defined() const, is_cuda() const, is_cpu() const, is_floating_point() const,
-      is_complex() const, is_sparse() const, is_pinned() const, requires_grad() const,
-      is_contiguous(Argument = {}) const, is_same(const Tensor&) const,
+      is_complex() const, is_sparse() const, is_privateuseone() const,
+      is_non_overlapping_and_dense() const, has_storage() const, is_pinned() const,
+      requires_grad() const, is_contiguous(Argument = {}) const, is_same(const Tensor&) const,
       is_same_size(const Tensor&) const;
   ScalarType scalar_type() const;
   TypeMeta dtype() const, type() const;
@@ -242,6 +264,11 @@ CUDA_RACE_LINT_OPERATIONS(CUDA_RACE_LINT_FUNCTION)
 CUDA_RACE_LINT_FACTORIES(CUDA_RACE_LINT_FUNCTION)
 Tensor max(const Tensor&), max(const Tensor&, const Tensor&), min(const Tensor&),
     min(const Tensor&, const Tensor&), cumsum_out(CUDA_RACE_LINT_ANY);
+std::tuple<Tensor, Tensor> sort(const Tensor&, Argument = {}, Argument = {}, Argument = {}),
+    topk(CUDA_RACE_LINT_ANY), _unique(CUDA_RACE_LINT_ANY);
+std::tuple<Tensor, Tensor, Tensor> unique_dim(CUDA_RACE_LINT_ANY),
+    unique_consecutive(CUDA_RACE_LINT_ANY);
+int64_t numel(const Tensor&);
 std::optional<Device> device_of(Argument);
 
 #define CUDA_RACE_LINT_OPERATOR(op)                                                     \
