@@ -140,8 +140,10 @@ class LossAccount {
       if (const auto error = damage_.errorIn(*function))
         return mark(describe(*error), remedyFor(*error));
     }
-    if (!report->stores.empty()) return;
-    for (const FunctionDecl* function : reached) {
+    if (!report->stores.empty() || report->status != KernelStatus::Analysed) return;
+    for (const FunctionDecl* function : damage_.reachedBy(kernel, /*isInstantiated=*/true)) {
+      // One that returns a value does so in the branch that is compiled, too.
+      if (!function->getReturnType()->isVoidType()) continue;
       const std::string directive = directiveThatEmpties(*function, sources_);
       if (directive.empty()) continue;
       // A unit in which the body is compiled has the say.

@@ -108,6 +108,19 @@ TEST_F(BrokenCode, ABodyThatAnIfLeavesOutIsNoted) {
   EXPECT_THAT(report({".", "--", "-arch=sm_75"}).flagged(), ElementsAre("k"));
 }
 
+TEST_F(BrokenCode, AHelperWithAValueForEachPlatformIsNoLoss) {
+  write("a.cu", R"(
+    __device__ int lanes() {
+    #ifdef OTHER_VENDOR
+      return otherVendorsWavefrontSize(currentDevice());
+    #else
+      return 32;
+    #endif
+    }
+    __global__ void k() { printf("%d", lanes()); })");
+  EXPECT_THAT(report().all("kernels", "status"), ElementsAre("analysed"));
+}
+
 TEST_F(BrokenCode, ProseFailsOnlyIfItIsNamed) {
   write("a.cu", "__global__ void k(int* p) { p[threadIdx.x] = 0; }\n");
   write("LICENSE.cu", "Permission is granted to all.\n");
