@@ -41,3 +41,12 @@ __global__ void peeled_head(float* rows, int width) {
 }
 
 void launch() { halving_in_floats<<<1, 16>>>(); }
+
+// Row r of a triangle starts where the earlier rows end.
+__global__ void triangle(int* out) {
+  int start = threadIdx.x * 820;
+  for (int row = 1; row <= 40; ++row) {
+    out[start] = threadIdx.x;
+    start += row;
+  }
+}

@@ -55,8 +55,7 @@ Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
                first.atomic != AtomicOp::Add) {
       return {};
     } else {
-      const auto levels = llvm::mismatch(other.loops, first.loops).first - other.loops.begin();
-      resetLevels = std::max<std::size_t>(resetLevels, levels);
+      resetLevels = std::max(resetLevels, commonDepth(other, first));
     }
   }
   Term same =

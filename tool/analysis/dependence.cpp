@@ -26,10 +26,16 @@ bool storesCommonValue(const Access& access) {
 
 bool isInitialised(const KernelModel& model, const Access& update) {
   return llvm::any_of(model.accesses, [&](const Access& store) {
-    return store.offset == update.offset && store.object == update.object && store.writes &&
-           store.position < update.position && store.width == update.width && !store.isAtomic() &&
-           store.valueLoads.empty() && store.guardLoads.empty() &&
-           follows(store.guard, update.guard);
+    if (store.object != update.object || !store.writes || store.position >= update.position ||
+        store.width != update.width || store.isAtomic() || !store.valueLoads.empty() ||
+        !store.guardLoads.empty()) {
+      return false;
+    }
+    // An earlier loop may have filled the elements that this one goes through.
+    Substitution alike;
+    for (const auto [own, later] : llvm::zip(store.loops, update.loops))
+      alike.replace(model.loops[own].counter, model.loops[later].counter);
+    return alike(store.offset) == update.offset && follows(alike(store.guard), update.guard);
   });
 }
 

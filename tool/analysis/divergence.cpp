@@ -13,10 +13,7 @@ namespace {
 Term hasLeft(const KernelModel& model, const Sync& barrier) {
   Terms exits;
   for (const Sync& exit : model.syncs) {
-    if (exit.kind != SyncKind::Exit || exit.loops.size() > barrier.loops.size() ||
-        !std::equal(exit.loops.begin(), exit.loops.end(), barrier.loops.begin())) {
-      continue;
-    }
+    if (exit.kind != SyncKind::Exit || commonDepth(exit, barrier) != exit.loops.size()) continue;
     if (exit.position < barrier.position || (exit.guard && barrier.guard).isFalse())
       exits.push_back(exit.guard);
     for (const int loop : exit.loops) {

@@ -16,9 +16,9 @@ bool hasTrait(const Value& value, unsigned traits) {
 void addDifferences(Term term, Term offset, Substitution& ofSecond, Terms& differences) {
   constexpr unsigned kLargestCompared = 24;
   const auto isNonLinear = [](Term t) {
-    return t.is(Op::Pow2) || (t.is(Op::Product) && llvm::count_if(t->operands, [](Term f) {
-                                                     return f.has(kVarying);
-                                                   }) > 1);
+    const auto varies = [](Term factor) { return factor.has(kVarying); };
+    return t.is(Op::Pow2) || (t.is(Op::Product) && llvm::count_if(t->operands, varies) > 1) ||
+           (t.is(Op::Div) && !t[1].is(Op::Constant) && t[0].has(kParameter));
   };
   walk(term, [&](Term part) {
     if (!part.has(kVarying) || ofSecond(part) == part) return false;

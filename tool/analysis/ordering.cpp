@@ -5,14 +5,6 @@
 #include "model/arithmetic.h"
 
 namespace crl {
-namespace {
-
-std::size_t commonDepth(const Event& a, const Event& b) {
-  return llvm::mismatch(a.loops, b.loops).first - a.loops.begin();
-}
-
-}  // namespace
-
 /// The stretch of the program from an earlier access to a later one. The threads are in the same
 /// iteration of the outer `depth` loops; if `crosses`, the later one is further on in the next.
 ///
@@ -107,6 +99,11 @@ class Ordering::Gap {
     for (std::size_t level = innerDepth(); level < withLater; ++level) {
       exclude(barrier, later_, level + 1, -1, ge(counterOf(later_, level), 1), crosses_);
     }
+    // A copy may take several iterations to land.
+    if (earlier_.access.isAsync && crosses_ && withLater > depth_) {
+      exclude(barrier, later_, depth_ + 1, -1,
+              lt(counterOf(earlier_, depth_) + 1, counterOf(later_, depth_)), true);
+    }
     if (ordering_.sporadic_.contains(&barrier))
       doubtOtherInstances(barrier, withEarlier, withLater);
   }
@@ -159,37 +156,30 @@ class Ordering::Gap {
         orders = orders && named && pair_.second()(named);
       }
     }
-    if (earlier_.access.isAsync) orders = orders && hasLanded(barrier, wraps);
+    if (earlier_.access.isAsync) orders = orders && hasLanded(barrier, end, levels, shift, wraps);
     orders = beyond(orders, known_);
     isOrdered_ |= orders.isTrue();
     partsWarps_ |= barrier.scope == Scope::Warp && orders == pair_.inOneGroup(kWarpSize);
     conditions_.push_back(!orders);
   }
 
-  /// Whether a wait has completed the earlier access, an asynchronous copy, by `barrier`.
-  Term hasLanded(const Sync& barrier, bool wraps) const {
+  /// Whether a wait has completed the earlier access, an asynchronous copy, by the instance of
+  /// `barrier` that `exclude` names.
+  Term hasLanded(const Sync& barrier, End end, std::size_t levels, int shift, bool wraps) const {
+    const CopyGroups& groups = ordering_.copyGroups_;
     const Access& copy = earlier_.access;
-    Term landed = pool_.boolean(false);
-    std::int64_t commits = 0;
-    for (const Sync* wait : ordering_.waits_) {
-      const bool isAfter = wait->position > copy.position;
-      const bool isBefore = wait->position < barrier.position;
-      const bool isSure = beyond(beyond(wait->guard, copy.guard), barrier.guard).isTrue();
-      if (wait->kind == SyncKind::Commit) {
-        commits += isAfter && isSure ? 1 : 0;
-      } else if (wraps ? commonDepth(*wait, copy) > depth_ && (isAfter || isBefore)
-                       : isAfter && isBefore) {
-        const bool isForAll =
-            wait->count == 0 || (wait->kind == SyncKind::WaitForOldest && ordering_.hasOneStage_);
-        if (isSure && (isForAll || (isAfter && wait->count > 0 && commits > wait->count))) {
-          return pool_.boolean(true);
-        }
-        landed = ordering_.perhaps_;
-      } else if (wraps && isAfter && isBefore) {
-        landed = ordering_.perhaps_;
-      }
-    }
-    return landed;
+    if (const auto evident = groups.hasEvidentlyLanded(copy, barrier, depth_, wraps))
+      return pool_.boolean(*evident);
+    const std::size_t level = groups.level();
+    if (depth_ < level) return ordering_.perhaps_;
+    const Term first = pool_.constant(0);
+    const Term landed = groups.hasLanded(
+        {copy, copy.loops.size() > level ? counterOf(earlier_, level) : first},
+        {barrier, levels > level ? counterOf(end, level) + (levels == level + 1 ? shift : 0) : first});
+    if (!landed.exists()) return ordering_.perhaps_;
+    // The last instances of a loop that has ended are not named.
+    const bool hasEnded = barrier.loops.size() > level && commonDepth(barrier, later_.access) <= level;
+    return hasEnded ? landed || ordering_.perhaps_ : landed;
   }
 
   Ordering& ordering_;
@@ -206,13 +196,12 @@ class Ordering::Gap {
   bool partsWarps_ = false;  ///< The threads are known to be of two warps.
 };
 
-Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.loops.size()) {
+Ordering::Ordering(ThreadPair& pair) : pair_(pair), copyGroups_(pair.model), loopHasBarrier_(pair.model.loops.size()) {
   perhaps_ = truth(pair.model.pool->variable(
       {Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
   passedInSomeIteration_ = truth(pair.model.pool->variable(
       {Role::Unknown, "a barrier that only some iterations pass", {0, 1}}));
   for (const Sync& sync : pair.model.syncs) {
-    if (sync.kind >= SyncKind::Commit) waits_.push_back(&sync);
     if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device))
       continue;
     barriers_.push_back(&sync);
@@ -222,12 +211,6 @@ Ordering::Ordering(ThreadPair& pair) : pair_(pair), loopHasBarrier_(pair.model.l
       own = beyond(own, pair.model.loops[loop].continues);
     }
     if (own.has(kCounter)) sporadic_.insert(&sync);
-  }
-  hasOneStage_ = waits_.size() % 2 == 0;
-  for (std::size_t i = 0; i + 1 < waits_.size(); i += 2) {
-    hasOneStage_ &=
-        waits_[i]->kind == SyncKind::Commit && waits_[i + 1]->kind != SyncKind::Commit &&
-        waits_[i]->loops == waits_[i + 1]->loops && waits_[i]->guard == waits_[i + 1]->guard;
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/copy_groups.h"
 #include "analysis/thread_pair.h"
 
 namespace crl {
@@ -34,12 +35,11 @@ class Ordering {
 
   ThreadPair& pair_;
   std::vector<const Sync*> barriers_;  ///< Those that can order the pair, in program order.
-  std::vector<const Sync*> waits_;     ///< Commits too.
+  CopyGroups copyGroups_;
   /// Barriers that some iterations skip. For the others, the named instances stand for all.
   llvm::DenseSet<const Sync*> sporadic_;
   llvm::DenseMap<int, Term> nextCompletes_;
   std::vector<bool> loopHasBarrier_;
-  bool hasOneStage_ = false;  ///< Each group of copies is awaited before the next is committed.
   Term perhaps_;
   Term passedInSomeIteration_;
   llvm::DenseMap<int, SureBarriers> sureBarriers_;  ///< By position.

@@ -54,11 +54,10 @@ void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const Kerne
     if (!store.conflict || isToldByOther(*store.conflict, verdict)) continue;
     Finding& finding = add(*store.conflict);
     const Hazard hazard = store.conflict->hazard;
-    if (hazard == Hazard::LostUpdate || hazard == Hazard::PartialUpdate ||
-        hazard == Hazard::NarrowScope) {
-      finding.fix = suggestAtomicFix(lowering.statementAt(store.site),
-                                     hazard == Hazard::NarrowScope, context);
-    }
+    const clang::Stmt& statement = lowering.statementAt(store.site);
+    if (hazard == Hazard::NarrowScope) finding.fix = suggestWiderScope(statement, context);
+    if (hazard == Hazard::LostUpdate || hazard == Hazard::PartialUpdate)
+      finding.fix = suggestAtomic(statement, context);
   }
   for (const Conflict& barrier : verdict.divergentBarriers) add(barrier);
 }

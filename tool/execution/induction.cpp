@@ -3,6 +3,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallBitVector.h>
 #include <llvm/ADT/bit.h>
 
 #include "model/arithmetic.h"
@@ -45,7 +46,8 @@ class Recurrences {
  public:
   Recurrences(std::vector<Carried>& parts, Term counter)
       : parts_(parts), counter_(counter), pool_(counter.pool()) {
-    for (Carried& part : parts) owners_[part.placeholder] = &part;
+    for (const auto [index, part] : llvm::enumerate(parts))
+      uses_.try_emplace(part.placeholder, parts.size()).first->second.set(index);
   }
 
   void solve() {
@@ -56,34 +58,42 @@ class Recurrences {
   }
 
  private:
-  llvm::SmallVector<Carried*, 4> dependenciesOf(Term term) const {
-    llvm::SmallVector<Carried*, 4> parts;
-    for (const Term placeholder : collect(term, Role::Placeholder)) {
-      if (Carried* part = owners_.lookup(placeholder)) parts.push_back(part);
+  /// The parts whose placeholders `term` holds. Updates share most of their terms, so each is
+  /// looked at once.
+  llvm::SmallBitVector usesOf(Term term) {
+    llvm::SmallBitVector uses(parts_.size());
+    if (!term.has(kPlaceholder)) return uses;
+    if (const auto known = uses_.find(term); known != uses_.end()) return known->second;
+    for (const Term operand : term->operands) {
+      if (operand.has(kPlaceholder)) uses |= usesOf(operand);
     }
+    return uses_[term] = uses;
+  }
+
+  llvm::SmallVector<Carried*, 4> dependenciesOf(Term term) {
+    llvm::SmallVector<Carried*, 4> parts;
+    const llvm::SmallBitVector uses = usesOf(term);
+    for (const unsigned index : uses.set_bits()) parts.push_back(&parts_[index]);
     return parts;
   }
 
-  bool isInvariant(Term term) const {
-    return dependenciesOf(term).empty() && !contains(term, counter_);
-  }
+  bool isInvariant(Term term) { return usesOf(term).none() && !contains(term, counter_); }
 
   static Term placeholderFor(const Carried& part, Term value) {
     return value - (part.start - part.placeholder);
   }
 
-  Term closedForm(const Carried& part) const {
-    if (dependenciesOf(part.next).empty()) {
+  Term closedForm(const Carried& part) {
+    if (usesOf(part.next).none()) {
       const Term previous = Substitution(counter_, counter_ - 1)(part.next);
       return part.initial.exists() ? ite(eq(counter_, 0), part.initial, previous) : previous;
     }
     if (!part.initial.exists()) return {};
-    if (const Term step = part.next - part.start; !step.has(kAddress) && isInvariant(step)) {
-      return part.initial + step * counter_;
-    }
-    if (const auto [growth, first] = splitBy(part.next - part.start, counter_);
-        !(growth + first).has(kAddress | kData) && isInvariant(growth) && isInvariant(first)) {
-      return part.initial + first * counter_ + growth * div(counter_ * counter_ - counter_, 2);
+    if (const Term step = part.next - part.start; !step.has(kAddress) && usesOf(step).none()) {
+      if (isInvariant(step)) return part.initial + step * counter_;
+      const auto [growth, first] = splitBy(step, counter_);
+      if (!step.has(kData) && isInvariant(growth) && isInvariant(first))
+        return part.initial + first * counter_ + growth * div(counter_ * counter_ - counter_, 2);
     }
     if (const auto [factor, rest] = splitBy(part.next, part.placeholder); rest.equals(0)) {
       if (const auto bits = logarithm(factor)) return part.initial * pow2(counter_ * *bits);
@@ -190,7 +200,7 @@ class Recurrences {
   }
 
   /// A count grows by no more than its largest step, and stops at a limit that is tested first.
-  Term capped(Term growth, const Carried& part, Term step) const {
+  Term capped(Term growth, const Carried& part, Term step) {
     if (!step->range.boundedAbove() || !isCounting(step)) return growth;
     const std::int64_t largest = step->range.high;
     Term steps = step.isCondition() ? step : pool_.boolean(true);
@@ -233,7 +243,7 @@ class Recurrences {
   std::vector<Carried>& parts_;
   Term counter_;
   TermPool& pool_;
-  llvm::DenseMap<Term, Carried*> owners_;
+  llvm::DenseMap<Term, llvm::SmallBitVector> uses_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "model/kernel_model.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <numeric>
 
 #include "model/arithmetic.h"
@@ -12,6 +14,10 @@ std::string_view nameOf(Assumption assumption) {
                                         "in-bounds",     "layout",           "sorted-offsets",
                                         "unique-ticket", "magic-division",   "power-of-two-mask"};
   return kNames[static_cast<std::size_t>(assumption)];
+}
+
+std::size_t commonDepth(const Event& a, const Event& b) {
+  return llvm::mismatch(a.loops, b.loops).first - a.loops.begin();
 }
 
 bool mayOverlap(const Access& a, const Access& b) {

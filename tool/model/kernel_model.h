@@ -63,6 +63,9 @@ struct Event {
   LoopIds loops;
 };
 
+/// The number of loops that are around both.
+std::size_t commonDepth(const Event& a, const Event& b);
+
 enum class AtomicOp : std::uint8_t { None, Load, Store, Add, Exchange, CompareExchange, Other };
 
 /// How a store reaches memory.

@@ -3,6 +3,7 @@
 #include "model/arithmetic.h"
 #include "model/limits.h"
 #include "model/rewrite.h"
+#include "solver/cases.h"
 #include "solver/lemmas.h"
 #include "solver/sample.h"
 #include "solver/simplify.h"
@@ -207,6 +208,10 @@ Outcome Solver::solve(const Query& posed) {
   if (answer.outcome == Outcome::Unknown) {
     if (auto special = solveAtSampleArguments(query)) answer = std::move(*special);
   }
+  if (answer.outcome == Outcome::Unknown && !isInHaste()) {
+    if (auto exact = solveByCases(query, spent_ + 2 * limits::kWorkPerQuery))
+      answer = std::move(*exact);
+  }
   if (answer.linearGaveUp && linear_.z3Credit > 0) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
     answer = refine(*linear_.z3, query, limits::kWorkPerQuery);
@@ -235,6 +240,28 @@ Solver::Answer Solver::refine(LinearSolver& linear, const Query& query, std::int
   if (outcome == Outcome::Unknown) linear_.wastedOnKernel += budget - refinement.work;
   return {outcome, refinement.linearGaveUp, query,
           outcome == Outcome::Possible ? std::move(refinement.values) : Valuation()};
+}
+
+/// Gives up once `spent_` has passed `limit`.
+std::optional<Solver::Answer> Solver::solveByCases(const Query& query, std::int64_t limit) {
+  const Terms cases = casesOf(query);
+  if (cases.empty()) return std::nullopt;
+  // Steps on the way to an answer are not wasted.
+  const std::int64_t spentBefore = spent_;
+  const std::int64_t wastedBefore = linear_.wastedOnKernel;
+  std::optional<Answer> answer = Answer{Outcome::Impossible};
+  for (const Term fixed : cases) {
+    const Query special = propagateEqualities({query.core && fixed, query.rest});
+    if ((special.core && special.rest).isFalse()) continue;
+    answer = refine(*linear_.quick, special, 2 * limits::kLeastWorkPerQuery);
+    if (answer->outcome == Outcome::Unknown) {
+      const bool goesOn = fixed.is(Op::IsZero) && spent_ < limit;
+      answer = goesOn ? solveByCases(special, limit) : std::nullopt;
+    }
+    if (!answer || answer->outcome == Outcome::Possible) break;
+  }
+  linear_.wastedOnKernel = wastedBefore + (answer ? 0 : spent_ - spentBefore);
+  return answer;
 }
 
 /// With its arguments fixed, most of a query is linear.

@@ -47,6 +47,7 @@ class Solver {
   };
 
   Answer refine(LinearSolver& linear, const Query& query, std::int64_t work);
+  std::optional<Answer> solveByCases(const Query& query, std::int64_t limit);
   std::optional<Answer> solveAtSampleArguments(const Query& query);
 
   LinearSolvers& linear_;

@@ -18,8 +18,6 @@ class Valuation {
   /// Takes only symbols as given, and computes the rest. One that has no value gets the one
   /// closest to 0. There is none after an overflow, or a division by a number below 1.
   Number exactly(Term term) { return evaluate(term, true); }
-  /// What an atom should be, going by its operands as they are given.
-  Number fromOperands(Term atom) { return compute(atom, false); }
 
  private:
   Number evaluate(Term term, bool exact);

@@ -20,6 +20,7 @@ Operand addressOf(LibraryCall& call);
 Operand makeVector(LibraryCall& call);
 Operand multiply(LibraryCall& call);
 Operand multiplyHigh(LibraryCall& call);
+bool isHighProduct(Term term);  ///< It is a result of `multiplyHigh`.
 Operand absolute(LibraryCall& call);
 Operand commutative(LibraryCall& call);
 Operand extreme(LibraryCall& call);  ///< 0 for the minimum, 1 for the maximum.

@@ -7,6 +7,8 @@
 namespace crl::effects {
 namespace {
 
+constexpr const char* kHighProduct = "multiply-high";
+
 /// What a call can reach through a pointer, a reference or `this`.
 struct Reach {
   Operand place;
@@ -151,8 +153,12 @@ Operand makeVector(LibraryCall& call) {
 Operand multiply(LibraryCall& call) { return call.result(call.term(0) * call.term(1)); }
 
 Operand multiplyHigh(LibraryCall& call) {
-  return call.result(call.machine.pool.operation("multiply-high", {call.term(0), call.term(1)},
+  return call.result(call.machine.pool.operation(kHighProduct, {call.term(0), call.term(1)},
                                                  Interval::atLeast(0)));
+}
+
+bool isHighProduct(Term term) {
+  return term.is(Role::Operation) && term->symbol->name == kHighProduct;
 }
 
 Operand absolute(LibraryCall& call) {

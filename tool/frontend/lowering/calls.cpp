@@ -1,11 +1,8 @@
-#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
-#include <llvm/Support/SaveAndRestore.h>
 
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
 #include "frontend/lowering/interpreter.h"
-#include "frontend/machine/operators.h"
 #include "frontend/source/statement_site.h"
 #include "model/arithmetic.h"
 #include "model/limits.h"
@@ -50,20 +47,6 @@ const FunctionDecl* soleCandidate(const clang::OverloadExpr& name, unsigned argu
     sole = function;
   }
   return sole;
-}
-
-/// Whether nothing follows `call` in `statement`.
-bool endsWith(const clang::Stmt* statement, const Expr* call) {
-  if (statement == nullptr) return false;
-  if (const auto* block = dyn_cast<clang::CompoundStmt>(statement))
-    return endsWith(block->body_back(), call);
-  if (const auto* choice = dyn_cast<clang::IfStmt>(statement)) {
-    return endsWith(choice->getThen(), call) || endsWith(choice->getElse(), call);
-  }
-  if (const auto* leaving = dyn_cast<clang::ReturnStmt>(statement))
-    return endsWith(leaving->getRetValue(), call);
-  const auto* expression = dyn_cast<Expr>(statement);
-  return expression != nullptr && expression->IgnoreImplicit() == call;
 }
 
 llvm::ArrayRef<const Expr*> argumentsOf(const clang::CallExpr& call) {
@@ -135,16 +118,20 @@ Operand Interpreter::VisitCallExpr(const clang::CallExpr* call) {
     return callUnknown(details, "it makes a virtual call of '" + details.name + "'");
   }
   Operand result = callFunction(std::move(details));
-  if (result.value.size() == 1 && callee->getIdentifier() != nullptr &&
-      callee->getName() == "__umulhi") {
-    const auto* multiplier = dyn_cast<clang::MemberExpr>(arguments.back()->IgnoreParenImpCasts());
-    if (multiplier != nullptr && !multiplier->getBase()->HasSideEffects(machine_.context)) {
-      const Operand home = evaluate(multiplier->getBase());
-      machine_.multiplierHomes[result.value[0].term] =
-          multiplier->isArrow() ? machine_.pointee(home, call) : home;
-    }
-  }
+  if (result.value.size() == 1) noteMultiplier(*call, result.value[0].term);
   return result;
+}
+
+/// The divisor behind a multiply-high is looked for beside its multiplier.
+void Interpreter::noteMultiplier(const clang::CallExpr& call, Term product) {
+  if (!effects::isHighProduct(product) || call.getNumArgs() != 2) return;
+  const auto* multiplier = dyn_cast<clang::MemberExpr>(call.getArg(1)->IgnoreParenImpCasts());
+  if (multiplier == nullptr || multiplier->getBase()->HasSideEffects(machine_.context) ||
+      !isLibraryFunction(*call.getDirectCallee())) {
+    return;
+  }
+  const Operand home = evaluate(multiplier->getBase());
+  machine_.multiplierHomes[product] = multiplier->isArrow() ? machine_.pointee(home, &call) : home;
 }
 
 Operand Interpreter::callUnresolved(const clang::CallExpr& call) {
@@ -276,140 +263,6 @@ Operand Interpreter::callFunction(LibraryCall call) {
   if (!run_.onHost && !call.arguments.empty())
     run_.noteGap("'" + call.name + "' is recursive, or its calls nest too deeply", true);
   return callUnknown(call, "'" + call.name + "' is recursive");
-}
-
-void Interpreter::bindParameter(const clang::ParmVarDecl& parameter, const Operand& argument) {
-  const clang::QualType declared = parameter.getType();
-  Operand place = argument;
-  if (declared->isReferenceType()) {
-    place.address = machine_.addressOf(argument);
-    if (!declared->isDependentType()) place.type = declared.getNonReferenceType();
-  } else {
-    const Operand value = convertTo(machine_, machine_.load(argument), declared);
-    place = Machine::place(machine_.memory.allocate(&parameter, machine_.types.sizeOf(value.type)),
-                           value.type, argument.source);
-    machine_.store(place, value.value, argument.source);
-  }
-  frame_->variables[&parameter] = std::move(place);
-}
-
-void Interpreter::bindCaptures(const CXXMethodDecl& method) {
-  const clang::CXXRecordDecl& closure = *method.getParent();
-  if (!Types::hasLayout(&closure) || !frame_->self.exists()) {
-    frame_->self = frame_->caller->self;
-    return;
-  }
-  llvm::DenseMap<const clang::ValueDecl*, clang::FieldDecl*> fields;
-  clang::FieldDecl* thisField = nullptr;
-  closure.getCaptureFields(fields, thisField);
-  const Operand object =
-      Machine::place(frame_->self, machine_.context.getCanonicalTagType(&closure), nullptr);
-  // The captures come in their declared order, so that objects are numbered alike in every run.
-  for (const clang::LambdaCapture& capture : closure.captures()) {
-    if (!capture.capturesVariable()) continue;
-    const clang::ValueDecl* captured = capture.getCapturedVar();
-    frame_->variables[captured] = machine_.member(object, *fields[captured], nullptr);
-  }
-  if (thisField != nullptr) {
-    const Operand captured = machine_.member(object, *thisField, nullptr);
-    frame_->self =
-        thisField->getType()->isPointerType() ? machine_.term(captured) : captured.address;
-  }
-}
-
-Value Interpreter::runBody(const FunctionDecl& function) {
-  const Term entry = run_.path;
-  const std::size_t firstJump = run_.jumps.size();
-  const unsigned ended = run_.endedPaths;
-  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function))
-    initialiseMembers(*constructor);
-  execute(function.getBody());
-  return run_.leave(frame_->returnTarget, firstJump, entry, ended);
-}
-
-Operand Interpreter::inlineCall(const FunctionDecl& definition, LibraryCall& call) {
-  const bool constructs = llvm::isa<clang::CXXConstructorDecl>(definition);
-  Frame frame{.function = &definition, .caller = frame_, .returnTarget = &definition};
-  // Returning from the kernel's last call is returning from the kernel.
-  if (frame_->returnTarget == run_.kernelEnd() &&
-      endsWith(frame_->function->getBody(), call.expression)) {
-    frame.returnTarget = run_.kernelEnd();
-  }
-  // What the caller may still refer to has to outlive the callee's scope.
-  if (constructs)
-    frame.self = machine_.memory.allocate(call.expression, machine_.types.sizeOf(call.type));
-  if (call.self) frame.self = machine_.addressOf(*call.self);
-  for (auto [parameter, argument] : llvm::zip(definition.parameters(), call.arguments)) {
-    if (parameter->getType()->isReferenceType()) argument.address = machine_.addressOf(argument);
-  }
-  Value value;
-  {
-    const bool isHelper = run_.onHost && !hooks_.leadsToLaunch(definition);
-    const llvm::SaveAndRestore helperDepth(helperDepth_, helperDepth_ + (isHelper ? 1 : 0));
-    const llvm::SaveAndRestore depth(depth_, depth_ + 1);
-    const llvm::SaveAndRestore context(run_.context, run_.keyOf(call.expression));
-    const llvm::SaveAndRestore current(frame_, &frame);
-    const std::size_t scope = run_.locals.mark();
-    machine_.sites.enterCall(call.expression, isLibraryFunction(definition));
-    const auto* method = dyn_cast<CXXMethodDecl>(&definition);
-    if (method != nullptr && method->getParent()->isLambda()) bindCaptures(*method);
-    for (const auto [index, parameter] : llvm::enumerate(definition.parameters())) {
-      const Expr* fallback =
-          parameter->hasUninstantiatedDefaultArg() ? nullptr : parameter->getInit();
-      if (index < call.arguments.size()) {
-        bindParameter(*parameter, call.arguments[index]);
-      } else if (fallback != nullptr) {
-        bindParameter(*parameter, evaluate(fallback));
-      }
-    }
-    value = runBody(definition);
-    machine_.sites.leaveCall();
-    run_.locals.release(scope);
-  }
-  if (constructs) return machine_.load(Machine::place(frame.self, call.type, call.expression));
-  Operand result{.type = call.type, .source = call.expression, .value = std::move(value)};
-  if (!call.type->isReferenceType()) return result;
-  result.type = machine_.context.getPointerType(call.type.getNonReferenceType());
-  return machine_.pointee(result, call.expression);
-}
-
-void Interpreter::destroy(const clang::VarDecl& variable, const Expr* source) {
-  const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
-  const clang::CXXDestructorDecl* destructor =
-      Types::hasLayout(record) ? record->getDestructor() : nullptr;
-  if (run_.onHost || destructor == nullptr || !destructor->isUserProvided() ||
-      isLibraryFunction(*destructor))
-    return;
-  callFunction({.machine = machine_,
-                .expression = source,
-                .callee = destructor,
-                .self = this->variable(variable, source),
-                .type = machine_.context.VoidTy});
-}
-
-void Interpreter::runEntry(const FunctionDecl& function, llvm::ArrayRef<Value> arguments) {
-  Frame frame{.function = &function, .returnTarget = run_.kernelEnd()};
-  const llvm::SaveAndRestore current(frame_, &frame);
-  if (llvm::isa<CXXMethodDecl>(function)) frame.self = machine_.memory.declare({.name = "this"});
-  const std::size_t scope = run_.locals.mark();
-  for (const auto [parameter, value] : llvm::zip(function.parameters(), arguments)) {
-    Operand argument{.type = parameter->getType(), .value = value};
-    if (argument.type->isReferenceType()) {
-      argument.type = machine_.context.getPointerType(argument.type.getNonReferenceType());
-      argument = machine_.pointee(argument, nullptr);
-    }
-    bindParameter(*parameter, argument);
-  }
-  runBody(function);
-  run_.locals.release(scope);
-}
-
-void Interpreter::applyLaunchBounds(const FunctionDecl& kernel) {
-  const auto* bounds = kernel.getAttr<clang::CUDALaunchBoundsAttr>();
-  const auto most = bounds != nullptr ? constantOf(bounds->getMaxThreads()) : std::nullopt;
-  if (most && most->value[0].term->range.within({1, kLargestBlock})) {
-    machine_.model.mostThreads = most->value[0].term->value;
-  }
 }
 
 }  // namespace crl

@@ -15,7 +15,7 @@ struct HostHooks {
 };
 
 /// Runs a function's AST on a machine, with the functions that it calls inlined. Its parts are in
-/// expressions.cpp, initialisers.cpp, calls.cpp, launch_calls.cpp and statements.cpp.
+/// the files that are named below.
 class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
  public:
   explicit Interpreter(Machine& machine, HostHooks hooks = {})
@@ -46,35 +46,40 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   Operand evaluate(const clang::Expr* expression);
   Operand valueOf(const clang::Expr* expression) { return machine_.load(evaluate(expression)); }
   Term conditionOf(const clang::Expr* expression);
+  static std::optional<Operand> operandOf(std::optional<Value> value, const clang::Expr* source);
   std::optional<Operand> constantOf(const clang::Expr* expression);
+  Operand VisitIntegerLiteral(const clang::IntegerLiteral* literal);
+  Operand VisitConstantExpr(const clang::ConstantExpr* constant);
+  Operand VisitStmt(const clang::Stmt* statement);
+  Operand VisitStmtExpr(const clang::StmtExpr* block);
+
+  // places.cpp
   Operand variable(const clang::ValueDecl& declaration, const clang::Expr* source);
   Operand templateConstant(const clang::NonTypeTemplateParmDecl& parameter,
                            const clang::Expr* source);
-  Operand assign(const Operand& target, const Operand& value, const clang::Expr* statement);
-  Operand applyOperator(clang::BinaryOperatorKind kind, const clang::Expr* left,
-                        const clang::Expr* right, const clang::Expr* whole);
+  Operand unresolvedMember(Operand object, clang::DeclarationName name, const clang::Expr* source);
   Operand subscript(const clang::Expr* base, const clang::Expr* index, const clang::Expr* whole);
   Term strideOf(clang::QualType element);
-  Operand castToBase(const clang::CastExpr& cast, Operand object);
-  Operand unresolvedMember(Operand object, clang::DeclarationName name, const clang::Expr* source);
-  Operand VisitStmt(const clang::Stmt* statement);
-  Operand VisitIntegerLiteral(const clang::IntegerLiteral* literal);
-  Operand VisitConstantExpr(const clang::ConstantExpr* constant);
   Operand VisitDeclRefExpr(const clang::DeclRefExpr* reference);
   Operand VisitCXXThisExpr(const clang::CXXThisExpr* self);
   Operand VisitMemberExpr(const clang::MemberExpr* member);
   Operand VisitCXXDependentScopeMemberExpr(const clang::CXXDependentScopeMemberExpr* member);
   Operand VisitArraySubscriptExpr(const clang::ArraySubscriptExpr* element);
-  Operand VisitUnaryOperator(const clang::UnaryOperator* unary);
-  Operand applyUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand,
-                     const clang::Expr* whole);
-  Operand VisitBinaryOperator(const clang::BinaryOperator* binary);
-  Operand VisitAbstractConditionalOperator(const clang::AbstractConditionalOperator* choice);
-  Operand evaluateChoice(const clang::AbstractConditionalOperator* choice, bool staysPlace);
-  Operand VisitCastExpr(const clang::CastExpr* cast);
   Operand VisitPseudoObjectExpr(const clang::PseudoObjectExpr* property);
   Operand VisitMSPropertyRefExpr(const clang::MSPropertyRefExpr* property);
-  Operand VisitStmtExpr(const clang::StmtExpr* block);
+
+  // operations.cpp
+  Operand assign(const Operand& target, const Operand& value, const clang::Expr* statement);
+  Operand applyUnary(clang::UnaryOperatorKind kind, const clang::Expr* operand,
+                     const clang::Expr* whole);
+  Operand applyOperator(clang::BinaryOperatorKind kind, const clang::Expr* left,
+                        const clang::Expr* right, const clang::Expr* whole);
+  Operand evaluateChoice(const clang::AbstractConditionalOperator* choice, bool staysPlace);
+  Operand castToBase(const clang::CastExpr& cast, Operand object);
+  Operand VisitUnaryOperator(const clang::UnaryOperator* unary);
+  Operand VisitBinaryOperator(const clang::BinaryOperator* binary);
+  Operand VisitAbstractConditionalOperator(const clang::AbstractConditionalOperator* choice);
+  Operand VisitCastExpr(const clang::CastExpr* cast);
 
   // initialisers.cpp
   /// The bytes that `initial` gives an object of `type`.
@@ -96,12 +101,15 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   std::optional<Operand> builtInOperatorCall(const clang::CXXOperatorCallExpr& call);
   Operands evaluateArguments(llvm::ArrayRef<const clang::Expr*> arguments,
                              const clang::FunctionDecl* callee);
+  void noteMultiplier(const clang::CallExpr& call, Term product);
   Operand callUnresolved(const clang::CallExpr& call);
   Operand callThroughPointer(const clang::CallExpr& call, const Operand& pointer,
                              llvm::ArrayRef<const clang::Expr*> arguments);
   Operand callFunction(LibraryCall call);
   Operand callUnknown(LibraryCall& call, const std::string& gap);
   const clang::FunctionDecl* bodyToInline(const clang::FunctionDecl& callee, bool isLibrary);
+
+  // inlining.cpp
   Operand inlineCall(const clang::FunctionDecl& definition, LibraryCall& call);
   void bindCaptures(const clang::CXXMethodDecl& method);
   void bindParameter(const clang::ParmVarDecl& parameter, const Operand& argument);

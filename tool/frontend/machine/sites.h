@@ -16,7 +16,7 @@ class Sites {
   /// While the body of a library function runs, events belong to the user's call of it.
   void enterCall(const clang::Expr* call, bool isLibrary);
   void leaveCall() { current_ = calls_[current_].caller; }
-  bool inLibrary() const { return calls_[current_].libraryCall != nullptr; }
+
 
   const clang::Stmt* statementAt(int site) const { return entries_[site].statement; }
   Site describe(int site, const clang::ASTContext& context) const;

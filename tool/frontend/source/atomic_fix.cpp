@@ -4,10 +4,9 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
-#include <clang/Lex/Lexer.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "frontend/source/plain_update.h"
+#include "frontend/source/rewritable_text.h"
 #include "frontend/source/source_location.h"
 #include "frontend/source/statement_site.h"
 
@@ -15,18 +14,6 @@ namespace crl {
 namespace {
 
 using namespace clang;
-
-/// The exact text of a range, or nothing if the range cuts through a macro.
-StringRef spellingOf(SourceRange range, const ASTContext& context) {
-  return Lexer::getSourceText(CharSourceRange::getTokenRange(range), context.getSourceManager(),
-                              context.getLangOpts());
-}
-
-/// Whether the text can be rewritten without losing a comment or a directive.
-bool isPlainCode(StringRef text) {
-  return !text.empty() && llvm::isASCII(text) && !text.contains("//") && !text.contains("/*") &&
-         !text.contains('#');
-}
 
 bool isDiscarded(const Stmt& store, const StatementSite& site) {
   const Stmt* parent = site.ancestors.front();
@@ -194,7 +181,11 @@ std::optional<std::string> atomicCallFor(const PlainUpdate& update, const ASTCon
       .str();
 }
 
-std::optional<Fix> makeAtomic(const Expr& store, const ASTContext& context) {
+}  // namespace
+
+std::optional<Fix> suggestAtomic(const Stmt& statement, const ASTContext& context) {
+  if (!isa<Expr>(statement)) return std::nullopt;
+  const Expr& store = cast<Expr>(statement);
   if (store.getExprLoc().isMacroID() || store.isInstantiationDependent() ||
       !isPlainCode(spellingOf(store.getSourceRange(), context))) {
     return std::nullopt;
@@ -236,74 +227,6 @@ std::optional<Fix> makeAtomic(const Expr& store, const ASTContext& context) {
   }
   fix.edits.insert(fix.edits.begin(), {locationOf(head, context), "{"});
   return fix;
-}
-
-Fix replaceName(SourceLocation name, StringRef replacement, const ASTContext& context) {
-  return {("use '" + replacement + "'").str(), {{locationOf(name, context), replacement.str()}}};
-}
-
-/// The object of `object.fetch_add(1)` or `object += 1`.
-const Expr* objectOf(const Stmt& statement) {
-  if (const auto* call = dyn_cast<CXXMemberCallExpr>(&statement)) {
-    return call->getImplicitObjectArgument()->IgnoreParenImpCasts()->IgnoreImplicit();
-  }
-  const auto* call = dyn_cast<CXXOperatorCallExpr>(&statement);
-  return call != nullptr ? call->getArg(0)->IgnoreParenImpCasts()->IgnoreImplicit() : nullptr;
-}
-
-/// Where the object's type is written, if no other code depends on that type.
-SourceRange ownTypeOf(const Expr& object) {
-  if (const auto* temporary = dyn_cast<ExplicitCastExpr>(&object)) {
-    return temporary->getTypeInfoAsWritten()->getTypeLoc().getSourceRange();
-  }
-  if (const auto* temporary = dyn_cast<CXXTemporaryObjectExpr>(&object)) {
-    return temporary->getTypeSourceInfo()->getTypeLoc().getSourceRange();
-  }
-  const auto* name = dyn_cast<DeclRefExpr>(&object);
-  const auto* variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-  if (variable == nullptr || !variable->isLocalVarDecl() ||
-      variable->getType()->isReferenceType()) {
-    return {};
-  }
-  const auto names = [&](const Stmt* part) {
-    return isa_and_nonnull<DeclRefExpr>(part) && cast<DeclRefExpr>(part)->getDecl() == variable;
-  };
-  int otherUses = 0;
-  anyWithin(cast<Decl>(variable->getParentFunctionOrMethod())->getBody(), [&](const Stmt& part) {
-    otherUses += static_cast<int>(names(&part)) - static_cast<int>(names(objectOf(part)));
-    return false;
-  });
-  return otherUses == 0 ? variable->getTypeSourceInfo()->getTypeLoc().getSourceRange()
-                        : SourceRange();
-}
-
-std::optional<Fix> widen(const CallExpr& call, const ASTContext& context) {
-  if (const Expr* object = objectOf(call)) {
-    const SourceRange type = ownTypeOf(*object);
-    if (type.isInvalid() || type.getBegin().isMacroID()) return std::nullopt;
-    const StringRef text = spellingOf(type, context);
-    const std::size_t scope = text.find("thread_scope_block");
-    if (scope == StringRef::npos || !text.contains("atomic_ref") || !isPlainCode(text)) {
-      return std::nullopt;
-    }
-    const SourceLocation name = type.getBegin().getLocWithOffset(static_cast<int>(scope));
-    return replaceName(name, "thread_scope_device", context);
-  }
-  const SourceLocation name = call.getCallee()->IgnoreParenImpCasts()->getExprLoc();
-  StringRef text = spellingOf(name, context);
-  if (name.isMacroID() || !text.starts_with("atomic") || !text.consume_back("_block")) {
-    return std::nullopt;
-  }
-  return replaceName(name, text, context);
-}
-
-}  // namespace
-
-std::optional<Fix> suggestAtomicFix(const Stmt& store, bool widenScope, ASTContext& context) {
-  if (widenScope) {
-    return isa<CallExpr>(store) ? widen(cast<CallExpr>(store), context) : std::nullopt;
-  }
-  return isa<Expr>(store) ? makeAtomic(cast<Expr>(store), context) : std::nullopt;
 }
 
 }  // namespace crl

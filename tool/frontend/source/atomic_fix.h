@@ -13,10 +13,10 @@ namespace crl {
 
 /// The edit that makes a racing update atomic, where it is certain to compile and to keep what
 /// one thread computes.
-///
-/// `store` is the assignment, increment or decrement. With `widenScope` it is instead the call of
-/// an atomic whose scope is too narrow.
-std::optional<Fix> suggestAtomicFix(const clang::Stmt& store, bool widenScope,
-                                    clang::ASTContext& context);
+/// `statement` is the assignment, increment or decrement.
+std::optional<Fix> suggestAtomic(const clang::Stmt& statement, const clang::ASTContext& context);
+
+/// The same for the call of an atomic whose scope is too narrow. It is in scope_fix.cpp.
+std::optional<Fix> suggestWiderScope(const clang::Stmt& atomic, const clang::ASTContext& context);
 
 }  // namespace crl
