@@ -36,9 +36,11 @@ std::optional<bool> CopyGroups::hasEvidentlyLanded(const Access& copy, const Syn
     } else if (wraps ? isInLoop && (isAfter || isBefore) : isAfter && isBefore) {
       const bool isForAll =
           wait->count == 0 || (wait->kind == SyncKind::WaitForOldest && hasOneStage_);
-      if (isSure && (isForAll || (isAfter && wait->count > 0 && commits > wait->count))) return true;
+      if (isSure && (isForAll || (isAfter && wait->count > 0 && commits > wait->count)))
+        return true;
       landed.reset();
-    } else if (wraps && ((isAfter && isBefore) || isInLoop || commonDepth(*wait, barrier) > depth)) {
+    } else if (wraps &&
+               ((isAfter && isBefore) || isInLoop || commonDepth(*wait, barrier) > depth)) {
       landed.reset();
     }
   }

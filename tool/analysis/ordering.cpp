@@ -175,10 +175,12 @@ class Ordering::Gap {
     const Term first = pool_.constant(0);
     const Term landed = groups.hasLanded(
         {copy, copy.loops.size() > level ? counterOf(earlier_, level) : first},
-        {barrier, levels > level ? counterOf(end, level) + (levels == level + 1 ? shift : 0) : first});
+        {barrier,
+         levels > level ? counterOf(end, level) + (levels == level + 1 ? shift : 0) : first});
     if (!landed.exists()) return ordering_.perhaps_;
     // The last instances of a loop that has ended are not named.
-    const bool hasEnded = barrier.loops.size() > level && commonDepth(barrier, later_.access) <= level;
+    const bool hasEnded =
+        barrier.loops.size() > level && commonDepth(barrier, later_.access) <= level;
     return hasEnded ? landed || ordering_.perhaps_ : landed;
   }
 
@@ -196,7 +198,8 @@ class Ordering::Gap {
   bool partsWarps_ = false;  ///< The threads are known to be of two warps.
 };
 
-Ordering::Ordering(ThreadPair& pair) : pair_(pair), copyGroups_(pair.model), loopHasBarrier_(pair.model.loops.size()) {
+Ordering::Ordering(ThreadPair& pair)
+    : pair_(pair), copyGroups_(pair.model), loopHasBarrier_(pair.model.loops.size()) {
   perhaps_ = truth(pair.model.pool->variable(
       {Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
   passedInSomeIteration_ = truth(pair.model.pool->variable(

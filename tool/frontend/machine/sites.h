@@ -17,7 +17,6 @@ class Sites {
   void enterCall(const clang::Expr* call, bool isLibrary);
   void leaveCall() { current_ = calls_[current_].caller; }
 
-
   const clang::Stmt* statementAt(int site) const { return entries_[site].statement; }
   Site describe(int site, const clang::ASTContext& context) const;
   std::size_t size() const { return entries_.size(); }
