@@ -30,3 +30,7 @@ __global__ void ranks_of_two_warps(const float* in, float* out) {
 __global__ void column_that_leaves_its_row(const int* columns, int* counts) {
   counts[threadIdx.x * 20 + columns[threadIdx.x]] += 1;
 }
+
+__global__ void bits_that_collide(int* out) {
+  out[(threadIdx.x ^ threadIdx.x >> 1) & (threadIdx.x * 5 | 31)] = threadIdx.x;
+}

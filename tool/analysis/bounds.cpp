@@ -5,10 +5,29 @@
 
 namespace crl {
 
+namespace {
+
+/// Whether `term` is a minimum, or for a negative `sign` a maximum.
+bool isExtreme(Term term, std::int64_t sign) {
+  if (!term.is(Op::Ite)) return false;
+  const Term gap = (term[1] - term[2]) * (sign > 0 ? 1 : -1);
+  return term[0] == le(gap, 0) || term[0] == lt(gap, 0);
+}
+
+}  // namespace
+
 Bounds::Bounds(Term known) {
   for (const Term literal : conjunctsOf(known)) {
     if (literal.is(Op::AtMostZero) || literal.is(Op::IsZero)) inequalities_.push_back(literal[0]);
     if (literal.is(Op::IsZero)) inequalities_.push_back(-literal[0]);
+    if (!literal.is(Op::AtMostZero)) continue;
+    // What lies below a minimum lies below both of its sides.
+    const Polynomial parts(literal[0]);
+    for (const auto [limit, scale] : parts.monomials()) {
+      if (!isExtreme(limit, -scale)) continue;
+      for (const Term side : {limit[1], limit[2]})
+        inequalities_.push_back(literal[0] + (side - limit) * scale);
+    }
   }
 }
 
@@ -56,9 +75,7 @@ bool Bounds::atMostZero(Term term, int steps) const {
         return atMostZero(term + (factor[index] - factor) * worst.coefficient, steps - 1);
       };
       // A minimum lies below both of its sides, and a maximum above.
-      const Term gap = (factor[1] - factor[2]) * (worst.coefficient > 0 ? 1 : -1);
-      return factor[0] == le(gap, 0) || factor[0] == lt(gap, 0) ? side(1) || side(2)
-                                                                : side(1) && side(2);
+      return isExtreme(factor, worst.coefficient) ? side(1) || side(2) : side(1) && side(2);
     }
     if (factor.is(Op::BitXor) && factor->range.boundedAbove()) {
       const std::int64_t half = factor->range.high / 2;

@@ -79,7 +79,9 @@ Handoffs::Handoffs(ThreadPair& pair, Solver& solver)
     const Sync* spin = access.reads ? spinOn(model_, access) : nullptr;
     if (access.reads)
       acquires_.push_back({&access, spin != nullptr ? static_cast<const Event*>(spin) : &access});
-    if (access.writes && spin == nullptr) releases_.push_back(&access);
+    // An arrival may tell the loop after it what to wait for.
+    const bool isRetried = spin != nullptr && access.loops.size() > spin->loops.size();
+    if (access.writes && !isRetried) releases_.push_back(&access);
   }
 }
 

@@ -12,8 +12,13 @@ namespace crl {
 namespace {
 
 /// Declared extents bound what the data and the arguments may be, but not which threads run.
-Term assumedInBounds(const Access& access) {
+Term assumedInBounds(const KernelModel& model, const Access& access) {
   Terms kept = conjunctsOf(access.inBounds);
+  // Dynamic shared memory has no declared end, but it has a start.
+  if (model.objects[access.object].space == Space::Shared && access.inBounds.isTrue() &&
+      access.offset->presumedLow < 0) {
+    kept.push_back(ge(access.offset, 0));
+  }
   llvm::erase_if(kept,
                  [](Term literal) { return !literal.has(kData | kParameter | kApproximate); });
   return allOf(access.offset.pool(), kept);
@@ -137,7 +142,7 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
                                               const Interleaving& when, Assumptions& used) {
   Substitution& ofSecond = pair.second(when.shared);
   const Term guards = first.guard && ofSecond(second.guard) && pair.inLaunch;
-  const Term inBounds = assumedInBounds(first) && ofSecond(assumedInBounds(second));
+  const Term inBounds = assumedInBounds(model_, first) && ofSecond(assumedInBounds(model_, second));
   const Handoffs::Result handoff = handoffs_.between(first, second, ofSecond);
   const Term context =
       allOf(*model_.pool, {guards, inBounds, when.condition, pair.differ, !handoff.ordered});

@@ -57,6 +57,12 @@ Term Memory::allocate(const void* key, std::int64_t size) {
   return addressOf(id);
 }
 
+Term Memory::allocateOnHeap(const void* step) {
+  const auto [entry, isNew] = heapObjects_.try_emplace(run_.keyOf(step), 0);
+  if (isNew) entry->second = declare({.name = "heap", .elementSize = 1})->symbol->index;
+  return addressOf(entry->second, run_.instanceOf({}));
+}
+
 Term Memory::asPointer(Term bits, llvm::function_ref<Object()> describe) {
   if (bits.has(kAddress) || bits.is(Op::Constant)) return bits;
   if (bits.is(Op::Ite))

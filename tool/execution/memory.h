@@ -28,6 +28,8 @@ class Memory {
   Term declare(Object object);
   /// The same for a private object with known contents.
   Term declareConstant(Value contents, std::int64_t size);
+  /// The address of what one run of a step takes from the device's heap.
+  Term allocateOnHeap(const void* step);
   /// `bits`, read as a pointer. One of unknown origin gets an object of its own.
   Term asPointer(Term bits, llvm::function_ref<Object()> describe);
   bool isPrivate(Term pointer) const;
@@ -68,6 +70,7 @@ class Memory {
   llvm::DenseMap<const void*, llvm::SmallVector<int, 1>> allocations_;
   llvm::DenseMap<std::pair<const void*, std::int64_t>, int> pointees_;
   llvm::DenseMap<Term, llvm::SmallVector<Term, 2>> bitOperands_;
+  std::map<StepKey, int> heapObjects_;
   std::set<std::pair<StepKey, int>> loopWrites_;
   int nowhere_ = -1;  ///< The object behind pointers that could not be followed.
 };

@@ -106,6 +106,7 @@ bool isPowerOfTwoSize(Term size) {
 
 /// Whether all bits of `low` lie below the lowest bit that `high` can have.
 bool bitsApart(Term high, Term low) {
+  if (low.is(Op::Mod) && low[1].is(Op::Pow2)) return splitBy(high, low[1]).remainder.equals(0);
   const Polynomial parts(high);
   const std::int64_t step = std::gcd(parts.content(), parts.constant());
   return low->range.within({0, (step & -step) - 1});
@@ -230,6 +231,9 @@ Term bitAnd(Term a, Term b) {
   for (const auto& [x, mask] : {std::pair(a, b), std::pair(b, a)}) {
     if (mask.is(Op::Constant) && isSimpleMask(mask->value)) return maskedBy(x, mask->value);
     if (bitsApart(x, mask)) return pool.constant(0);
+    if (mask.is(Op::Pow2)) {
+      if (const Term bit = mod(div(x, mask), 2); bit.is(Op::Constant)) return mask * bit;
+    }
     const Term size = sizeBehindMask(x, mask);
     if (size.exists()) return size == -mask ? div(x, size) * size : mod(x, size);
   }
@@ -257,7 +261,7 @@ Term pow2(Term exponent) {
     return fixed >= 0 && fixed <= kLargest ? pool.constant(std::int64_t{1} << fixed)
                                            : pool.operation("shift", exponent);
   }
-  if (fixed > 0 && fixed <= kLargest && (exponent - fixed)->range.low >= 0) {
+  if (fixed > 0 && fixed <= kLargest && (exponent - fixed)->presumedLow >= 0) {
     return pow2(exponent - fixed) * (std::int64_t{1} << fixed);
   }
   return pool.intern(Op::Pow2, exponent);

@@ -4,6 +4,7 @@
 #include "model/limits.h"
 #include "model/rewrite.h"
 #include "solver/cases.h"
+#include "solver/enumeration.h"
 #include "solver/lemmas.h"
 #include "solver/sample.h"
 #include "solver/simplify.h"
@@ -200,6 +201,7 @@ Outcome Solver::solve(const Query& posed) {
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end())
     return known->second.outcome;
   if (spent_ > limits::kWorkPerLaunch) return Outcome::Unknown;
+  const bool wasInHaste = isInHaste();
   const Term coarse = coarsened(whole);
   Answer answer =
       2 * coarse->size < whole->size && refutesQuickly(coarse, 4 * limits::kLeastWorkPerQuery)
@@ -208,7 +210,7 @@ Outcome Solver::solve(const Query& posed) {
   if (answer.outcome == Outcome::Unknown) {
     if (auto special = solveAtSampleArguments(query)) answer = std::move(*special);
   }
-  if (answer.outcome == Outcome::Unknown && !isInHaste()) {
+  if (answer.outcome == Outcome::Unknown && !wasInHaste) {
     if (auto exact = solveByCases(query, spent_ + 2 * limits::kWorkPerQuery))
       answer = std::move(*exact);
   }
@@ -244,8 +246,9 @@ Solver::Answer Solver::refine(LinearSolver& linear, const Query& query, std::int
 
 /// Gives up once `spent_` has passed `limit`.
 std::optional<Solver::Answer> Solver::solveByCases(const Query& query, std::int64_t limit) {
-  const Terms cases = casesOf(query);
-  if (cases.empty()) return std::nullopt;
+  const std::optional<Terms> solutions = enumerateSolutions(query.core);
+  const Terms cases = solutions ? *solutions : casesOf(query);
+  if (!solutions && cases.empty()) return std::nullopt;
   // Steps on the way to an answer are not wasted.
   const std::int64_t spentBefore = spent_;
   const std::int64_t wastedBefore = linear_.wastedOnKernel;
@@ -255,7 +258,7 @@ std::optional<Solver::Answer> Solver::solveByCases(const Query& query, std::int6
     if ((special.core && special.rest).isFalse()) continue;
     answer = refine(*linear_.quick, special, 2 * limits::kLeastWorkPerQuery);
     if (answer->outcome == Outcome::Unknown) {
-      const bool goesOn = fixed.is(Op::IsZero) && spent_ < limit;
+      const bool goesOn = !solutions && fixed.is(Op::IsZero) && spent_ < limit;
       answer = goesOn ? solveByCases(special, limit) : std::nullopt;
     }
     if (!answer || answer->outcome == Outcome::Possible) break;

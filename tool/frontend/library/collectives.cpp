@@ -103,9 +103,4 @@ Operand laneSet(LibraryCall& call) {
   return call.result(call.machine.shuffles.ballot(call.key(), vote));
 }
 
-Operand countBits(LibraryCall& call) {
-  const Term votes = call.machine.shuffles.countVotes(call.term(0));
-  return votes.exists() ? call.result(votes) : pure(call);
-}
-
 }  // namespace crl::effects

@@ -38,22 +38,21 @@ void useStorage(LibraryCall& call, bool ordersAllMemory) {
     machine.barrier(call.expression, {Scope::Block}, barrier);
 }
 
-/// Load and Store, with each thread's items in a row.
-void moveItems(LibraryCall& call, Group group) {
+/// Loads or stores a thread's items. The pointer is argument `first`; the items and, if given, the
+/// number of valid elements follow it. Unless `stride` is set, the items lie in a row.
+void moveItems(LibraryCall& call, std::size_t first, Term rank, std::int64_t stride = 0) {
   Machine& machine = call.machine;
-  const bool stores = call.name == "Store";
-  const Operand first = call.pointee(0);
-  const Operand& items = call.arguments[1];
-  const std::int64_t size = machine.types.sizeOf(first.type);
-  const clang::ConstantArrayType* array = machine.context.getAsConstantArrayType(items.type);
+  const bool stores = llvm::StringRef(call.name).starts_with("Store");
+  const Operand start = call.pointee(first);
+  const std::int64_t size = machine.types.sizeOf(start.type);
+  const clang::ConstantArrayType* array =
+      machine.context.getAsConstantArrayType(call.arguments[first + 1].type);
   const std::int64_t count = array != nullptr ? array->getSExtSize() : 1;
-  const Term thread = machine.model.linearThread();
-  const Term rank = group.scope == Scope::Warp ? mod(thread, group.size) : thread;
   machine.forEach(call.expression, machine.pool.constant(count), [&](Term item) {
-    const Term index = rank * count + item;
+    const Term index = stride > 0 ? rank + item * stride : rank * count + item;
     Request request = machine.request(
-        Machine::place(first.address + index * size, first.type, call.expression), call.expression);
-    if (call.arguments.size() > 2) request.guard = lt(index, call.term(2));
+        Machine::place(start.address + index * size, start.type, call.expression), call.expression);
+    if (call.arguments.size() > first + 2) request.guard = lt(index, call.term(first + 2));
     request.value = scalarValue(machine.run.groupValue(call.key(2), {}, kData), size);
     stores ? machine.memory.store(std::move(request))
            : void(machine.memory.load(std::move(request)));
@@ -116,11 +115,13 @@ Operand cubCollective(LibraryCall& call) {
       isBlock ? Group{Scope::Block}
               : Group::warp(integerArgument(parameters, moves ? 2 : 0).value_or(kWarpSize));
   machine.threadIdx(0);
-  if (name == "Load") moveItems(call, group);
+  const Term thread = machine.model.linearThread();
+  const Term rank = isBlock ? thread : mod(thread, group.size);
+  if (name == "Load") moveItems(call, 0, rank);
   if (isBlock)
     useStorage(call, owner == "BlockReduce" || owner == "BlockScan" || owner.contains("Sort"));
   if (name == "Store") {
-    moveItems(call, group);
+    moveItems(call, 0, rank);
     return call.nothing();
   }
   if (sumsCounts(call, group)) return call.nothing();
@@ -140,6 +141,18 @@ Operand cubCollective(LibraryCall& call) {
   // A reduction's result is defined in the first thread alone.
   return call.result(
       machine.run.groupValue(call.key(3), name == "Broadcast" ? group : Group{}, kData | kWritten));
+}
+
+Operand cubDirect(LibraryCall& call) {
+  if (call.arguments.size() < 3 || !call.arguments[1].type->isPointerType()) return unknown(call);
+  Machine& machine = call.machine;
+  moveItems(call, 1, call.term(0), call.variant == 1 ? call.templateInteger(0).value_or(0) : 0);
+  if (llvm::StringRef(call.name).starts_with("Load")) {
+    const Operand& items = call.arguments[2];
+    const Term loaded = machine.run.groupValue(call.key(3), {}, kData | kWritten);
+    machine.store(items, machine.scalar(loaded, items.type).value, call.expression);
+  }
+  return call.nothing();
 }
 
 }  // namespace crl::effects

@@ -17,10 +17,13 @@ Operand unknown(LibraryCall& call);
 Operand unknownCollective(LibraryCall& call);
 Operand firstArgument(LibraryCall& call);
 Operand addressOf(LibraryCall& call);
+Operand allocate(LibraryCall& call);
 Operand makeVector(LibraryCall& call);
 Operand multiply(LibraryCall& call);
 Operand multiplyHigh(LibraryCall& call);
 bool isHighProduct(Term term);  ///< It is a result of `multiplyHigh`.
+Operand countBits(LibraryCall& call);
+Operand reverseBits(LibraryCall& call);
 Operand absolute(LibraryCall& call);
 Operand commutative(LibraryCall& call);
 Operand extreme(LibraryCall& call);  ///< 0 for the minimum, 1 for the maximum.
@@ -69,7 +72,6 @@ enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };
 Operand shuffle(LibraryCall& call);  ///< A `Shuffle`.
 Operand warpAgrees(LibraryCall& call);
 Operand laneSet(LibraryCall& call);
-Operand countBits(LibraryCall& call);
 /// `arguments` are the value, the lane or mask, and the width.
 Operand shuffleOf(LibraryCall& call, llvm::ArrayRef<Term> arguments);
 
@@ -89,5 +91,6 @@ Operand groupCopy(LibraryCall& call);
 // cub.cpp
 Operand cubConstruct(LibraryCall& call);
 Operand cubCollective(LibraryCall& call);
+Operand cubDirect(LibraryCall& call);  ///< 1 if the threads' items are interleaved.
 
 }  // namespace crl::effects

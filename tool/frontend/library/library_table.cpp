@@ -31,10 +31,11 @@ constexpr const char* kAtomicMethods = "atomic::";
 constexpr Row kTable[] = {
     {"", "printf vprintf cudaFree __nanosleep __prof_trigger __builtin_prefetch free cudaGridDependencySynchronize "
          "cudaTriggerProgrammaticLaunchCompletion", {ignore}},
-    {"", "clock clock64 malloc __builtin_alloca alloca __activemask __match_any_sync __match_all_sync", {unknown}},
+    {"", "clock clock64 __builtin_alloca alloca __activemask __match_any_sync __match_all_sync", {unknown}},
     {"", "__builtin_expect __builtin_assume_aligned __builtin_launder __cvta_* __nvvm_get_smem_pointer", {firstArgument}},
     {"std::", "move forward as_const", {firstArgument}},
     {"cuda::", "move forward", {firstArgument}},
+    {"", "malloc", {allocate}},
     {"", "__builtin_addressof", {addressOf}},
     {"std::", "addressof __addressof", {addressOf}},
     {"", "make_char* make_uchar* make_short* make_ushort* make_int* make_uint* make_long* make_ulong* "
@@ -42,6 +43,8 @@ constexpr Row kTable[] = {
     {"", "__builtin_inf* __builtin_huge_val* __builtin_nan*", {pure}},
     {"", "__mul24 __umul24", {multiply}},
     {"", "__umulhi __umul64hi", {multiplyHigh}},
+    {"", "__popc", {countBits}},
+    {"", "__brev", {reverseBits}},
     {"", "abs labs llabs", {absolute}},
     {"std::", "abs", {absolute}},
     {"", "min umin llmin ullmin", with(extreme, 0)},
@@ -125,7 +128,6 @@ constexpr Row kTable[] = {
     {"", "__shfl_up_sync __shfl_up __shfl_down_sync __shfl_down", with(shuffle, kFromOther)},
     {"", "__all_sync __any_sync __uni_sync __all __any all any __reduce_*", {warpAgrees}},
     {"", "__ballot_sync __ballot", {laneSet}},
-    {"", "__popc", {countBits}},
 
     {kGroups, "this_thread_block this_grid this_thread tiled_partition coalesced_threads binary_partition "
               "labeled_partition this_cluster", {makeGroup}},
@@ -158,6 +160,8 @@ constexpr Row kTable[] = {
     {"cub::*::", "Block* Warp*", {cubConstruct}},
     {"cub::*::", "Sum Reduce Inclusive* Exclusive* Scan Broadcast Load Store Sort* Flag* Subtract* Blocked* "
                  "Striped* Scatter* HeadSegmented* TailSegmented*", {cubCollective}},
+    {"cub::", "LoadDirectBlocked LoadDirectBlockedVectorized StoreDirectBlocked StoreDirectBlockedVectorized", with(cubDirect, 0)},
+    {"cub::", "LoadDirectStriped StoreDirectStriped", with(cubDirect, 1)},
     {"cub::*::", "Alias", {sameObject}},
     {"cub::", "LaneId", {laneId}},
     {"cuda::", "get_sreg_laneid", {laneId}},

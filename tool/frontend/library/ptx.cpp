@@ -184,7 +184,10 @@ class PtxRun {
     const llvm::StringRef name = instruction.opcode[0];
     Request request = at(instruction.addresses[0], instruction.width());
     request.shape = instruction.vectorLength() > 1 ? Shape::Vector : Shape::Scalar;
-    request.isVolatile = instruction.has("volatile");
+    // A load that is never dropped, and that passes the first cache, polls as a volatile one does.
+    request.isVolatile =
+        instruction.has("volatile") || (name == "ld" && statement_.isVolatile() &&
+                                        (instruction.has("cg") || instruction.has("cv")));
     request.acquires = instruction.has("acquire") || instruction.has("acq_rel");
     request.releases = instruction.has("release") || instruction.has("acq_rel");
     const Term operand = instruction.vectorLength() > 1 ? machine_.pool.operation("asm", inputs_)
@@ -243,8 +246,16 @@ class PtxRun {
 
   void barrier(const PtxInstruction& instruction) {
     if (instruction.has("warp")) return machine_.barrier(&statement_, Group::warp());
-    if (instruction.has("sync") && instruction.operands.size() == 1) {
-      return machine_.barrier(&statement_, {Scope::Block});
+    if (instruction.has("sync") && !instruction.has("cluster") && !instruction.operands.empty()) {
+      const Term everyone = machine_.model.threadsPerBlock();
+      const Term count = instruction.operands.size() > 1 ? operandValue(instruction, 1) : everyone;
+      if (count == everyone) return machine_.barrier(&statement_, {Scope::Block});
+      // Each stretch of `count` threads may have a barrier of its own.
+      const std::int64_t size = count.constant().value_or(0);
+      if (size > 0 && (operandValue(instruction, 0) - div(machine_.model.linearThread(), size))
+                          .is(Op::Constant)) {
+        return machine_.barrier(&statement_, Group::warp(size));
+      }
     }
     machine_.possibleBarrier(&statement_, "a named barrier in inline PTX");
     give(instruction, machine_.run.unknown(key(4), kNotModelled));

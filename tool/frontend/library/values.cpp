@@ -1,43 +1,13 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "frontend/library/effects.h"
-#include "frontend/machine/operators.h"
+#include "frontend/library/reach.h"
 #include "model/arithmetic.h"
 
 namespace crl::effects {
 namespace {
 
 constexpr const char* kHighProduct = "multiply-high";
-
-/// What a call can reach through a pointer, a reference or `this`.
-struct Reach {
-  Operand place;
-  bool isWritable;
-  bool isWhole;  ///< One object of the place's type, where a pointer may lead to an array.
-};
-
-llvm::SmallVector<Reach, 4> reachOf(LibraryCall& call) {
-  llvm::SmallVector<Reach, 4> reach;
-  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
-  if (call.self && call.self->isPlace()) {
-    reach.push_back({*call.self, method == nullptr || !method->isConst(), true});
-  }
-  for (auto [index, argument] : llvm::enumerate(call.arguments)) {
-    const bool isDeclared = call.callee != nullptr && index < call.callee->getNumParams();
-    const clang::QualType type =
-        isDeclared ? call.callee->getParamDecl(index)->getType() : argument.type;
-    if (argument.isPlace() && !argument.type->isArrayType() && !argument.type->isPointerType()) {
-      const bool isWritable = isDeclared ? type->isLValueReferenceType() : !call.machine.run.onHost;
-      reach.push_back(
-          {argument, isWritable && !type.getNonReferenceType().isConstQualified(), true});
-    } else if (argument.type->isPointerType() || argument.type->isArrayType()) {
-      const Operand target = call.pointee(index);
-      const clang::QualType pointee = type->isPointerType() ? type->getPointeeType() : target.type;
-      if (!pointee->isFunctionType()) reach.push_back({target, !pointee.isConstQualified(), false});
-    }
-  }
-  return reach;
-}
 
 void touch(LibraryCall& call, const Reach& reach, const std::string& reason, unsigned ordinal) {
   Request request = call.machine.request(reach.place, call.expression);
@@ -92,6 +62,17 @@ Operand applyOpaque(LibraryCall& call, Terms inputs) {
   return call.type->isVoidType() ? call.nothing() : call.result(applied(0, call.type));
 }
 
+/// The sum of the weights of the bits that are set, where the argument is a small number.
+Operand weighBits(LibraryCall& call, llvm::function_ref<std::int64_t(int)> weightOf) {
+  constexpr std::int64_t kLargestNumber = 4095;
+  const Term number = call.term(0);
+  if (!number->range.within({0, kLargestNumber}) || number.has(kData)) return pure(call);
+  Term sum = call.machine.pool.constant(0);
+  for (int bit = 0; number->range.high >> bit != 0; ++bit)
+    sum = sum + mod(div(number, std::int64_t{1} << bit), 2) * weightOf(bit);
+  return call.result(sum);
+}
+
 }  // namespace
 
 Operand ignore(LibraryCall& call) {
@@ -140,6 +121,11 @@ Operand addressOf(LibraryCall& call) {
                                 : call.result(call.machine.addressOf(call.arguments[0]));
 }
 
+Operand allocate(LibraryCall& call) {
+  if (call.machine.run.onHost) return unknown(call);
+  return call.result(call.machine.memory.allocateOnHeap(call.expression));
+}
+
 Operand makeVector(LibraryCall& call) {
   Machine& machine = call.machine;
   const auto count = static_cast<std::int64_t>(call.arguments.size());
@@ -159,6 +145,15 @@ Operand multiplyHigh(LibraryCall& call) {
 
 bool isHighProduct(Term term) {
   return term.is(Role::Operation) && term->symbol->name == kHighProduct;
+}
+
+Operand countBits(LibraryCall& call) {
+  const Term votes = call.machine.shuffles.countVotes(call.term(0));
+  return votes.exists() ? call.result(votes) : weighBits(call, [](int) { return 1; });
+}
+
+Operand reverseBits(LibraryCall& call) {
+  return weighBits(call, [](int bit) { return std::int64_t{1} << (31 - bit); });
 }
 
 Operand absolute(LibraryCall& call) {

@@ -132,6 +132,30 @@ Operand Interpreter::VisitCXXStdInitializerListExpr(const clang::CXXStdInitializ
                 {word, word, machine_.pool.constant(array != nullptr ? array->getSExtSize() : 0)}}};
 }
 
+Operand Interpreter::VisitCXXNewExpr(const clang::CXXNewExpr* creation) {
+  const bool isPlaced = creation->getNumPlacementArgs() == 1 &&
+                        creation->getPlacementArg(0)->getType()->isPointerType();
+  if (run_.onHost || creation->isTypeDependent() || (creation->isArray() && isPlaced))
+    return VisitStmt(creation);
+  if (const auto count = creation->getArraySize()) evaluate(*count);
+  const Term address =
+      isPlaced ? machine_.pointee(evaluate(creation->getPlacementArg(0)), creation).address
+               : machine_.memory.allocateOnHeap(creation);
+  if (creation->hasInitializer() && !creation->isArray()) {
+    const QualType type = creation->getAllocatedType();
+    const Value value = initialValue(creation->getInitializer(), type);
+    if (!value.empty()) machine_.store(Machine::place(address, type, creation), value, creation);
+  }
+  return machine_.scalar(address, creation->getType());
+}
+
+Operand Interpreter::VisitCXXDeleteExpr(const clang::CXXDeleteExpr* deletion) {
+  const QualType type = deletion->getDestroyedType();
+  if (type.isNull() || type.isDestructedType() != QualType::DK_none) return VisitStmt(deletion);
+  evaluate(deletion->getArgument());
+  return {};
+}
+
 Operand Interpreter::VisitLambdaExpr(const clang::LambdaExpr* lambda) {
   const clang::CXXRecordDecl* closure = lambda->getLambdaClass();
   if (!Types::hasLayout(closure)) {

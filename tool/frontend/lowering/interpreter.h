@@ -94,6 +94,8 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   Operand VisitCXXUnresolvedConstructExpr(const clang::CXXUnresolvedConstructExpr* construction);
   Operand VisitMaterializeTemporaryExpr(const clang::MaterializeTemporaryExpr* temporary);
   Operand VisitCXXStdInitializerListExpr(const clang::CXXStdInitializerListExpr* list);
+  Operand VisitCXXNewExpr(const clang::CXXNewExpr* creation);
+  Operand VisitCXXDeleteExpr(const clang::CXXDeleteExpr* deletion);
   Operand VisitLambdaExpr(const clang::LambdaExpr* lambda);
 
   // calls.cpp
