@@ -67,6 +67,15 @@ Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
   return same;
 }
 
+/// An `atomicInc` with a small limit goes round a ring, unless it counts the blocks.
+bool wrapsEarly(const KernelModel& model, Term result, AtomicOp operation) {
+  const Term limit = result[kComparand];
+  const auto isCounted = [&](Term blocks) { return limit == blocks || limit == blocks - 1; };
+  return operation == AtomicOp::Add && limit != result[kOperand] &&
+         limit->range.high < kLargestBlock - 1 && !isCounted(model.blocksPerGrid()) &&
+         llvm::none_of(model.gridDim, isCounted);
+}
+
 Term keptApart(Term a, Term b, AtomicOp operation) {
   if (operation == AtomicOp::Add) {
     const bool rises = a[kOperand]->presumedLow >= 0;
@@ -92,7 +101,7 @@ Term uniqueTickets(const KernelModel& model, Term query) {
       const Access* second = originOf(model, b);
       if (first == nullptr || second == nullptr || first->object != second->object ||
           first->atomic != second->atomic || !first->selectors.empty() || !first->writes ||
-          first->atomic == AtomicOp::Other) {
+          first->atomic == AtomicOp::Other || wrapsEarly(model, a, first->atomic)) {
         continue;
       }
       const Term counter = sameCounter(model, a, b, *first, *second);

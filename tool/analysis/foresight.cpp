@@ -51,19 +51,28 @@ Term staysInRow(const Access& access) {
   for (const auto [column, unit] : parts.monomials()) {
     if (!column.has(kData) || !column.has(kVarying) || column.has(kAtomicResult) || unit < 0)
       continue;
+    limits.push_back(ge(column, 0));
     for (const auto [row, stride] : parts.monomials()) {
       if (!row.has(kData) && row.has(kThread | kBlock) && stride > unit)
-        limits.push_back(ge(column, 0) && lt(column, stride / unit));
+        limits.push_back(lt(column, stride / unit));
     }
   }
   return allOf(access.offset.pool(), limits);
 }
 
-Term foreseenPart(Term overlap, llvm::function_ref<Term()> fromInput) {
+Term foreseenPart(Term overlap, Term distance, llvm::function_ref<Term()> fromInput) {
+  const Polynomial apart(distance);
+  const auto shifts = [&](Term part) {
+    return llvm::any_of(apart.monomials(), [&](const auto& monomial) {
+      const auto [atom, coefficient] = monomial;
+      return atom == part;
+    });
+  };
   const auto isUnfollowed = [&](Term part) {
     if (part.is(Role::Operation)) return !part.has(kData) && !isPart(part);
-    // Where loaded indices meet, they do so whatever the arguments are.
-    return !overlap.has(kData) && part.is(Role::Parameter) && part->symbol->isDerived;
+    // Where loaded indices meet, only an argument that shifts one of them matters.
+    return part.is(Role::Parameter) && part->symbol->isDerived &&
+           (!overlap.has(kData) || shifts(part));
   };
   const auto without = [](Term condition, llvm::function_ref<bool(Term)> test) {
     return exactPart(condition, [&](Term part) { return !sourcesOf(part, test).empty(); });

@@ -7,13 +7,14 @@ namespace crl {
 /// The condition under which the loads behind the index of `access` still see the kernel's input.
 Term isSteeredByInput(const KernelModel& model, const Access& access);
 
-/// What is loaded, and added to the start of a row that the thread's ids select, stays inside that
-/// row. Something out of sight, such as a test on a float, usually sees to that.
+/// A loaded index is not negative, and stays inside a row that the thread's ids select. Something
+/// out of sight, such as a test on a float, usually sees to that.
 Term staysInRow(const Access& access);
 
 /// The part of `overlap` that a witness may rest on. An index cannot be just anything if it comes
 /// from memory that the kernel fills itself (unless `fromInput` holds), from a function that is not
 /// modelled, or from an argument that the host got in a way that was not followed.
-Term foreseenPart(Term overlap, llvm::function_ref<Term()> fromInput);
+/// `distance` is that between the two offsets.
+Term foreseenPart(Term overlap, Term distance, llvm::function_ref<Term()> fromInput);
 
 }  // namespace crl

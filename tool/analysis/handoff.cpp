@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "model/arithmetic.h"
+#include "model/polynomial.h"
 
 namespace crl {
 namespace {
@@ -20,6 +21,26 @@ const Sync* spinOn(const KernelModel& model, const Access& read) {
            dependsOn(sync.condition, read);
   });
   return spin != model.syncs.end() ? &*spin : nullptr;
+}
+
+/// Whether `access` is made only where a compare-and-swap has failed to take its lock.
+bool isAfterFailure(const Access& access, const Access& attempt) {
+  const Term old = attempt.result;
+  return attempt.atomic == AtomicOp::CompareExchange && old[1] != old[2] &&
+         follows(ne(old, old[2]), access.guard);
+}
+
+/// Whether `access` is for the holder of a ticket that some block has yet to follow.
+bool isByEarlyTicket(const KernelModel& model, const Access& access, const Access& counter) {
+  if (counter.atomic != AtomicOp::Add || !counter.result[1].equals(1) ||
+      counter.offset.has(kVarying))
+    return false;
+  return llvm::any_of(conjunctsOf(access.guard), [&](Term literal) {
+    if (!literal.is(Op::IsZero)) return false;
+    const std::int64_t sign = Polynomial(literal[0]).coefficientOf(counter.result);
+    const Term ticket = counter.result - literal[0] * sign;
+    return std::abs(sign) == 1 && (model.blocksPerGrid() - ticket).constant().value_or(1) > 1;
+  });
 }
 
 bool isReadModifyWrite(const Access& access) {
@@ -75,7 +96,10 @@ Handoffs::Handoffs(ThreadPair& pair, Solver& solver)
   perhaps_ = truth(model_.pool->variable(
       {Role::Unknown, "a hand-off between threads that could not be followed", {0, 1}}));
   for (const Access& access : model_.accesses) {
-    if (!access.isAtomic()) continue;
+    // Each block has a shared flag of its own.
+    if (!access.isAtomic() ||
+        (!pair.inOneBlock && model_.objects[access.object].space == Space::Shared))
+      continue;
     const Sync* spin = access.reads ? spinOn(model_, access) : nullptr;
     if (access.reads)
       acquires_.push_back({&access, spin != nullptr ? static_cast<const Event*>(spin) : &access});
@@ -134,6 +158,8 @@ bool Handoffs::takes(const Acquire& acquire, const Access& access) const {
   const Access& read = *acquire.read;
   if (read.position >= access.position ||
       (read.object == access.object && read.offset == access.offset))
+    return false;
+  if (isAfterFailure(access, read) || (!pair_.inOneBlock && isByEarlyTicket(model_, access, read)))
     return false;
   if (dependsOn(access.guard, read)) {
     const bool isLeaders = !alsoDoes(read, access) && acquire.end == &read;

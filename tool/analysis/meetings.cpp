@@ -176,7 +176,7 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       posed.query = arrange(overlap, context);
       posed.assumed = dataAssumptions(posed.query, taken);
       posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
-      const Term foreseen = foreseenPart(overlap, [&] {
+      const Term foreseen = foreseenPart(overlap, first.offset - ofSecond(second.offset), [&] {
         return isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
       });
       const Term inRows = staysInRow(first) && ofSecond(staysInRow(second));

@@ -154,6 +154,8 @@ class Ordering::Gap {
       if (barrier.condition.exists() && barrier.condition.is(Op::Constant)) {
         const Term named = pair_.isInMask(barrier.condition);
         orders = orders && named && pair_.second()(named);
+      } else if (barrier.condition.exists() && !barrier.condition.has(kCounter | kApproximate)) {
+        orders = orders && eq(barrier.condition, pair_.second()(barrier.condition));
       }
     }
     if (earlier_.access.isAsync) orders = orders && hasLanded(barrier, end, levels, shift, wraps);

@@ -37,4 +37,6 @@ Term KernelModel::linearThread() const {
 
 Term KernelModel::threadsPerBlock() const { return blockDim[0] * blockDim[1] * blockDim[2]; }
 
+Term KernelModel::blocksPerGrid() const { return gridDim[0] * gridDim[1] * gridDim[2]; }
+
 }  // namespace crl

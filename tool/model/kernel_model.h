@@ -160,6 +160,7 @@ struct KernelModel {
   /// The thread's rank in its block.
   Term linearThread() const;
   Term threadsPerBlock() const;
+  Term blocksPerGrid() const;
 };
 
 }  // namespace crl

@@ -45,7 +45,7 @@ enum class Role : std::uint8_t {
   Address,       ///< Where an object starts. Arguments tell apart the pointers of one table.
   Memory,        ///< Contents at (offset, ...). Further arguments say when, and in which block.
   Forwarded,     ///< (offset, value): a load whose value an earlier store gives.
-  AtomicResult,  ///< (offset, operand, comparand, thread ids, block ids, counters...)
+  AtomicResult,  ///< (offset, operand, comparand or limit, thread ids, block ids, counters...)
   Rank,          ///< (amount, member, total): the sum of the amounts of a group's earlier members.
   Operation,     ///< A pure function that is not integer arithmetic.
   Unknown,       ///< A value that we cannot follow. The name is the reason.

@@ -49,7 +49,9 @@ Operand atomicFunction(LibraryCall& call) {
   Scope scope = name.ends_with("_block") ? Scope::Block : Scope::Device;
   if (name.ends_with("_system")) scope = Scope::System;
   Request request = atomicOn(call, targetOf(call), scope);
-  request.operand = name.starts_with("atomicInc") ? call.machine.pool.constant(1) : call.term(1);
+  const bool wraps = name.starts_with("atomicInc");
+  request.operand = wraps ? call.machine.pool.constant(1) : call.term(1);
+  if (wraps) request.comparand = call.term(1);
   if (subtracts(name)) request.operand = -request.operand;
   if (request.atomic == AtomicOp::CompareExchange) {
     request.comparand = request.operand;

@@ -58,6 +58,29 @@ Operand arriveAndWait(LibraryCall& call) {
   return call.nothing();
 }
 
+Operand arrive(LibraryCall& call) {
+  if (!isBlockScoped(call)) return unknownCollective(call);
+  Machine& machine = call.machine;
+  if (!machine.run.path.has(kThread))
+    machine.arrivals[machine.addressOf(*call.self)] = {machine.run.path,
+                                                       machine.model.accesses.size()};
+  return ignore(call);
+}
+
+Operand waitForArrivals(LibraryCall& call) {
+  if (!isBlockScoped(call)) return unknownCollective(call);
+  Machine& machine = call.machine;
+  const Term barrier = machine.addressOf(*call.self);
+  const auto [path, accesses] = machine.arrivals.lookup(barrier);
+  machine.arrivals.erase(barrier);
+  // What a thread does between the two halves is not ordered.
+  if (path.exists() && follows(path, machine.run.path) && accesses == machine.model.accesses.size())
+    return arriveAndWait(call);
+  machine.synchronise(SyncKind::Wait, Scope::Thread, -1);
+  machine.possibleBarrier(call.expression, "a barrier that is passed in two halves");
+  return call.nothing();
+}
+
 Operand pipelineStage(LibraryCall& call) {
   if (isBlockScoped(call))
     call.machine.possibleBarrier(call.expression, "the stages of a pipeline");

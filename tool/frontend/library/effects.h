@@ -17,7 +17,7 @@ Operand unknown(LibraryCall& call);
 Operand unknownCollective(LibraryCall& call);
 Operand firstArgument(LibraryCall& call);
 Operand addressOf(LibraryCall& call);
-Operand allocate(LibraryCall& call);
+Operand allocate(LibraryCall& call);  ///< Returns the address, or stores it through a pointer.
 Operand makeVector(LibraryCall& call);
 Operand multiply(LibraryCall& call);
 Operand multiplyHigh(LibraryCall& call);
@@ -66,6 +66,8 @@ Operand fence(LibraryCall& call);  ///< A `Scope`, or -1 for the one that is pas
 Operand blockBarrier(LibraryCall& call);
 Operand warpBarrier(LibraryCall& call);
 Operand arriveAndWait(LibraryCall& call);
+Operand arrive(LibraryCall& call);
+Operand waitForArrivals(LibraryCall& call);
 Operand pipelineStage(LibraryCall& call);
 Operand pipelineWait(LibraryCall& call);
 enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };

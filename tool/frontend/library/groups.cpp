@@ -51,10 +51,6 @@ Term blockInGrid(Machine& machine) {
          model.gridDim[0] * (model.blockIdx[1] + model.gridDim[1] * model.blockIdx[2]);
 }
 
-Term blocksInGrid(const KernelModel& model) {
-  return model.gridDim[0] * model.gridDim[1] * model.gridDim[2];
-}
-
 Term rankIn(Machine& machine, std::int64_t code) {
   const Term thread = threadInBlock(machine);
   if (code == kGridCode) return blockInGrid(machine) * machine.model.threadsPerBlock() + thread;
@@ -113,7 +109,7 @@ Operand groupSize(LibraryCall& call) {
   if (code == kUnknownCode) return notKnown(call);
   if (code > 0) return call.result(call.machine.pool.constant(code));
   return call.result(code == kBlockCode ? model.threadsPerBlock()
-                                        : model.threadsPerBlock() * blocksInGrid(model));
+                                        : model.threadsPerBlock() * model.blocksPerGrid());
 }
 
 Operand tileRank(LibraryCall& call) {
@@ -139,7 +135,8 @@ Operand blockRank(LibraryCall& call) {
 }
 
 Operand blockCount(LibraryCall& call) {
-  return codeOf(call) == kGridCode ? call.result(blocksInGrid(call.machine.model)) : notKnown(call);
+  return codeOf(call) == kGridCode ? call.result(call.machine.model.blocksPerGrid())
+                                   : notKnown(call);
 }
 
 Operand groupShuffle(LibraryCall& call) {

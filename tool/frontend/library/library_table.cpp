@@ -35,7 +35,7 @@ constexpr Row kTable[] = {
     {"", "__builtin_expect __builtin_assume_aligned __builtin_launder __cvta_* __nvvm_get_smem_pointer", {firstArgument}},
     {"std::", "move forward as_const", {firstArgument}},
     {"cuda::", "move forward", {firstArgument}},
-    {"", "malloc", {allocate}},
+    {"", "malloc cudaMalloc", {allocate}},
     {"", "__builtin_addressof", {addressOf}},
     {"std::", "addressof __addressof", {addressOf}},
     {"", "make_char* make_uchar* make_short* make_ushort* make_int* make_uint* make_long* make_ulong* "
@@ -118,6 +118,8 @@ constexpr Row kTable[] = {
     {"", "__syncwarp", {warpBarrier}},
     {"", "__barrier_sync* __nvvm_bar* __mbarrier_*", {unknownCollective}},
     {"cuda::*::", "arrive_and_wait", {arriveAndWait}},
+    {"cuda::*::", "arrive", {arrive}},
+    {"cuda::*::", "wait", {waitForArrivals}},
     {"cuda::*::", "producer_commit", {commit}},
     {"cuda::", "make_pipeline init", {ignore}},
     {"cuda::*::", "producer_acquire consumer_release", {pipelineStage}},

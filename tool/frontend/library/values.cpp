@@ -123,7 +123,11 @@ Operand addressOf(LibraryCall& call) {
 
 Operand allocate(LibraryCall& call) {
   if (call.machine.run.onHost) return unknown(call);
-  return call.result(call.machine.memory.allocateOnHeap(call.expression));
+  const Term address = call.machine.memory.allocateOnHeap(call.expression);
+  if (call.arguments.size() == 1) return call.result(address);
+  const Operand result = call.pointee(0);
+  call.machine.store(result, call.machine.scalar(address, result.type).value, call.expression);
+  return ignore(call);
 }
 
 Operand makeVector(LibraryCall& call) {

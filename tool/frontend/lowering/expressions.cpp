@@ -17,7 +17,6 @@ namespace {
 /// The expression that a mere wrapper stands for, or null.
 const Expr* wrappedBy(const clang::Stmt* node) {
   if (const auto* e = dyn_cast<clang::ParenExpr>(node)) return e->getSubExpr();
-  if (const auto* e = dyn_cast<clang::FullExpr>(node)) return e->getSubExpr();
   if (const auto* e = dyn_cast<clang::CXXBindTemporaryExpr>(node)) return e->getSubExpr();
   if (const auto* e = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(node))
     return e->getReplacement();

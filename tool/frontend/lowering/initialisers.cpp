@@ -104,6 +104,18 @@ Operand Interpreter::VisitCXXConstructExpr(const clang::CXXConstructExpr* constr
                        .type = type});
 }
 
+Operand Interpreter::VisitCXXInheritedCtorInitExpr(
+    const clang::CXXInheritedCtorInitExpr* construction) {
+  Operands arguments;
+  for (const clang::ParmVarDecl* parameter : frame_->function->parameters())
+    arguments.push_back(variable(*parameter, construction));
+  return callFunction({.machine = machine_,
+                       .expression = construction,
+                       .callee = construction->getConstructor(),
+                       .arguments = std::move(arguments),
+                       .type = construction->getType()});
+}
+
 Operand Interpreter::VisitCXXUnresolvedConstructExpr(
     const clang::CXXUnresolvedConstructExpr* construction) {
   if (construction->getNumArgs() == 1) {
@@ -119,7 +131,10 @@ Operand Interpreter::VisitMaterializeTemporaryExpr(
     const clang::MaterializeTemporaryExpr* temporary) {
   Operand value = evaluate(temporary->getSubExpr());
   value.source = temporary;
-  return Machine::place(machine_.addressOf(value), temporary->getType(), temporary);
+  const Operand place = Machine::place(machine_.addressOf(value), temporary->getType(), temporary);
+  destroyLater(place,
+               temporary->getExtendingDecl() != nullptr ? frame_->objects : frame_->temporaries);
+  return place;
 }
 
 /// A pointer to the elements, and their number.
@@ -202,6 +217,7 @@ void Interpreter::declare(const clang::VarDecl& variable) {
     place = Machine::place(machine_.memory.allocate(&variable, machine_.types.sizeOf(type)), type,
                            initial);
     if (!value.empty()) machine_.store(place, value, initial);
+    if (!variable.isNRVOVariable()) destroyLater(place, frame_->objects);
   }
   frame_->variables[&variable] = std::move(place);
   if (const auto* decomposition = llvm::dyn_cast<clang::DecompositionDecl>(&variable)) {

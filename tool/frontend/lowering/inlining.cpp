@@ -41,6 +41,7 @@ void Interpreter::bindParameter(const clang::ParmVarDecl& parameter, const Opera
     place = Machine::place(machine_.memory.allocate(&parameter, machine_.types.sizeOf(value.type)),
                            value.type, argument.source);
     machine_.store(place, value.value, argument.source);
+    destroyLater(place, frame_->objects);
   }
   frame_->variables[&parameter] = std::move(place);
 }
@@ -76,6 +77,7 @@ Value Interpreter::runBody(const FunctionDecl& function) {
   if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function))
     initialiseMembers(*constructor);
   execute(function.getBody());
+  endLives(frame_->objects, 0);
   return run_.leave(frame_->returnTarget, firstJump, entry, ended);
 }
 
@@ -83,7 +85,8 @@ Operand Interpreter::inlineCall(const FunctionDecl& definition, LibraryCall& cal
   const bool constructs = llvm::isa<clang::CXXConstructorDecl>(definition);
   Frame frame{.function = &definition, .caller = frame_, .returnTarget = &definition};
   // Returning from the kernel's last call is returning from the kernel.
-  if (frame_->returnTarget == run_.kernelEnd() &&
+  if (frame_->returnTarget == run_.kernelEnd() && frame_->objects.empty() &&
+      frame_->temporaries.empty() && !llvm::isa<clang::CXXDestructorDecl>(definition) &&
       endsWith(frame_->function->getBody(), call.expression)) {
     frame.returnTarget = run_.kernelEnd();
   }
@@ -123,20 +126,6 @@ Operand Interpreter::inlineCall(const FunctionDecl& definition, LibraryCall& cal
   if (!call.type->isReferenceType()) return result;
   result.type = machine_.context.getPointerType(call.type.getNonReferenceType());
   return machine_.pointee(result, call.expression);
-}
-
-void Interpreter::destroy(const clang::VarDecl& variable, const Expr* source) {
-  const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
-  const clang::CXXDestructorDecl* destructor =
-      Types::hasLayout(record) ? record->getDestructor() : nullptr;
-  if (run_.onHost || destructor == nullptr || !destructor->isUserProvided() ||
-      isLibraryFunction(*destructor))
-    return;
-  callFunction({.machine = machine_,
-                .expression = source,
-                .callee = destructor,
-                .self = this->variable(variable, source),
-                .type = machine_.context.VoidTy});
 }
 
 void Interpreter::runEntry(const FunctionDecl& function, llvm::ArrayRef<Value> arguments) {

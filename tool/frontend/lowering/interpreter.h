@@ -30,6 +30,19 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   friend class clang::StmtVisitorBase<llvm::make_const_ptr, Interpreter, Operand>;
   using Operands = llvm::SmallVector<Operand, 4>;
 
+  /// An object to destroy, and the path on which it was made.
+  struct Cleanup {
+    Operand object;
+    Term path;
+  };
+  using Cleanups = llvm::SmallVector<Cleanup, 0>;
+
+  /// Where a `break` or a `continue` leads, and how many objects live on there.
+  struct Exit {
+    const void* target = nullptr;
+    std::size_t survivors = 0;
+  };
+
   struct Frame {
     const clang::FunctionDecl* function = nullptr;
     Frame* caller = nullptr;
@@ -38,8 +51,10 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
     llvm::SmallDenseMap<const clang::ValueDecl*, Operand, 8> variables{};
     std::map<const clang::OpaqueValueExpr*, Operand> opaqueValues;
     llvm::SmallVector<const clang::LabelDecl*, 2> passedLabels;
-    const void* breakTarget = nullptr;
-    const void* continueTarget = nullptr;
+    Cleanups objects;
+    Cleanups temporaries;
+    Exit onBreak;
+    Exit onContinue;
   };
 
   // expressions.cpp
@@ -91,6 +106,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   Operand VisitInitListExpr(const clang::InitListExpr* list);
   Operand VisitCXXParenListInitExpr(const clang::CXXParenListInitExpr* list);
   Operand VisitCXXConstructExpr(const clang::CXXConstructExpr* construction);
+  Operand VisitCXXInheritedCtorInitExpr(const clang::CXXInheritedCtorInitExpr* construction);
   Operand VisitCXXUnresolvedConstructExpr(const clang::CXXUnresolvedConstructExpr* construction);
   Operand VisitMaterializeTemporaryExpr(const clang::MaterializeTemporaryExpr* temporary);
   Operand VisitCXXStdInitializerListExpr(const clang::CXXStdInitializerListExpr* list);
@@ -116,7 +132,17 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   void bindCaptures(const clang::CXXMethodDecl& method);
   void bindParameter(const clang::ParmVarDecl& parameter, const Operand& argument);
   Value runBody(const clang::FunctionDecl& function);
-  void destroy(const clang::VarDecl& variable, const clang::Expr* source);
+
+  // destructors.cpp
+  void destroyLater(const Operand& object, Cleanups& cleanups);
+  void destroy(const Operand& object);
+  /// Destroys those from `first` on, for a path that leaves their scope.
+  void runCleanups(const Cleanups& cleanups, std::size_t first);
+  /// The same at the end of their scope.
+  void endLives(Cleanups& cleanups, std::size_t first);
+  /// Evaluates an expression whose result is not used.
+  void discard(const clang::Expr* expression);
+  Operand VisitExprWithCleanups(const clang::ExprWithCleanups* whole);
 
   // launch_calls.cpp
   Operand VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* call);
@@ -126,6 +152,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
 
   // statements.cpp
   void execute(const clang::Stmt* statement);
+  void leaveThrough(Exit exit);
   void executeBlock(const clang::CompoundStmt& block);
   void executeIf(const clang::IfStmt& statement);
   void executeSwitch(const clang::SwitchStmt& statement);

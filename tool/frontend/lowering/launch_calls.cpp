@@ -48,33 +48,56 @@ Operand Interpreter::VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* ca
 }
 
 bool Interpreter::launchThroughRuntime(LibraryCall& call) {
-  const bool isConfigured = call.name == "cudaLaunchKernelEx" || call.name == "cudaLaunchKernelExC";
-  const bool isPlain =
-      call.name == "cudaLaunchKernel" || call.name == "cudaLaunchCooperativeKernel";
-  if ((!isConfigured && !isPlain) || call.arguments.size() < (isPlain ? 4 : 2)) return false;
+  constexpr std::int64_t kDim3Size = 12;
+  constexpr std::int64_t kPointerSize = 8;
+  const clang::QualType addresses = machine_.context.getPointerType(machine_.context.VoidPtrTy);
   Launch details{.call = call.expression};
-  if (isPlain) {
+  const auto takeShapes = [&](const Value& configuration, std::int64_t offset) {
+    details.grid = slice(configuration, offset, kDim3Size);
+    details.block = slice(configuration, offset + kDim3Size, kDim3Size);
+  };
+  const auto termAt = [&](const Value& value, std::int64_t offset) {
+    return machine_.term({.type = addresses,
+                          .source = call.expression,
+                          .value = slice(value, offset, kPointerSize)});
+  };
+  Term kernel;
+  Term table;  // Of the arguments' addresses, unless they are passed as they are.
+  if ((call.name == "cudaLaunchKernel" || call.name == "cudaLaunchCooperativeKernel") &&
+      call.arguments.size() >= 4) {
     details.grid = machine_.load(call.arguments[1]).value;
     details.block = machine_.load(call.arguments[2]).value;
+    kernel = call.term(0);
+    table = call.term(3);
+  } else if (call.name == "cudaLaunchKernelEx" || call.name == "cudaLaunchKernelExC") {
+    takeShapes(machine_.load(call.pointee(0)).value, 0);
+    kernel = call.term(1);
+    if (call.name == "cudaLaunchKernelExC") table = call.term(2);
+  } else if (llvm::StringRef(call.name).starts_with("cudaGraph") && !call.arguments.empty() &&
+             recordName(call.arguments.back().type->getPointeeType()) == "cudaKernelNodeParams" &&
+             call.arguments.back().type->getPointeeType().isConstQualified()) {
+    // The function, the two shapes, the bytes of shared memory, and the table.
+    const Value node = machine_.load(call.pointee(call.arguments.size() - 1)).value;
+    takeShapes(node, kPointerSize);
+    kernel = termAt(node, 0);
+    table = termAt(node, 2 * kPointerSize + 2 * kDim3Size);
   } else {
-    constexpr std::int64_t kDim3Size = 12;  // The configuration starts with the two shapes.
-    const Value configuration = machine_.load(call.pointee(0)).value;
-    details.grid = slice(configuration, 0, kDim3Size);
-    details.block = slice(configuration, kDim3Size, kDim3Size);
+    return false;
   }
+
   const auto argument = [&](const clang::ParmVarDecl& parameter, unsigned index) {
-    if (call.name == "cudaLaunchKernelEx") {
+    if (!table.exists()) {
       if (index + 2 >= call.arguments.size()) return Value();
       const Operand value = machine_.load(call.arguments[index + 2]);
       const bool converts = value.type->isRecordType() != parameter.getType()->isRecordType();
       return converts ? Value() : convertTo(machine_, value, parameter.getType()).value;
     }
-    Operand slot = call.pointee(isPlain ? 3 : 2);
-    slot.address = slot.address + machine_.types.sizeOf(slot.type) * index;
+    Operand slot = machine_.pointee(machine_.scalar(table, addresses), call.expression);
+    slot.address = slot.address + kPointerSize * index;
     return machine_.load(Machine::place(machine_.term(slot), parameter.getType(), call.expression))
         .value;
   };
-  launch(call.term(isPlain ? 0 : 1), std::move(details), argument);
+  launch(kernel, std::move(details), argument);
   return true;
 }
 

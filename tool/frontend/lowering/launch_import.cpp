@@ -60,7 +60,8 @@ class Importer {
   /// Two pointers alias where the host derives them from one base, a constant distance apart.
   Term pointer(Term term, const std::string& name, clang::QualType pointee) {
     if (term.exists() && term.is(Op::Constant)) return number(term);
-    if (term.exists() && term.is(Op::Ite) && term[2].equals(0) != term[1].equals(0)) {
+    if (term.exists() && term.is(Op::Ite) &&
+        (term[2].equals(0) != term[1].equals(0) || mayBeAnother(term))) {
       return ite(number(term[0]), pointer(term[1], name, pointee), pointer(term[2], name, pointee));
     }
     if (const clang::FunctionDecl* function = term.exists() ? host_.functionAt(term) : nullptr) {
@@ -75,6 +76,14 @@ class Importer {
     const Term address = device_.memory.declare(std::move(object));
     if (term.exists()) pointers_.emplace_back(term, address);
     return address;
+  }
+
+  /// Notes the buffers that each of the arguments may point to.
+  void countBuffers(llvm::ArrayRef<Value> arguments) {
+    for (const Value& argument : arguments) {
+      if (argument.size() != 1 || !argument[0].term.has(kAddress)) continue;
+      for (const Term buffer : buffersOf(argument[0].term)) ++uses_[buffer];
+    }
   }
 
   /// `known` may have gaps, or be empty.
@@ -137,6 +146,21 @@ class Importer {
   std::vector<Definition> definitions;
 
  private:
+  static Terms buffersOf(Term pointer) {
+    Terms buffers;
+    for (const Target& target : targetsOf(pointer)) {
+      if (target.base.exists() && !llvm::is_contained(buffers, target.base))
+        buffers.push_back(target.base);
+    }
+    return buffers;
+  }
+
+  /// Whether a choice of buffers includes one that is passed for another parameter too.
+  bool mayBeAnother(Term choice) const {
+    return !choice[0].has(kApproximate | kCounter) &&
+           llvm::any_of(buffersOf(choice), [&](Term buffer) { return uses_.lookup(buffer) > 1; });
+  }
+
   static std::string memberName(const std::string& owner, const clang::CXXRecordDecl& record,
                                 const clang::FieldDecl& field) {
     if (!record.isLambda()) return owner + "." + field.getNameAsString();
@@ -150,6 +174,7 @@ class Importer {
   Term path_;  ///< What holds on the host at the launch.
   llvm::DenseMap<Term, Term> terms_;
   std::vector<std::pair<Term, Term>> pointers_;
+  llvm::DenseMap<Term, int> uses_;  ///< Of each buffer, among the arguments.
   int parameters_ = 0;
 };
 
@@ -222,6 +247,7 @@ KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, co
                 model.gridDim, model.gridDimSet},
                launch != nullptr ? launch->grid : none, stated.grid);
   KernelInputs inputs;
+  if (launch != nullptr) importer.countBuffers(launch->arguments);
   for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
     inputs.arguments.push_back(importer.value(launch != nullptr ? launch->arguments[index] : none,
                                               parameter->getType(), parameter->getNameAsString()));

@@ -140,6 +140,10 @@ Operand Interpreter::VisitCastExpr(const clang::CastExpr* cast) {
   const auto* choice = dyn_cast<clang::ConditionalOperator>(cast->getSubExpr()->IgnoreParens());
   if (choice != nullptr && cast->getCastKind() == clang::CK_LValueToRValue)
     return evaluateChoice(choice, false);
+  if (cast->getCastKind() == clang::CK_ToVoid) {
+    discard(cast->getSubExpr());
+    return {};
+  }
   Operand inner = evaluate(cast->getSubExpr());
   switch (cast->getCastKind()) {
     case clang::CK_DerivedToBase:
@@ -151,8 +155,6 @@ Operand Interpreter::VisitCastExpr(const clang::CastExpr* cast) {
     case clang::CK_FunctionToPointerDecay:
     case clang::CK_BuiltinFnToFnPtr:
       return machine_.load(inner);
-    case clang::CK_ToVoid:
-      return {};
     case clang::CK_LValueToRValueBitCast:
       return {.value = machine_.load(inner).value};
     default:

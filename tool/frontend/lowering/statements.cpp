@@ -53,9 +53,11 @@ void Interpreter::execute(const Stmt* statement) {
     case Stmt::ForStmtClass: {
       const auto& loop = *cast<clang::ForStmt>(statement);
       const std::size_t scope = run_.locals.mark();
+      const std::size_t objects = frame_->objects.size();
       execute(loop.getInit());
       executeLoop(loop, loop.getConditionVariableDeclStmt(), loop.getCond(), loop.getBody(),
                   loop.getInc());
+      endLives(frame_->objects, objects);
       return run_.locals.release(scope);
     }
     case Stmt::WhileStmtClass: {
@@ -77,15 +79,16 @@ void Interpreter::execute(const Stmt* statement) {
     case Stmt::DoStmtClass:
       return executeDo(*cast<clang::DoStmt>(statement));
     case Stmt::BreakStmtClass:
-      return run_.jump(frame_->breakTarget, always);
+      return leaveThrough(frame_->onBreak);
     case Stmt::ContinueStmtClass:
-      return run_.jump(frame_->continueTarget, always);
+      return leaveThrough(frame_->onContinue);
     case Stmt::ReturnStmtClass:
       return executeReturn(*cast<clang::ReturnStmt>(statement));
     case Stmt::GotoStmtClass: {
       const clang::LabelDecl* label = cast<clang::GotoStmt>(statement)->getLabel();
       if (llvm::is_contained(frame_->passedLabels, label))
         run_.noteGap("a goto in it jumps backwards", true);
+      if (!frame_->objects.empty()) run_.noteGap("a goto in it may leave an object's scope", true);
       return run_.jump(label, always);
     }
     case Stmt::LabelStmtClass: {
@@ -104,7 +107,7 @@ void Interpreter::execute(const Stmt* statement) {
       return;
     default:
       if (const auto* expression = dyn_cast<Expr>(statement)) {
-        evaluate(expression);
+        discard(expression);
       } else {
         run_.noteGap(
             std::string("it holds a statement of the kind ") + statement->getStmtClassName(), true);
@@ -112,18 +115,18 @@ void Interpreter::execute(const Stmt* statement) {
   }
 }
 
+void Interpreter::leaveThrough(Exit exit) {
+  runCleanups(frame_->objects, exit.survivors);
+  run_.jump(exit.target, machine_.pool.boolean(true));
+}
+
 void Interpreter::executeBlock(const clang::CompoundStmt& block) {
   if (run_.isDead() && run_.jumps.empty()) return;
   const std::size_t scope = run_.locals.mark();
   const std::size_t labels = frame_->passedLabels.size();
+  const std::size_t objects = frame_->objects.size();
   for (const Stmt* statement : block.body()) execute(statement);
-  for (const Stmt* statement : llvm::reverse(block.body())) {
-    const auto* declarations = dyn_cast<clang::DeclStmt>(statement);
-    if (declarations == nullptr || !declarations->isSingleDecl() || run_.isDead()) continue;
-    const auto* variable = dyn_cast<clang::VarDecl>(declarations->getSingleDecl());
-    if (variable != nullptr && variable->hasLocalStorage() && variable->hasInit())
-      destroy(*variable, variable->getInit());
-  }
+  endLives(frame_->objects, objects);
   frame_->passedLabels.truncate(labels);
   run_.locals.release(scope);
 }
@@ -165,25 +168,31 @@ void Interpreter::executeSwitch(const clang::SwitchStmt& statement) {
   }
   run_.path = unmatched;
   run_.jump(otherwise, machine_.pool.boolean(true));
-  const llvm::SaveAndRestore<const void*> breakTarget(frame_->breakTarget, &statement);
+  const llvm::SaveAndRestore onBreak(frame_->onBreak, Exit{&statement, frame_->objects.size()});
   execute(statement.getBody());
   run_.leave(&statement, firstJump, entry, ended);
 }
 
 void Interpreter::executeIteration(const Stmt& loop, llvm::ArrayRef<const Stmt*> body) {
-  const llvm::SaveAndRestore<const void*> breakTarget(frame_->breakTarget, &loop);
-  const llvm::SaveAndRestore<const void*> continueTarget(frame_->continueTarget, &body);
+  const std::size_t objects = frame_->objects.size();
+  const llvm::SaveAndRestore onBreak(frame_->onBreak, Exit{&loop, objects});
+  const llvm::SaveAndRestore onContinue(frame_->onContinue, Exit{&body, objects});
   const Term entry = run_.path;
   const std::size_t firstJump = run_.jumps.size();
   const unsigned ended = run_.endedPaths;
   for (const Stmt* part : body) execute(part);
+  endLives(frame_->objects, objects);
   run_.leave(&body, firstJump, entry, ended);
 }
 
 void Interpreter::executeLoop(const Stmt& statement, const Stmt* declaration, const Expr* test,
                               llvm::ArrayRef<const Stmt*> body, const Expr* step) {
   const auto runTest = [&] {
+    const std::size_t objects = frame_->objects.size();
     execute(declaration);
+    if (frame_->objects.size() > objects)
+      run_.noteGap("a loop's test in it declares an object", true);
+    frame_->objects.truncate(objects);
     return test != nullptr ? conditionOf(test) : machine_.pool.boolean(true);
   };
   const auto runBody = [&] {
@@ -213,6 +222,7 @@ void Interpreter::executeReturn(const clang::ReturnStmt& statement) {
   const Expr* result = statement.getRetValue();
   Value value =
       result != nullptr ? initialValue(result, frame_->function->getReturnType()) : Value();
+  runCleanups(frame_->objects, 0);
   const Term always = machine_.pool.boolean(true);
   if (frame_->returnTarget == run_.kernelEnd()) run_.noteExit(always);
   run_.jump(frame_->returnTarget, always, std::move(value));

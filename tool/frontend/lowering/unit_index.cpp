@@ -4,10 +4,21 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 
+#include "frontend/source/statement_site.h"
+
 namespace crl {
 
 using clang::FunctionDecl;
 using llvm::dyn_cast;
+
+namespace {
+
+bool runsOnDevice(const FunctionDecl& function) {
+  return function.hasAttr<clang::CUDAGlobalAttr>() ||
+         (function.hasAttr<clang::CUDADeviceAttr>() && !function.hasAttr<clang::CUDAHostAttr>());
+}
+
+}  // namespace
 
 UnitIndex::UnitIndex(clang::ASTContext& context) : sources_(context.getSourceManager()) {
   for (const clang::Decl* declaration : context.getTraversalScope()) addDeclaration(*declaration);
@@ -45,10 +56,18 @@ void UnitIndex::addFunction(const FunctionDecl& function) {
     kernel.written = written;
     if (!definition->isDependentContext() && definition->hasBody())
       kernel.instances.push_back(definition);
-  } else if (!definition->isDependentContext() && (!definition->hasAttr<clang::CUDADeviceAttr>() ||
-                                                   definition->hasAttr<clang::CUDAHostAttr>())) {
-    addUses(*definition);
   }
+  if (!definition->isDependentContext() && (!runsOnDevice(*definition) || holdsLaunch(*definition)))
+    addUses(*definition);
+}
+
+bool UnitIndex::holdsLaunch(const FunctionDecl& function) {
+  const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  const FunctionDecl* written = pattern != nullptr ? pattern : &function;
+  const auto [entry, isNew] = holdsLaunch_.try_emplace(written);
+  if (isNew)
+    entry->second = anyWithin(written->getBody(), llvm::IsaPred<clang::CUDAKernelCallExpr>);
+  return entry->second;
 }
 
 void UnitIndex::addUses(const FunctionDecl& user) {
@@ -100,7 +119,10 @@ std::vector<Kernel> UnitIndex::kernels() const {
 std::vector<const FunctionDecl*> UnitIndex::entryPoints() const {
   std::vector<const FunctionDecl*> entries;
   for (const FunctionDecl* function : launchers_) {
-    if (usersOf(*function).empty()) entries.push_back(function);
+    // The arguments of a recursive call are not followed, nor those of calls on the device.
+    if (usersOf(*function).empty() || llvm::is_contained(usersOf(*function), function) ||
+        runsOnDevice(*function))
+      entries.push_back(function);
   }
   return entries;
 }

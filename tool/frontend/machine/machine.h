@@ -61,6 +61,8 @@ class Machine {
 
   /// By the result of a multiply-high, the structure that its multiplier is a member of.
   llvm::DenseMap<Term, Operand> multiplierHomes;
+  /// By barrier, the path on which all threads last arrived, and the number of accesses by then.
+  llvm::DenseMap<Term, std::pair<Term, std::size_t>> arrivals;
 
  private:
   /// The start of a private object: most places are, and they need no request.

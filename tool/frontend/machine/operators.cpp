@@ -167,7 +167,12 @@ Term floatConversion(Machine& machine, Term value, QualType from, QualType to) {
   const std::int64_t size = machine.types.sizeOf(to);
   const Term kinds = machine.pool.constant(size * 2 + (to->isRealFloatingType() ? 0 : 1));
   const Term result = machine.pool.operation("a floating-point conversion", {value, kinds});
-  if (fraction && size >= 4) machine.fractions.note(result, *fraction);
+  // A float tells the integers apart up to here.
+  constexpr std::int64_t kLargestExact = 1 << 24;
+  const Interval range = fraction ? fraction->numerator->range : Interval();
+  const bool isRounded =
+      size == 4 && range.boundedAbove() && range.high > kLargestExact && value.has(kVarying);
+  if (fraction && size >= 4 && !isRounded) machine.fractions.note(result, *fraction);
   return result;
 }
 

@@ -1,0 +1,85 @@
+#include "frontend/library/library_table.h"
+#include "frontend/lowering/interpreter.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+/// Null unless destroying an object of this type may run the user's code.
+const clang::CXXRecordDecl* recordToDestroy(clang::QualType type) {
+  if (type->isDependentType() || type.isDestructedType() != clang::QualType::DK_cxx_destructor)
+    return nullptr;
+  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  const clang::CXXDestructorDecl* destructor =
+      Types::hasLayout(record) ? record->getDestructor() : nullptr;
+  return destructor != nullptr && !isLibraryFunction(*destructor) ? record : nullptr;
+}
+
+}  // namespace
+
+void Interpreter::destroyLater(const Operand& object, Cleanups& cleanups) {
+  if (run_.onHost || object.source == nullptr || recordToDestroy(object.type) == nullptr) return;
+  cleanups.push_back(
+      {Machine::place(machine_.addressOf(object), object.type, object.source), run_.path});
+}
+
+void Interpreter::destroy(const Operand& object) {
+  const clang::CXXRecordDecl* record = recordToDestroy(object.type);
+  if (record == nullptr) return;
+  const auto partAt = [&](Term offset, clang::QualType type) {
+    return Machine::place(object.address + offset, type, object.source);
+  };
+  if (const auto* array = machine_.context.getAsConstantArrayType(object.type)) {
+    const clang::QualType element = array->getElementType();
+    return machine_.forEach(array, machine_.pool.constant(array->getSExtSize()), [&](Term index) {
+      destroy(partAt(index * machine_.types.sizeOf(element), element));
+    });
+  }
+  if (record->getDestructor()->isUserProvided()) {
+    callFunction({.machine = machine_,
+                  .expression = object.source,
+                  .callee = record->getDestructor(),
+                  .self = object,
+                  .type = machine_.context.VoidTy});
+  }
+  if (record->isUnion()) return;
+  const auto fields = llvm::to_vector(record->fields());
+  for (const clang::FieldDecl* field : llvm::reverse(fields)) {
+    if (!field->getType()->isReferenceType())
+      destroy(machine_.member(object, *field, object.source));
+  }
+  for (const clang::CXXBaseSpecifier& base : llvm::reverse(record->bases())) {
+    const std::int64_t offset =
+        machine_.types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl());
+    destroy(partAt(machine_.pool.constant(offset), base.getType()));
+  }
+}
+
+void Interpreter::runCleanups(const Cleanups& cleanups, std::size_t first) {
+  for (std::size_t i = cleanups.size(); i-- > first && !run_.isDead();) {
+    const Cleanup cleanup = cleanups[i];
+    run_.branch(beyond(cleanup.path, run_.path), [&] { destroy(cleanup.object); }, [] {});
+  }
+}
+
+void Interpreter::endLives(Cleanups& cleanups, std::size_t first) {
+  runCleanups(cleanups, first);
+  cleanups.truncate(first);
+}
+
+Operand Interpreter::VisitExprWithCleanups(const clang::ExprWithCleanups* whole) {
+  const std::size_t first = frame_->temporaries.size();
+  Operand result = evaluate(whole->getSubExpr());
+  endLives(frame_->temporaries, first);
+  return result;
+}
+
+void Interpreter::discard(const clang::Expr* expression) {
+  const auto* whole = llvm::dyn_cast<clang::ExprWithCleanups>(expression);
+  const std::size_t first = frame_->temporaries.size();
+  const Operand result = evaluate(whole != nullptr ? whole->getSubExpr() : expression);
+  if (expression->isPRValue()) destroyLater(result, frame_->temporaries);
+  endLives(frame_->temporaries, first);
+}
+
+}  // namespace crl
