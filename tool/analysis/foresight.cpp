@@ -69,7 +69,8 @@ Term foreseenPart(Term overlap, Term distance, llvm::function_ref<Term()> fromIn
     });
   };
   const auto isUnfollowed = [&](Term part) {
-    if (part.is(Role::Operation)) return !part.has(kData) && !isPart(part);
+    if (part.is(Role::Operation))
+      return (!part.has(kData) || part->symbol->isDerived) && !isPart(part);
     // Where loaded indices meet, only an argument that shifts one of them matters.
     return part.is(Role::Parameter) && part->symbol->isDerived &&
            (!overlap.has(kData) || shifts(part));

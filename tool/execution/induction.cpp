@@ -219,11 +219,14 @@ class Recurrences {
     // A running count is bounded in ways that its term does not show, whatever the data.
     const auto traits =
         static_cast<std::uint16_t>(isCounting(step) ? kApproximate | kUnknown : kApproximate);
+    // All threads add up the same numbers, so one's sum is tied to another's and to those numbers.
+    const bool isPrefixSum = !step.has(kThread | kBlock | kPlaceholder);
     const auto opaque = [&](Interval range) {
       const Symbol symbol{.role = Role::Operation,
                           .name = "a variable that a loop changes irregularly",
                           .range = range,
-                          .traits = traits};
+                          .traits = traits,
+                          .isDerived = isPrefixSum};
       return pool_.apply(pool_.declare(symbol), arguments);
     };
     if (!part.initial.exists()) return opaque({});

@@ -59,7 +59,7 @@ struct Symbol {
   int index = -1;            ///< The axis of an id, the loop of a counter, else the object.
   std::int64_t width = 0;    ///< Bytes, for loads and parts of values.
   std::uint16_t traits = 0;  ///< Beyond those that the role implies.
-  bool isDerived = false;    ///< A parameter that the host got in a way that we did not follow.
+  bool isDerived = false;    ///< An argument or a sum that is tied to others in unfollowed ways.
 };
 
 enum class Op : std::uint8_t {

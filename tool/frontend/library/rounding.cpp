@@ -27,7 +27,7 @@ Operand roundOff(LibraryCall& call) {
 }
 
 Operand floatExtreme(LibraryCall& call) {
-  const Operand result = commutative(call);
+  Operand result = commutative(call);
   const auto a = fractionAt(call, 0);
   const auto b = fractionAt(call, 1);
   if (!a || !b || !a->isWhole() || !b->isWhole()) return result;

@@ -57,8 +57,10 @@ void Interpreter::destroy(const Operand& object) {
 
 void Interpreter::runCleanups(const Cleanups& cleanups, std::size_t first) {
   for (std::size_t i = cleanups.size(); i-- > first && !run_.isDead();) {
-    const Cleanup cleanup = cleanups[i];
-    run_.branch(beyond(cleanup.path, run_.path), [&] { destroy(cleanup.object); }, [] {});
+    // The object is copied, since its destructor's own locals make the list grow.
+    run_.branch(
+        beyond(cleanups[i].path, run_.path),
+        [this, object = cleanups[i].object] { destroy(object); }, [] {});
   }
 }
 
