@@ -14,6 +14,15 @@
 namespace crl {
 namespace {
 
+/// Clang's CUDA support starts with `#include "cuda.h"`, which nvcc does not, and a project may
+/// have a header of that name. Only the Toolkit has a `crt` folder.
+constexpr llvm::StringRef kToolkitFirst = R"(#ifdef __CUDA_RACE_LINT_HAS_RUNTIME
+#include_next "cuda.h"
+#else
+#include <crt/../cuda.h>
+#endif
+)";
+
 llvm::Error createFile(const std::string& path, llvm::StringRef text) {
   const std::string directory = displayPath(llvm::sys::path::parent_path(path));
   if (const std::error_code error = llvm::sys::fs::create_directories(directory))
@@ -45,9 +54,12 @@ llvm::Expected<std::size_t> exportCompileCommands(const LintRequest& request,
 
   // clang-tidy stops at a missing header, so each that a stand-in replaces gets an empty file.
   const std::string placeholders = absolutePath("missing-headers", realPath(directory));
+  const std::string toolkitFirst = absolutePath("toolkit-first", realPath(directory));
+  if (llvm::Error error = createFile(toolkitFirst + "/cuda.h", kToolkitFirst)) return error;
   llvm::json::Array commands;
   std::ranges::stable_sort(plan->units, {}, &Unit::path);
   for (Unit& unit : plan->units) {
+    unit.flags.quoteDirs.insert(unit.flags.quoteDirs.begin(), toolkitFirst);
     if (!unit.replacedHeaders.empty()) unit.flags.includeDirs.push_back(placeholders);
     for (const std::string& name : unit.replacedHeaders) {
       const std::string placeholder = realPath(placeholders + "/" + name);

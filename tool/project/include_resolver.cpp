@@ -132,7 +132,7 @@ class IncludeResolver::Walk {
     }
     const std::string directory = tree_.directoryWith(include.name, includer);
     if (const std::string found = directory.empty() ? "" : search(directory, include.name);
-        !found.empty()) {
+        !found.empty() && found != includer) {
       // A directory for quoted includes cannot hide a system header by accident.
       (include.angled ? unit_.flags.includeDirs : unit_.flags.quoteDirs).push_back(directory);
       return reach(found);

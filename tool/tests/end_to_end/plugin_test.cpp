@@ -63,6 +63,22 @@ TEST_F(Plugin, ListsACheckForEachRule) {
   EXPECT_EQ(tidy({"--verify-config"}, "IncludeNotes: true").status, 0);
 }
 
+TEST_F(Plugin, AProjectMayNameAHeaderCudaH) {
+  write("src/cuda.h", "#pragma once\n#include <cuda_fp16.h>\nconstexpr int kSlot = 0;\n");
+  write("a.cu", "#include \"cuda.h\"\n__global__ void add(int* p) { p[kSlot] += threadIdx.x; }\n");
+  ASSERT_EQ(lint({"--export-compile-commands=tidy", "a.cu", "--", "-Isrc"}).status, 0);
+  EXPECT_THAT(warningsIn(tidy({"a.cu"})),
+              testing::ElementsAre(HasSubstr("[cuda-race-needs-atomic]")));
+}
+
+TEST_F(Plugin, AWrapperOfAMissingHeaderAddsNoIncludePath) {
+  write("vendors/other_gpu.h", "#include <other_gpu.h>\n");
+  write("a.cu",
+        "#ifdef OTHER\n#include \"vendors/other_gpu.h\"\n#endif\n__global__ void idle() {}\n");
+  exportDatabase();
+  EXPECT_THAT(read("tidy/compile_commands.json"), testing::Not(HasSubstr("vendors")));
+}
+
 TEST_F(Plugin, FindsWhatTheCommandLineFinds) {
   Words files;
   for (const char* folder : {"classic", "idioms", "reports", "rules"}) {

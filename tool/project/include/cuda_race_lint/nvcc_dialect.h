@@ -3,7 +3,7 @@
 #pragma once
 #pragma clang system_header
 
-#include <cuda.h>
+#include "cuda.h"  // In quotes as Clang has it, so that both find the same file.
 
 #define __CUDACC_VER_MAJOR__ (CUDA_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDA_VERSION % 1000 / 10)
@@ -19,6 +19,7 @@
 #endif
 #include <__clang_cuda_runtime_wrapper.h>
 #undef regsPerBlock
+#define __CUDA_RACE_LINT_HAS_RUNTIME
 
 // Only now, or the runtime would bring in <functional>, and names that the user may have taken.
 #define __CUDACC_EXTENDED_LAMBDA__ 1

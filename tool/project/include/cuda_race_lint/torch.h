@@ -58,7 +58,7 @@ struct Allocator {
 };
 Allocator* get();
 }  // namespace CUDACachingAllocator
-void set_device(Argument), device_synchronize();
+void set_device(Argument), MaybeSetDevice(Argument), device_synchronize();
 DeviceIndex current_device();
 DeviceIndex device_count();
 }  // namespace c10::cuda

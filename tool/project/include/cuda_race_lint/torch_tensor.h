@@ -191,7 +191,7 @@ using PackedTensorAccessor64 = GenericPackedTensorAccessor<T, N, Traits, int64_t
 #define CUDA_RACE_LINT_METHODS(X) \
   X(abs) X(contiguous) X(cpu) X(cuda) X(detach) X(expand) X(expand_as) X(grad) X(new_empty) \
   X(new_full) X(new_ones) X(new_zeros) X(pin_memory) X(pow) X(repeat) X(sqrt) X(to) X(toType) \
-  X(type_as) X(view) X(view_as)
+  X(type_as) X(view) X(view_as) X(ceil) X(floor) X(round) X(exp) X(log) X(rsqrt) X(bernoulli)
 #define CUDA_RACE_LINT_IN_PLACE(X) \
   X(add_) X(addmm_) X(clamp_) X(copy_) X(div_) X(fill_) X(index_put_) X(masked_fill_) X(mul_) \
   X(resize_) X(resize_as_) X(squeeze_) X(sub_) X(transpose_) X(unsqueeze_) X(zero_) X(scatter_) \
