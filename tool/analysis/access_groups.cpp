@@ -1,7 +1,9 @@
 #include "analysis/access_groups.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -9,32 +11,99 @@
 #include "model/polynomial.h"
 
 namespace crl {
+namespace {
+
+using Key = std::tuple<int, Term, Term, Term, LoopIds, Terms, bool, bool, std::ptrdiff_t, int>;
+
+/// Equal for accesses that differ at most in what `offset` leaves out of theirs.
+Key keyOf(const KernelModel& model, const Access& access, Term offset, int lastAtomic) {
+  const auto epoch = llvm::partition_point(
+      model.syncs, [&](const Sync& s) { return s.position < access.position; });
+  return {access.object,
+          offset,
+          access.guard,
+          access.inBounds,
+          access.loops,
+          access.selectors,
+          access.writes,
+          access.isAsync,
+          epoch - model.syncs.begin(),
+          access.isAtomic() ? -2 - lastAtomic : lastAtomic};
+}
+
+bool isStride(const Monomial& monomial) {
+  return !monomial.term.has(kVarying | kData | kApproximate | kAddress);
+}
+
+Access hullOf(llvm::ArrayRef<const AccessGroup*> groups, const std::string& multiplier) {
+  Access hull = groups[0]->hull;
+  TermPool& pool = hull.offset.pool();
+  std::vector<Polynomial> gaps;
+  llvm::SetVector<Term> strides;
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+  for (const AccessGroup* group : groups) {
+    const Polynomial& gap = gaps.emplace_back(group->hull.offset - hull.offset);
+    for (const Monomial& monomial : gap.monomials()) strides.insert(monomial.term);
+    begin = std::min(begin, gap.constant());
+    end = std::max(end, gap.constant() + group->hull.width);
+  }
+  hull.offset = hull.offset + begin;
+  hull.width = end - begin;
+  hull.alignment = 1;
+  hull.bits = {};
+  for (const Term stride : strides) {
+    std::int64_t unit = 0;
+    Interval reach{0, 0};
+    for (const Polynomial& gap : gaps) {
+      const std::int64_t multiple = gap.coefficientOf(stride);
+      unit = std::gcd(unit, multiple);
+      reach = {std::min(reach.low, multiple), std::max(reach.high, multiple)};
+    }
+    const Term steps =
+        pool.variable({Role::Counter, multiplier, {0, (reach.high - reach.low) / unit}});
+    hull.offset = hull.offset + stride * (steps * unit + reach.low);
+  }
+  return hull;
+}
+
+}  // namespace
+
+std::vector<AccessFamily> familiesOf(const std::vector<AccessGroup>& groups,
+                                     const KernelModel& model) {
+  constexpr std::size_t kFewGroups = 32;
+  std::vector<AccessFamily> families;
+  std::map<Key, std::size_t> numbers;
+  for (const AccessGroup& group : groups) {
+    std::size_t number = families.size();
+    if (groups.size() > kFewGroups && !group.hull.isAtomic()) {
+      const Term own = Polynomial(group.hull.offset).part(std::not_fn(isStride));
+      number = numbers.try_emplace(keyOf(model, group.hull, own, group.lastAtomic), number)
+                   .first->second;
+    }
+    if (number == families.size()) families.emplace_back();
+    families[number].groups.push_back(&group);
+  }
+  for (AccessFamily& family : families) {
+    if (family.groups.size() > 1)
+      family.hulls = {hullOf(family.groups, "k"), hullOf(family.groups, "k'")};
+  }
+  return families;
+}
 
 std::vector<std::vector<AccessGroup>> groupAccesses(const KernelModel& model) {
   std::vector<std::vector<AccessGroup>> groups(model.objects.size());
-  using Key = std::tuple<int, Term, Term, Term, LoopIds, Terms, bool, bool, std::ptrdiff_t, int>;
   std::map<Key, std::size_t> numbers;
   int lastAtomic = -1;
   for (const Access& access : model.accesses) {
     if (access.guard.isFalse()) continue;
     // An atomic may be part of a hand-off, so it parts the accesses around it.
     if (access.isAtomic()) lastAtomic = access.position;
-    const auto epoch = llvm::partition_point(
-        model.syncs, [&](const Sync& s) { return s.position < access.position; });
     const Term varying = access.offset - Polynomial(access.offset).constant();
-    const Key key{access.object,
-                  varying,
-                  access.guard,
-                  access.inBounds,
-                  access.loops,
-                  access.selectors,
-                  access.writes,
-                  access.isAsync,
-                  epoch - model.syncs.begin(),
-                  access.isAtomic() ? -2 - lastAtomic : lastAtomic};
+    const Key key = keyOf(model, access, varying, lastAtomic);
     std::vector<AccessGroup>& ofObject = groups[access.object];
     const auto [entry, isNew] = numbers.try_emplace(key, ofObject.size());
-    if (isNew) ofObject.push_back({access, {}});
+    if (isNew) ofObject.push_back({access, {}, lastAtomic});
     AccessGroup& group = ofObject[entry->second];
     group.members.push_back(&access);
     Access& hull = group.hull;

@@ -95,18 +95,36 @@ class StoreClassifier {
   }
 
   void pairUp(const std::vector<AccessGroup>& groups) {
-    for (const AccessGroup& stores : groups) {
-      if (!stores.hull.writes) continue;
-      for (const AccessGroup& others : groups) {
+    const std::vector<AccessFamily> families = familiesOf(groups, model_);
+    for (const AccessFamily& stores : families) {
+      if (!stores.whole(0).writes) continue;
+      for (const AccessFamily& others : families) {
         if (isExhausted()) break;
-        if (others.hull.writes && &others < &stores) continue;
+        if (others.whole(1).writes && &others < &stores) continue;
         examine(stores, others, inOneBlock_);
-        if (model_.objects[stores.hull.object].space == Space::Global)
+        if (model_.objects[stores.whole(0).object].space == Space::Global)
           examine(stores, others, inTwoBlocks_);
       }
       if (!isExhausted()) continue;
-      for (const Access* store : stores.members)
-        leaveUndecided(*store, "the kernel has too many pairs of accesses");
+      for (const AccessGroup* group : stores.groups) {
+        for (const Access* store : group->members)
+          leaveUndecided(*store, "the kernel has too many pairs of accesses");
+      }
+    }
+  }
+
+  void examine(const AccessFamily& stores, const AccessFamily& others, Meetings& meetings) {
+    // What `layout` says of a stride that an index multiplies need not hold of a constant multiple.
+    Assumptions used;
+    if (stores.groups.size() * others.groups.size() > 1 &&
+        meetings.areApart(stores.whole(0), others.whole(1), used) && used.empty()) {
+      return;
+    }
+    for (const AccessGroup* group : stores.groups) {
+      for (const AccessGroup* other : others.groups) {
+        if (isExhausted()) return;
+        if (&stores != &others || group <= other) examine(*group, *other, meetings);
+      }
     }
   }
 
