@@ -62,18 +62,12 @@ Term staysInRow(const Access& access) {
 
 Term foreseenPart(Term overlap, Term distance, llvm::function_ref<Term()> fromInput) {
   const Polynomial apart(distance);
-  const auto shifts = [&](Term part) {
-    return llvm::any_of(apart.monomials(), [&](const auto& monomial) {
-      const auto [atom, coefficient] = monomial;
-      return atom == part;
-    });
-  };
   const auto isUnfollowed = [&](Term part) {
     if (part.is(Role::Operation))
       return (!part.has(kData) || part->symbol->isDerived) && !isPart(part);
     // Where loaded indices meet, only an argument that shifts one of them matters.
     return part.is(Role::Parameter) && part->symbol->isDerived &&
-           (!overlap.has(kData) || shifts(part));
+           (!overlap.has(kData) || apart.coefficientOf(part) != 0);
   };
   const auto without = [](Term condition, llvm::function_ref<bool(Term)> test) {
     return exactPart(condition, [&](Term part) { return !sourcesOf(part, test).empty(); });
