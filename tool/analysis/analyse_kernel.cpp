@@ -6,8 +6,8 @@
 #include "analysis/access_groups.h"
 #include "analysis/divergence.h"
 #include "analysis/hazards.h"
-#include "analysis/rewrite_model.h"
-#include "analysis/sensible_launch.h"
+#include "analysis/narrowing/rewrite_model.h"
+#include "analysis/narrowing/sensible_launch.h"
 #include "analysis/witness.h"
 #include "model/limits.h"
 

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "analysis/narrowing.h"
+#include "analysis/narrowing/narrowing.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"

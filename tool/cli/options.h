@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "policy/settings.h"
-#include "project/request.h"
+#include "project/setup/request.h"
 #include "report/report.h"
 
 namespace crl {

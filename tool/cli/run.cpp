@@ -59,9 +59,9 @@ Error settle(Options& options) {
 }
 
 /// One run over the user's files: lint, fix, update the baseline, report.
-class Session {
+class LintRun {
  public:
-  explicit Session(const Options& options) : options_(options) {}
+  explicit LintRun(const Options& options) : options_(options) {}
 
   Expected<ExitStatus> run() {
     if (Error error = checkOutputs(options_)) return error;
@@ -173,7 +173,7 @@ Expected<ExitStatus> run(Options options) {
     options.request.paths = {"."};
   }
   if (Error error = settle(options)) return error;
-  return exports ? exportDatabase(options) : Session(options).run();
+  return exports ? exportDatabase(options) : LintRun(options).run();
 }
 
 }  // namespace crl

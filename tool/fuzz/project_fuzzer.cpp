@@ -4,10 +4,10 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "fuzz/require.h"
-#include "project/compile_flags.h"
-#include "project/exclusions.h"
-#include "project/respelling.h"
-#include "project/source_scan.h"
+#include "project/scanning/exclusions.h"
+#include "project/scanning/respelling.h"
+#include "project/scanning/source_scan.h"
+#include "project/setup/compile_flags.h"
 
 namespace {
 

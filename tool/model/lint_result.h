@@ -23,6 +23,10 @@ struct Problem {
   auto operator<=>(const Problem&) const = default;
 };
 
+inline std::string withRemedy(const std::string& cause, const std::string& remedy) {
+  return remedy.empty() ? cause : cause + "; " + remedy;
+}
+
 /// A translation unit. Headers are listed only when they were parsed on their own.
 struct FileReport {
   std::string path;  ///< Absolute, with symbolic links resolved.

@@ -16,9 +16,8 @@ Gap gapIn(const FileReport& file) {
           total ? "this file was not analysed" : "parts of this file could not be parsed",
           {}};
   for (const Problem& problem : file.problems) {
-    const std::string remedy = problem.remedy.empty() ? "" : "; " + problem.remedy;
-    gap.causes.push_back(
-        {problem.location.file.empty() ? gap.location : problem.location, problem.cause + remedy});
+    gap.causes.push_back({problem.location.file.empty() ? gap.location : problem.location,
+                          withRemedy(problem.cause, problem.remedy)});
   }
   return gap;
 }

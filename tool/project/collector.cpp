@@ -13,7 +13,7 @@ KernelReport skippedReport(const UnseenKernel& kernel) {
   report.name = kernel.name;
   report.location = kernel.location;
   report.status = KernelStatus::Skipped;
-  report.reason = kernel.cause + (kernel.remedy.empty() ? "" : "; " + kernel.remedy);
+  report.reason = withRemedy(kernel.cause, kernel.remedy);
   return report;
 }
 

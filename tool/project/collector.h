@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "project/plan.h"
-#include "project/unit_outcome.h"
+#include "project/parsing/unit_outcome.h"
+#include "project/planning/plan.h"
 
 namespace crl {
 

@@ -8,8 +8,8 @@
 
 #include "files/paths.h"
 #include "files/text_file.h"
-#include "project/planner.h"
-#include "project/prelude.h"
+#include "project/planning/planner.h"
+#include "project/setup/prelude.h"
 
 namespace crl {
 namespace {

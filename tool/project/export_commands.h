@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "project/request.h"
+#include "project/setup/request.h"
 
 namespace crl {
 

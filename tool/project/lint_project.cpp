@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "project/collector.h"
-#include "project/planner.h"
+#include "project/planning/planner.h"
 #include "project/scheduler.h"
 
 namespace crl {

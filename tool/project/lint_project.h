@@ -3,7 +3,7 @@
 #include <llvm/Support/Error.h>
 
 #include "model/lint_result.h"
-#include "project/request.h"
+#include "project/setup/request.h"
 
 namespace crl {
 

@@ -3,9 +3,9 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/xxhash.h>
 
-#include "project/archive.h"
-#include "project/parser.h"
-#include "project/prelude.h"
+#include "project/parsing/parser.h"
+#include "project/setup/prelude.h"
+#include "project/workers/archive.h"
 
 namespace crl {
 namespace {

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "model/analysis_options.h"
-#include "project/cache.h"
-#include "project/progress_bar.h"
-#include "project/request.h"
-#include "project/toolchain.h"
-#include "project/unit_outcome.h"
-#include "project/worker_pool.h"
+#include "project/parsing/unit_outcome.h"
+#include "project/setup/request.h"
+#include "project/setup/toolchain.h"
+#include "project/workers/cache.h"
+#include "project/workers/progress_bar.h"
+#include "project/workers/worker_pool.h"
 
 namespace crl {
 

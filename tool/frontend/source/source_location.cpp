@@ -6,7 +6,8 @@
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/JSON.h>
+#include "files/printable.h"
+#include "files/text_file.h"
 
 namespace crl {
 namespace {
@@ -46,7 +47,8 @@ CharSourceRange writtenRange(clang::SourceRange range, const clang::ASTContext& 
 
 /// Clang counts a byte-order mark as three columns, and editors as none.
 unsigned hiddenColumns(clang::FileID file, unsigned line, const SourceManager& sources) {
-  return line == 1 && sources.getBufferData(file).starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  const bool hasMark = line == 1 && sources.getBufferData(file).starts_with(kByteOrderMark);
+  return hasMark ? kByteOrderMark.size() : 0;
 }
 
 }  // namespace
@@ -75,8 +77,7 @@ std::string textOf(clang::SourceRange range, const clang::ASTContext& context) {
       writtenRange(range, context), context.getSourceManager(), context.getLangOpts());
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(written, words);
-  std::string text = llvm::join(words, " ");
-  if (!llvm::json::isUTF8(text)) text = llvm::json::fixUTF8(text);
+  const std::string text = validUtf8(llvm::join(words, " "));
 
   const auto bytesOfFirst = [&](unsigned characters) {
     std::size_t bytes = 0;
@@ -85,8 +86,8 @@ std::string textOf(clang::SourceRange range, const clang::ASTContext& context) {
     }
     return bytes;
   };
-  if (bytesOfFirst(kLongestText) == text.size()) return text;
-  return text.substr(0, bytesOfFirst(kLongestText - 3)) + "...";
+  const bool fits = bytesOfFirst(kLongestText) == text.size();
+  return fits ? text : text.substr(0, bytesOfFirst(kLongestText - 3)) + "...";
 }
 
 CharSourceRange rangeOf(const Location& location, const clang::ASTContext& context) {

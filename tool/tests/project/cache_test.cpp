@@ -1,4 +1,4 @@
-#include "project/cache.h"
+#include "project/workers/cache.h"
 
 #include <sys/resource.h>
 

@@ -1,4 +1,4 @@
-#include "project/respelling.h"
+#include "project/scanning/respelling.h"
 #include "project/tree_test.h"
 
 namespace crl::test {

@@ -2,11 +2,11 @@
 
 #include <random>
 
-#include "project/archive.h"
-#include "project/compile_flags.h"
-#include "project/respelling.h"
-#include "project/source_scan.h"
-#include "project/unit_outcome.h"
+#include "project/parsing/unit_outcome.h"
+#include "project/scanning/respelling.h"
+#include "project/scanning/source_scan.h"
+#include "project/setup/compile_flags.h"
+#include "project/workers/archive.h"
 #include "support/sandbox.h"
 
 namespace crl::test {

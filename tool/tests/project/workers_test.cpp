@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "project/tree_test.h"
-#include "project/worker_pool.h"
+#include "project/workers/worker_pool.h"
 
 namespace crl::test {
 namespace {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "project/parsing/parse_log.h"
+#include "project/parsing/unit_outcome.h"
+#include "project/setup/unit.h"
+
+namespace crl {
+
+/// Adds to the reports on a unit's kernels all that its parse lost, with cause and remedy.
+UnitOutcome accountForLosses(const Unit& unit, const ParseLog& log,
+                             const clang::SourceManager& sources,
+                             std::vector<KernelReport> kernels);
+
+}  // namespace crl

@@ -1,0 +1,123 @@
+#include "project/parsing/parser_files.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "files/paths.h"
+#include "files/source_text.h"
+#include "files/text_file.h"
+#include "project/scanning/respelling.h"
+
+namespace crl {
+
+using llvm::MemoryBuffer;
+using llvm::vfs::Status;
+
+class ParserFiles::OpenNode : public llvm::vfs::File {
+ public:
+  explicit OpenNode(const Node& node) : node_(node) {}
+
+  llvm::ErrorOr<Status> status() override { return node_.status; }
+  llvm::ErrorOr<std::string> getName() override { return node_.realPath; }
+  llvm::ErrorOr<std::unique_ptr<MemoryBuffer>> getBuffer(const llvm::Twine& /*name*/,
+                                                         int64_t /*size*/, bool /*needsNul*/,
+                                                         bool /*isVolatile*/) override {
+    return MemoryBuffer::getMemBuffer(node_.content->getBuffer(), node_.dependency.path, false);
+  }
+  std::error_code close() override { return {}; }
+
+ private:
+  const Node& node_;
+};
+
+ParserFiles::ParserFiles(std::vector<std::string> systemDirs)
+    : ProxyFileSystem(llvm::vfs::getRealFileSystem()), systemDirs_(std::move(systemDirs)) {}
+
+std::string ParserFiles::addToMemory(llvm::StringRef name, llvm::StringRef bytes) {
+  const auto add = [&](const std::string& path, llvm::sys::fs::file_type type) -> Node& {
+    Node& node = nodes_[path];
+    node.dependency.path = node.realPath = path;
+    node.status = Status(path, llvm::vfs::getNextVirtualUniqueID(), {}, 0, 0, bytes.size(), type,
+                         llvm::sys::fs::all_read);
+    return node;
+  };
+  add(kMemoryDir.str(), llvm::sys::fs::file_type::directory_file);
+  Node& file = add((kMemoryDir + "/" + name).str(), llvm::sys::fs::file_type::regular_file);
+  file.content = MemoryBuffer::getMemBuffer(bytes, file.realPath, false);
+  return file.realPath;
+}
+
+std::vector<Dependency> ParserFiles::dependencies() const {
+  std::vector<Dependency> all;
+  for (const auto& [path, node] : nodes_) {
+    if (!isWithin(path, kMemoryDir)) all.push_back(node.dependency);
+  }
+  return all;
+}
+
+llvm::ErrorOr<Status> ParserFiles::status(const llvm::Twine& path) {
+  return lookUp(path.str()).status;
+}
+
+llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> ParserFiles::openFileForRead(
+    const llvm::Twine& path) {
+  const Node& node = lookUp(path.str());
+  if (!node.status) return node.status.getError();
+  if (!node.content) return std::errc::is_a_directory;
+  return std::make_unique<OpenNode>(node);
+}
+
+const ParserFiles::Node& ParserFiles::lookUp(const std::string& path) {
+  const auto [entry, isNew] = nodes_.try_emplace(path);
+  Node& node = entry->second;
+  if (!isNew) return node;
+  node.dependency = inspect(path);
+  if (node.dependency.kind == Dependency::Kind::Missing) return node;
+  node.status = getUnderlyingFS().status(path);
+  if (node.status && !node.status->isDirectory()) {
+    if (const std::error_code error = read(node)) node.status = error;
+  }
+  return node;
+}
+
+std::error_code ParserFiles::read(Node& node) {
+  const std::string& path = node.dependency.path;
+  // A pipe or a device might never end.
+  if (!node.status->isRegularFile()) return std::make_error_code(std::errc::not_supported);
+  const bool isSystem = llvm::any_of(
+      systemDirs_, [&](llvm::StringRef directory) { return isWithin(path, directory); });
+  auto file = getUnderlyingFS().openFileForRead(path);
+  if (!file) return file.getError();
+  auto content = (*file)->getBuffer(path, -1, true, /*IsVolatile=*/!isSystem);
+  if (!content) return content.getError();
+  const auto name = (*file)->getName();
+  node.realPath = name ? *name : path;
+  node.dependency.content = hashContent(node.realPath, (*content)->getBuffer());
+  node.content = isSystem ? std::move(*content) : respell(node.realPath, (*content)->getBuffer());
+  node.status = Status::copyWithNewSize(*node.status, node.content->getBufferSize());
+  return {};
+}
+
+std::unique_ptr<MemoryBuffer> ParserFiles::respell(const std::string& path, llvm::StringRef text) {
+  text.consume_front(kByteOrderMark);  // Clang would count it as three columns.
+  const Respelling respelling = respellForClang(text);
+  if (!respelling.insertions.empty()) {
+    const SourceText source(respelling.text);
+    for (const std::size_t offset : respelling.insertions) {
+      const unsigned line = source.lineAt(offset);
+      insertions_[{path, line}].insert(offset - source.offsetOf(line, 1) + 1);
+    }
+  }
+  return MemoryBuffer::getMemBufferCopy(respelling.text);
+}
+
+void ParserFiles::restoreColumns(Location& location) const {
+  const auto restore = [&](unsigned line, unsigned& column) {
+    const auto added = insertions_.find({location.file, line});
+    if (added != insertions_.end())
+      column -= std::distance(added->second.begin(), added->second.lower_bound(column));
+  };
+  restore(location.line, location.column);
+  restore(location.endLine, location.endColumn);
+}
+
+}  // namespace crl

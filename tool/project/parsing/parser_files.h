@@ -1,0 +1,53 @@
+#pragma once
+
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "model/location.h"
+#include "project/workers/dependency.h"
+
+namespace crl {
+
+/// The disk as Clang sees it in one worker. Each path is read once and remembered as a dependency,
+/// the user's files are respelt for Clang, and files that exist only in memory can be added.
+class ParserFiles : public llvm::vfs::ProxyFileSystem {
+ public:
+  explicit ParserFiles(std::vector<std::string> systemDirs);
+
+  /// Where to put the files that exist only in memory.
+  static constexpr llvm::StringRef kMemoryDir = "/<cuda-race-lint>";
+  /// Returns the file's path. The bytes must outlive the parse; text needs a NUL after it.
+  std::string addToMemory(llvm::StringRef name, llvm::StringRef bytes);
+
+  std::vector<Dependency> dependencies() const;
+  /// Takes a location in the text that Clang saw to the one in the file.
+  void restoreColumns(Location& location) const;
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+  bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
+
+ private:
+  struct Node {
+    Dependency dependency;
+    llvm::ErrorOr<llvm::vfs::Status> status = std::errc::no_such_file_or_directory;
+    std::string realPath;
+    std::unique_ptr<llvm::MemoryBuffer> content;
+  };
+  class OpenNode;
+
+  const Node& lookUp(const std::string& path);
+  std::error_code read(Node& node);
+  std::unique_ptr<llvm::MemoryBuffer> respell(const std::string& path, llvm::StringRef text);
+
+  std::vector<std::string> systemDirs_;
+  std::map<std::string, Node> nodes_;
+  /// The columns of the bytes that respelling added, by real path and line.
+  std::map<std::pair<std::string, unsigned>, std::set<unsigned>> insertions_;
+};
+
+}  // namespace crl

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+#include "model/kernel_report.h"
+#include "project/parsing/causes.h"
+
+namespace crl {
+
+/// Marks each kernel that reaches code which an error has broken, or whose body an `#if` empties.
+void markPartialKernels(const Causes& causes, std::vector<KernelReport>& reports);
+
+}  // namespace crl

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <vector>
+#include "project/parsing/causes.h"
+#include "project/parsing/unit_outcome.h"
+
+namespace crl {
+
+/// The kernels that stand in the user's files, and that have none of the `reports`.
+std::vector<UnseenKernel> findUnseenKernels(const Causes& causes,
+                                            llvm::ArrayRef<KernelReport> reports);
+
+}  // namespace crl

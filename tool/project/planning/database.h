@@ -1,0 +1,35 @@
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "project/setup/compile_flags.h"
+
+namespace crl {
+
+/// The CUDA entries of a compile_commands.json.
+class Database {
+ public:
+  /// Reads the file `location`, or the database in that directory.
+  static llvm::Expected<Database> load(llvm::StringRef location);
+
+  /// The database in the nearest directory from `directory` up to `root`, or in a build folder
+  /// there. Empty if there is none.
+  static std::string find(llvm::StringRef directory, llvm::StringRef root);
+
+  bool lists(const std::string& path) const { return entries_.contains(path); }
+
+  /// Each distinct way in which a file is compiled. A file that is not listed borrows the flags of
+  /// the nearest one that is, so there is always at least one.
+  llvm::Expected<std::vector<CompileFlags>> flagsFor(const std::string& path) const;
+
+ private:
+  std::string file_;
+  std::map<std::string, std::vector<FlagList>> entries_;  ///< By real path.
+};
+
+}  // namespace crl

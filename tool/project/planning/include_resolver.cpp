@@ -1,0 +1,208 @@
+#include "project/planning/include_resolver.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+
+#include <deque>
+
+#include "files/paths.h"
+#include "files/text_file.h"
+#include "project/setup/prelude.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+
+struct StandIn {
+  StringRef prefix;  ///< Of the headers that it makes up for.
+  StringRef header;
+};
+
+constexpr StringRef kTorch = "cuda_race_lint/torch.h";
+constexpr StandIn kStandIns[] = {
+    {"torch/", kTorch}, {"ATen/", kTorch},     {"c10/", kTorch},
+    {"THC/", kTorch},   {"pybind11/", kTorch}, {"glm/", "cuda_race_lint/glm.h"},
+};
+
+constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", "bit", "compare"};
+
+}  // namespace
+
+std::string textOrNothing(const std::string& path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  std::string text = buffer ? (*buffer)->getBuffer().str() : "";
+  // A kernel then shows in UTF-16 too, so that such a file is refused and not passed over.
+  if (!whyNotText(text).empty()) std::erase(text, '\0');
+  return text;
+}
+
+/// The search through the includes of one unit.
+class IncludeResolver::Walk {
+ public:
+  Walk(IncludeResolver& resolver, const Frontend& frontend, SourceTree& tree, Unit& unit)
+      : resolver_(resolver), frontend_(frontend), tree_(tree), unit_(unit) {}
+
+  void run() {
+    for (const std::string& header : unit_.flags.forcedIncludes) follow({header}, unit_.path);
+    reach(unit_.path);
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      const SourceFacts& facts = resolver_.factsOf(waiting_.front());
+      for (const Include& include : facts.includes) follow(include, waiting_.front());
+      unit_.configuresLibraries |= llvm::any_of(facts.macros, configuresLibraries);
+      needsCxx20_ |= facts.usesConcepts;
+      if (facts.declaresTextureReference) addStandIn("cuda_race_lint/texture_references.h");
+    }
+    // The project's copy of a library, such as CUB, does not mix with the Toolkit's.
+    if (bringsOwnLibrary_) unit_.preludeLayer = std::min(unit_.preludeLayer, 1U);
+    unit_.flags.forcedIncludes.insert(unit_.flags.forcedIncludes.begin(), standIns_.begin(),
+                                      standIns_.end());
+    std::set<std::string> open{unit_.path};
+    listLeadingIncludes(unit_.path, open);
+  }
+
+  bool wantsCxx20() const { return needsCxx20_; }
+
+ private:
+  /// Lists the includes with which a file opens, each after those with which it opens itself.
+  /// False if that stopped early.
+  bool listLeadingIncludes(const std::string& path, std::set<std::string>& open) {
+    const SourceFacts& facts = resolver_.factsOf(path);
+    for (const Include& include :
+         llvm::ArrayRef(facts.includes).take_front(facts.leadingIncludes)) {
+      const std::string found = findUserFile(include, path);
+      if (found.empty() &&
+          (isSystemHeader(include) || unit_.replacedHeaders.contains(include.name))) {
+        if (isSystemHeader(include)) addLeading("#include <" + include.name + ">\n");
+        continue;
+      }
+      // A header that is meant to be read twice, or that leads back here, has to stay in its place.
+      if (found.empty() || open.contains(found) ||
+          (inclusions_[found] > 1 && !resolver_.factsOf(found).hasGuard))
+        return false;
+      const std::string line = "#import \"" + found + "\"\n";
+      if (llvm::is_contained(unit_.leadingIncludes, line)) continue;
+      open.insert(found);
+      if (!listLeadingIncludes(found, open)) return false;
+      open.erase(found);
+      addLeading(line);
+    }
+    return true;
+  }
+
+  void addLeading(const std::string& line) {
+    if (!llvm::is_contained(unit_.leadingIncludes, line)) unit_.leadingIncludes.push_back(line);
+  }
+
+  void reach(const std::string& path) {
+    ++inclusions_[path];
+    if (unit_.reach.insert(path).second) waiting_.push_back(path);
+  }
+
+  std::string search(llvm::ArrayRef<std::string> directories, const std::string& name) {
+    for (const std::string& directory : directories) {
+      const std::string& found = resolver_.probe(directory + "/" + name);
+      if (!found.empty()) return found;
+    }
+    return "";
+  }
+
+  std::string findUserFile(const Include& include, StringRef includer) {
+    if (llvm::sys::path::is_absolute(include.name)) return resolver_.probe(include.name);
+    std::string found;
+    if (!include.angled) {
+      found = search(llvm::sys::path::parent_path(includer).str(), include.name);
+      if (found.empty()) found = search(unit_.flags.quoteDirs, include.name);
+    }
+    if (found.empty()) found = search(unit_.flags.includeDirs, include.name);
+    return found.empty() ? search(unit_.flags.thirdPartyDirs, include.name) : found;
+  }
+
+  void follow(const Include& include, StringRef includer) {
+    if (const std::string found = findUserFile(include, includer); !found.empty()) {
+      bringsOwnLibrary_ |= preludeLayerOf(include.name) > 1 && isSystemHeader(include);
+      return reach(found);
+    }
+    if (isSystemHeader(include)) {
+      unit_.preludeLayer = std::max(unit_.preludeLayer, preludeLayerOf(include.name));
+      needsCxx20_ |= llvm::is_contained(kCxx20Headers, include.name);
+      return;
+    }
+    const std::string directory = tree_.directoryWith(include.name, includer);
+    if (const std::string found = directory.empty() ? "" : search(directory, include.name);
+        !found.empty() && found != includer) {
+      // A directory for quoted includes cannot hide a system header by accident.
+      (include.angled ? unit_.flags.includeDirs : unit_.flags.quoteDirs).push_back(directory);
+      return reach(found);
+    }
+    for (const StandIn& standIn : kStandIns) {
+      if (!StringRef(include.name).starts_with(standIn.prefix)) continue;
+      unit_.replacedHeaders.insert(include.name);
+      addStandIn(standIn.header);
+    }
+  }
+
+  bool isSystemHeader(const Include& include) {
+    return !search(frontend_.systemDirs, include.name).empty();
+  }
+
+  void addStandIn(StringRef header) {
+    if (!standIns_.insert(header.str()).second) return;
+    const std::string path = search(frontend_.systemDirs, header.str());
+    for (const Include& include : resolver_.factsOf(path).includes) {
+      unit_.preludeLayer = std::max(unit_.preludeLayer, preludeLayerOf(include.name));
+    }
+  }
+
+  IncludeResolver& resolver_;
+  const Frontend& frontend_;
+  SourceTree& tree_;
+  Unit& unit_;
+  std::deque<std::string> waiting_;
+  std::set<std::string> standIns_;
+  llvm::StringMap<unsigned> inclusions_;  ///< How many #include lines name each file.
+  bool bringsOwnLibrary_ = false;
+  bool needsCxx20_ = false;
+};
+
+llvm::Expected<Unit> IncludeResolver::makeUnit(const std::string& path, CompileFlags flags,
+                                               SourceTree& tree) {
+  Unit unit;
+  unit.path = path;
+  unit.flags = flags;
+  unit.dialect = toolchain_.extractDialect(unit.flags);
+  llvm::Expected<const Frontend&> frontend = toolchain_.frontendFor(unit.dialect);
+  if (!frontend) return frontend.takeError();
+  Walk walk(*this, *frontend, tree, unit);
+  walk.run();
+  if (!walk.wantsCxx20() || !flags.standard.empty()) return unit;
+  flags.standard = "c++20";
+  return makeUnit(path, std::move(flags), tree);
+}
+
+bool IncludeResolver::definesKernels(const std::string& path) {
+  Verdict& verdict = verdicts_[path];
+  if (!verdict.hasKernels && verdict.wordsTried < kernelWords_.size()) {
+    verdict = {usesAnyOf(textOrNothing(path), kernelWords_), kernelWords_.size()};
+  }
+  return verdict.hasKernels;
+}
+
+const SourceFacts& IncludeResolver::factsOf(const std::string& path) {
+  const auto [entry, isNew] = facts_.try_emplace(path);
+  if (isNew) {
+    entry->second = scanSource(textOrNothing(path));
+    kernelWords_.insert(entry->second.kernelMacros.begin(), entry->second.kernelMacros.end());
+  }
+  return entry->second;
+}
+
+const std::string& IncludeResolver::probe(const std::string& path) {
+  const auto [entry, isNew] = probed_.try_emplace(path);
+  if (isNew && llvm::sys::fs::is_regular_file(path)) entry->second = realPath(path);
+  return entry->second;
+}
+
+}  // namespace crl

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Error.h>
+
+#include <set>
+#include <string>
+
+#include "project/scanning/source_scan.h"
+#include "project/scanning/source_tree.h"
+#include "project/setup/toolchain.h"
+#include "project/setup/unit.h"
+
+namespace crl {
+
+/// Empty for a file that cannot be read; parsing it will say why.
+std::string textOrNothing(const std::string& path);
+
+/// Follows #include lines without preprocessing, to learn what a file needs before it is parsed.
+class IncludeResolver {
+ public:
+  explicit IncludeResolver(Toolchain& toolchain) : toolchain_(toolchain) {}
+
+  /// Completes `flags` with the directories of `tree` that hold missing headers, and with stand-ins
+  /// for well-known libraries that are not there either.
+  llvm::Expected<Unit> makeUnit(const std::string& path, CompileFlags flags, SourceTree& tree);
+
+  /// Whether the file has a kernel, be it through a macro of any file that has been followed.
+  bool definesKernels(const std::string& path);
+
+ private:
+  class Walk;
+  struct Verdict {
+    bool hasKernels = false;
+    std::size_t wordsTried = 0;
+  };
+
+  const SourceFacts& factsOf(const std::string& path);
+  /// The real path of a regular file, or empty.
+  const std::string& probe(const std::string& path);
+
+  Toolchain& toolchain_;
+  llvm::StringMap<SourceFacts> facts_;
+  llvm::StringMap<std::string> probed_;
+  llvm::StringMap<Verdict> verdicts_;
+  std::set<std::string> kernelWords_{"__global__"};
+};
+
+}  // namespace crl

@@ -1,0 +1,84 @@
+#include "project/workers/cache.h"
+
+#include <clang/Basic/Version.h>
+#include <dlfcn.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/BLAKE3.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+#include <llvm/Support/xxhash.h>
+
+#include "project/workers/archive.h"
+
+namespace crl {
+
+Cache::Cache(std::string directory, std::string producer, std::uint64_t capacity)
+    : directory_(std::move(directory)), producer_(std::move(producer)), capacity_(capacity) {}
+
+std::string Cache::defaultDirectory() {
+  llvm::SmallString<128> path;
+  return llvm::sys::path::cache_directory(path) ? (path + "/cuda-race-lint").str() : "";
+}
+
+std::string Cache::thisBuild() {
+  const auto executable = llvm::MemoryBuffer::getFile("/proc/self/exe", false, false);
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&clang::getClangFullVersion), &library);
+  llvm::sys::fs::file_status status;
+  if (library.dli_fname) std::ignore = llvm::sys::fs::status(library.dli_fname, status);
+  return archive::bytesOf(executable ? llvm::xxh3_64bits((*executable)->getBuffer()) : 0,
+                          clang::getClangFullVersion(), status.getSize(),
+                          llvm::sys::toTimeT(status.getLastModificationTime()));
+}
+
+std::string Cache::pathOf(llvm::StringRef recipe) const {
+  llvm::BLAKE3 hash;
+  hash.update(producer_);
+  hash.update(recipe);
+  // Pruning deletes files with this prefix, and no others.
+  return directory_ + "/llvmcache-" + llvm::toHex(hash.final<16>(), /*LowerCase=*/true);
+}
+
+std::optional<Product> Cache::load(llvm::StringRef recipe) {
+  if (!isOn()) return std::nullopt;
+  auto buffer = llvm::MemoryBuffer::getFile(pathOf(recipe), false, false);
+  if (!buffer) return std::nullopt;
+  std::optional<Product> product = Product::unpack(std::move(*buffer));
+  const auto holds = [&](const Dependency& dependency) { return checker_.holds(dependency); };
+  if (!product || !llvm::all_of(product->dependencies(), holds)) return std::nullopt;
+  return product;
+}
+
+bool Cache::hasEntry(llvm::StringRef recipe) const {
+  return isOn() && llvm::sys::fs::exists(pathOf(recipe));
+}
+
+void Cache::store(llvm::StringRef recipe, const Product& product) {
+  if (!isOn() || llvm::sys::fs::create_directories(directory_)) return;
+  bytesStored_ += product.packed().size();
+  // In one step, but without waiting for the disk: the checksum catches what a power cut leaves.
+  llvm::consumeError(llvm::writeToOutput(pathOf(recipe), [&](llvm::raw_ostream& stream) {
+    auto& file = static_cast<llvm::raw_fd_ostream&>(stream);
+    file << product.packed();
+    file.flush();
+    const std::error_code error = file.error();
+    file.clear_error();  // Or a full disk would end the process.
+    return llvm::errorCodeToError(error);
+  }));
+}
+
+void Cache::prune() const {
+  if (bytesStored_ == 0) return;
+  llvm::CachePruningPolicy policy;
+  policy.MaxSizeBytes = capacity_;
+  policy.MaxSizeFiles = 100'000;
+  policy.Expiration = std::chrono::days(30);
+  // Listing the folder would slow down the run after a small edit, so such a run seldom does.
+  if (bytesStored_ > capacity_ / 1024) policy.Interval = std::chrono::seconds(0);
+  llvm::pruneCache(directory_, policy);
+}
+
+}  // namespace crl
