@@ -1,12 +1,17 @@
-#include "rules/wording.h"
+#include "rules/rule.h"
 
-namespace crl {
+namespace crl::rules {
+namespace {
 
-Wording wordBenignSameValue(const Subject& subject) {
+Wording word(const Subject& subject) {
   return {"several threads store the same value to " + subject.store +
               ", so their order does not matter",
           "no change is needed on the hardware; a relaxed cuda::atomic_ref store makes it defined "
           "C++ too"};
 }
 
-}  // namespace crl
+}  // namespace
+
+RuleLogic benignSameValue() { return {{Hazard::SameValue}, word}; }
+
+}  // namespace crl::rules

@@ -1,8 +1,9 @@
-#include "rules/wording.h"
+#include "rules/rule.h"
 
-namespace crl {
+namespace crl::rules {
+namespace {
 
-Wording wordDivergentBarrier(const Subject& subject) {
+Wording word(const Subject& subject) {
   const Scope scope = subject.conflict.barrier->scope;
   const char* group = scope == Scope::Warp ? "warp" : "block";
   return {std::string("only some threads of the ") + (scope > Scope::Block ? "grid" : group) +
@@ -10,4 +11,8 @@ Wording wordDivergentBarrier(const Subject& subject) {
           "move the barrier out of the branch, or make the condition the same for all of them"};
 }
 
-}  // namespace crl
+}  // namespace
+
+RuleLogic divergentBarrier() { return {{Hazard::DivergentBarrier}, word}; }
+
+}  // namespace crl::rules

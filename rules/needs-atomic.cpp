@@ -1,10 +1,11 @@
-#include "rules/wording.h"
+#include "rules/rule.h"
 
-namespace crl {
+namespace crl::rules {
+namespace {
 
-Wording wordNeedsAtomic(const Subject& subject) {
+Wording word(const Subject& subject) {
   const Conflict& conflict = subject.conflict;
-  const std::string whole = conflict.store->shape == Shape::Scalar ? "; the value cannot tear" : "";
+  const std::string whole = cannotTear(conflict);
   switch (conflict.hazard) {
     case Hazard::DoubleClaim:
       return {
@@ -34,7 +35,15 @@ Wording wordNeedsAtomic(const Subject& subject) {
   if (conflict.missingHalf == MissingHalf::None) {
     return {message, "make the update one atomic operation, or give each thread its own element"};
   }
-  return {message, wordMissingSync(subject).remedy};
+  return {message, handoffRemedy(conflict)};
 }
 
-}  // namespace crl
+}  // namespace
+
+RuleLogic needsAtomic() {
+  return {{Hazard::LostUpdate, Hazard::DoubleClaim, Hazard::PlainAgainstAtomic, Hazard::NarrowScope,
+           Hazard::PeekBeforeAtomic},
+          word};
+}
+
+}  // namespace crl::rules

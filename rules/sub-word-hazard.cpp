@@ -1,8 +1,9 @@
-#include "rules/wording.h"
+#include "rules/rule.h"
 
-namespace crl {
+namespace crl::rules {
+namespace {
 
-Wording wordSubWordHazard(const Subject& subject) {
+Wording word(const Subject& subject) {
   switch (subject.conflict.hazard) {
     case Hazard::BitFieldUnit:
       return {"a bit-field is stored by rewriting its whole unit, so " + subject.store +
@@ -34,4 +35,12 @@ Wording wordSubWordHazard(const Subject& subject) {
           "let one thread store it, or pack it into one aligned scalar of at most 8 bytes"};
 }
 
-}  // namespace crl
+}  // namespace
+
+RuleLogic subWordHazard() {
+  return {{Hazard::BitFieldUnit, Hazard::PartialUpdate, Hazard::WriteBack, Hazard::SplitStore,
+           Hazard::MixedWidths},
+          word};
+}
+
+}  // namespace crl::rules

@@ -1,14 +1,17 @@
-#include "rules/wording.h"
+#include "rules/rule.h"
 
-namespace crl {
+namespace crl::rules {
+namespace {
 
-Wording wordWordWidthSafe(const Subject& subject) {
-  const bool byData = subject.conflict.keptApartByData;
-  return {std::string(byData ? "unless the data keeps them apart, " : "") +
-              "two threads store different values to " + subject.store +
-              "; the value cannot tear, but which one stays is arbitrary",
+Wording word(const Subject& subject) {
+  return {unlessDataParts(subject.conflict) + "two threads store different values to " +
+              subject.store + "; the value cannot tear, but which one stays is arbitrary",
           "let one thread store it, give each its own element, or pick the winner with atomicMin "
           "or atomicMax"};
 }
 
-}  // namespace crl
+}  // namespace
+
+RuleLogic wordWidthSafe() { return {{Hazard::ArbitraryWinner}, word}; }
+
+}  // namespace crl::rules

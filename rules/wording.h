@@ -16,12 +16,13 @@ struct Wording {
   std::string remedy;
 };
 
-// One source file for each rule.
-Wording wordBenignSameValue(const Subject& subject);
-Wording wordWordWidthSafe(const Subject& subject);
-Wording wordMissingSync(const Subject& subject);
-Wording wordNeedsAtomic(const Subject& subject);
-Wording wordSubWordHazard(const Subject& subject);
-Wording wordDivergentBarrier(const Subject& subject);
+// Phrases that several rules use. Each is empty where it does not apply.
+
+/// To go before a message.
+std::string unlessDataParts(const Conflict& conflict);
+/// To go after a message.
+std::string cannotTear(const Conflict& conflict);
+/// How to complete the hand-off between the two threads.
+std::string handoffRemedy(const Conflict& conflict);
 
 }  // namespace crl

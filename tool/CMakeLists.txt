@@ -10,6 +10,7 @@ endif()
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 
 include(${PROJECT_SOURCE_DIR}/cmake/precompiled_headers.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/generated_sources.cmake)
 
 # One library per folder. It may include only the folders that it is linked to, and theirs:
 # tests/layout checks that against the list that `declare_folder` writes.
@@ -22,15 +23,16 @@ function(declare_folder target folder)
   endforeach()
   list(REMOVE_DUPLICATES visible)
   set_property(GLOBAL PROPERTY visible_to_${target} ${visible})
-  file(APPEND ${PROJECT_BINARY_DIR}/generated/folders.txt "${visible}\n")
+  file(APPEND ${GENERATED_DIR}/folders.txt "${visible}\n")
   use_precompiled_headers(${target} ${ARGN})
 endfunction()
-file(REMOVE ${PROJECT_BINARY_DIR}/generated/folders.txt)
+file(REMOVE ${GENERATED_DIR}/folders.txt)
 
 function(add_folder name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/tool ${PROJECT_SOURCE_DIR})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/tool ${PROJECT_SOURCE_DIR}
+                                            ${GENERATED_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
   declare_folder(${name} ${folder} ${ARGN})
 endfunction()
@@ -62,10 +64,8 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cuda-race-lint)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/project/include
      ${PROJECT_BINARY_DIR}/share/cuda-race-lint/include SYMBOLIC)
 install(DIRECTORY project/include DESTINATION share/cuda-race-lint)
-add_folder(policy policy files)
+add_folder(policy policy files rules)
 add_folder(report report policy)
-include(${PROJECT_SOURCE_DIR}/cmake/generated_sources.cmake)
-target_include_directories(report PUBLIC ${GENERATED_DIR})
 
 add_library(cuda-race-tidy MODULE tidy/module.cpp)
 target_link_libraries(cuda-race-tidy PRIVATE engine policy)

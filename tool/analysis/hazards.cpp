@@ -142,8 +142,9 @@ bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
                                 const Access& other) const {
   const Meeting& meeting = judgement.meeting;
   // A thread that starts by overwriting an element takes it for its own.
-  const bool sharesOnPurpose = (ruleOf(judgement.hazard) == Rule::NeedsAtomic || widening(store)) &&
-                               !dependenceOf(store).isInitialised;
+  const bool sharesOnPurpose =
+      (classOf(judgement.hazard) == StoreClass::NeedsAtomic || widening(store)) &&
+      !dependenceOf(store).isInitialised;
   if (meeting.certainty == Certainty::Certain || sharesOnPurpose ||
       meeting.missingHalf != MissingHalf::None ||
       (!other.writes && model_.objects[store.object].space == Space::Shared)) {

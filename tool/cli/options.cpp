@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
+#include "rules/rule.h"
 
 namespace crl {
 namespace {
@@ -47,9 +48,9 @@ Error addOutput(Options& options, StringRef text) {
   return assign(output.writer, parseFormat(format));
 }
 
-Error eachRule(StringRef list, llvm::function_ref<void(Rule)> visit) {
+Error eachRule(StringRef list, llvm::function_ref<void(const std::string&)> visit) {
   for (const StringRef name : llvm::split(list, ',')) {
-    llvm::Expected<Rule> rule = parseRule(name.trim());
+    llvm::Expected<std::string> rule = parseRule(name.trim());
     if (!rule) return rule.takeError();
     visit(*rule);
   }
@@ -57,12 +58,14 @@ Error eachRule(StringRef list, llvm::function_ref<void(Rule)> visit) {
 }
 
 Error selectRules(Options& options, StringRef list) {
-  std::set<Rule>& rules = options.onlyRules ? *options.onlyRules : options.onlyRules.emplace();
-  return eachRule(list, [&](Rule rule) { rules.insert(rule); });
+  std::set<std::string>& rules =
+      options.onlyRules ? *options.onlyRules : options.onlyRules.emplace();
+  return eachRule(list, [&](const std::string& rule) { rules.insert(rule); });
 }
 
 Error disableRules(Options& options, StringRef list) {
-  return eachRule(list, [&](Rule rule) { options.settings.levels[rule] = std::nullopt; });
+  return eachRule(list,
+                  [&](const std::string& rule) { options.settings.levels[rule] = std::nullopt; });
 }
 
 Error addExclude(Options& options, StringRef glob) {
@@ -235,8 +238,8 @@ std::string helpText() {
     out << "  " << llvm::left_justify(usage, kWidth) << option.help << '\n';
   }
   out << "\nRules:\n";
-  for (const Rule rule : kRules) {
-    out << "  " << llvm::left_justify(nameOf(rule), kWidth) << nameOf(defaultLevelOf(rule)) << '\n';
+  for (const Rule& rule : allRules()) {
+    out << "  " << llvm::left_justify(rule.name, kWidth) << nameOf(rule.defaultLevel()) << '\n';
   }
   out << "\nExit status: 0 for nothing above a note, 1 for a warning or an error, and 2 for\n"
          "bad input or for a file or kernel that could not be analysed.\n";

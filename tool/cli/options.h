@@ -21,12 +21,12 @@ struct Output {
 struct Options {
   bool help = false;
   bool version = false;
-  std::optional<Rule> explain;
+  std::string explain;  ///< A rule's name.
   std::string exportDirectory;
 
   LintRequest request;  ///< Lacks what `settings` holds.
   Settings settings;
-  std::optional<std::set<Rule>> onlyRules;
+  std::optional<std::set<std::string>> onlyRules;
   std::optional<std::string> projectFile;  ///< Empty for none at all.
   bool ignoreBaseline = false;
   std::string newBaseline;

@@ -14,7 +14,7 @@
 #include "policy/suppressions.h"
 #include "project/export_commands.h"
 #include "project/lint_project.h"
-#include "report/rule_page.h"
+#include "rules/rule.h"
 #include "version.h"
 
 namespace crl {
@@ -39,11 +39,11 @@ Error settle(Options& options) {
   }
   if (options.ignoreBaseline) project.baseline.clear();
   if (options.onlyRules) {
-    for (const Rule rule : kRules) {
-      if (!options.onlyRules->contains(rule)) {
-        project.levels[rule] = std::nullopt;
-      } else if (!project.levels[rule]) {
-        project.levels.erase(rule);
+    for (const Rule& rule : allRules()) {
+      if (!options.onlyRules->contains(rule.name)) {
+        project.levels[rule.name] = std::nullopt;
+      } else if (isOff(project.levels, rule.name)) {
+        project.levels.erase(rule.name);
       }
     }
   }
@@ -163,7 +163,7 @@ Expected<ExitStatus> exportDatabase(const Options& options) {
 Expected<ExitStatus> run(Options options) {
   if (options.help) return print(helpText());
   if (options.version) return print("cuda-race-lint " + std::string(kVersion) + "\n");
-  if (options.explain) return print(pageOf(*options.explain));
+  if (!options.explain.empty()) return print(ruleNamed(options.explain)->page);
 
   const bool exports = !options.exportDirectory.empty();
   if (options.request.paths.empty()) {

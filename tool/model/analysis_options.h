@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "model/finding.h"
+#include "model/gpu.h"
 
 namespace crl {
 

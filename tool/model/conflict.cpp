@@ -2,19 +2,32 @@
 
 namespace crl {
 
-Rule ruleOf(Hazard hazard) {
-  if (hazard == Hazard::SameValue) return Rule::BenignSameValue;
-  if (hazard == Hazard::ArbitraryWinner) return Rule::WordWidthSafe;
-  if (hazard <= Hazard::LateStore) return Rule::MissingSync;
-  if (hazard <= Hazard::PeekBeforeAtomic) return Rule::NeedsAtomic;
-  return hazard == Hazard::DivergentBarrier ? Rule::DivergentBarrier : Rule::SubWordHazard;
-}
-
 StoreClass classOf(Hazard hazard) {
-  static constexpr std::array kClasses = {StoreClass::BenignSameValue, StoreClass::WordWidthSafe,
-                                          StoreClass::MissingSync,     StoreClass::NeedsAtomic,
-                                          StoreClass::SubWordHazard,   StoreClass::Undecided};
-  return kClasses[static_cast<std::size_t>(ruleOf(hazard))];
+  using enum Hazard;
+  switch (hazard) {
+    case SameValue:
+      return StoreClass::BenignSameValue;
+    case ArbitraryWinner:
+      return StoreClass::WordWidthSafe;
+    case StaleOrEarlyRead:
+    case LateStore:
+      return StoreClass::MissingSync;
+    case LostUpdate:
+    case DoubleClaim:
+    case PlainAgainstAtomic:
+    case NarrowScope:
+    case PeekBeforeAtomic:
+      return StoreClass::NeedsAtomic;
+    case BitFieldUnit:
+    case PartialUpdate:
+    case WriteBack:
+    case SplitStore:
+    case MixedWidths:
+      return StoreClass::SubWordHazard;
+    case DivergentBarrier:
+      break;
+  }
+  return StoreClass::Undecided;
 }
 
 Level levelOf(const Conflict& conflict) {

@@ -5,7 +5,7 @@
 
 namespace crl {
 
-/// What goes wrong, or does not, where two threads meet. Each belongs to one rule.
+/// What goes wrong, or does not, where two threads meet. A rule reports some of them.
 enum class Hazard : std::uint8_t {
   SameValue,
   ArbitraryWinner,
@@ -24,7 +24,6 @@ enum class Hazard : std::uint8_t {
   DivergentBarrier,
 };
 
-Rule ruleOf(Hazard hazard);
 StoreClass classOf(Hazard hazard);
 
 /// How close the two threads have to be for the conflict.

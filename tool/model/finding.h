@@ -1,17 +1,15 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "model/gpu.h"
 #include "model/location.h"
 #include "model/store_class.h"
 
 namespace crl {
-
-using Dim3 = std::array<std::int64_t, 3>;
 
 struct WitnessThread {
   Dim3 thread{};
@@ -34,6 +32,11 @@ struct Witness {
   std::string element;  ///< Where the threads meet, such as "bins[0]". Empty for a barrier.
 };
 
+/// "thread 3 of block (0, 1) writes 'a[0]'"
+std::string describe(const WitnessThread& thread, const Witness& witness);
+/// "4 blocks of 16x16 threads, n = 3"
+std::string describeLaunch(const Witness& witness);
+
 /// Replaces a range of one file.
 struct Edit {
   Location range;
@@ -52,7 +55,8 @@ struct Note {
 };
 
 struct Finding {
-  Rule rule = Rule::MissingSync;
+  std::string rule;
+  StoreClass harm = StoreClass::Undecided;  ///< What it makes of its store, if it has one.
   Level level = Level::Error;
   Certainty certainty = Certainty::Certain;
   std::string kernel;

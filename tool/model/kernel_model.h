@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/gpu.h"
 #include "model/location.h"
 #include "model/logic.h"
 #include "model/value.h"
@@ -14,9 +15,6 @@ namespace crl {
 
 using Axes = std::array<Term, 3>;
 using LoopIds = llvm::SmallVector<int, 4>;  ///< Outermost first.
-
-inline constexpr std::int64_t kWarpSize = 32;
-inline constexpr std::int64_t kLargestBlock = 1024;
 
 enum class Space : std::uint8_t { Local, Shared, Global };
 enum class Scope : std::uint8_t { Thread, Warp, Block, Device, System };

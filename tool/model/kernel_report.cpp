@@ -28,7 +28,7 @@ auto rankOf(const Finding& finding) {
   for (const Note& note : finding.notes) {
     notes += note.location.file + std::to_string(note.location.line) + note.message;
   }
-  return std::tuple(finding.level, finding.rule, finding.certainty, finding.message, finding.other,
+  return std::tuple(finding.level, finding.harm, finding.certainty, finding.message, finding.other,
                     notes);
 }
 
@@ -46,7 +46,11 @@ void dropRepeats(KernelReport& kernel) {
   const auto place = [](const auto& item) { return std::tie(item.location, item.via); };
   keepGreatest(kernel.stores, place,
                [](const StoreReport& s) { return std::tie(s.storeClass, s.reason, s.text); });
-  keepGreatest(kernel.findings, place, rankOf);
+  // A library's call can be both a store and a barrier.
+  const auto subject = [](const Finding& f) {
+    return std::make_tuple(std::cref(f.location), std::cref(f.via), !f.other);
+  };
+  keepGreatest(kernel.findings, subject, rankOf);
 }
 
 }  // namespace

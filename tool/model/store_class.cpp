@@ -1,4 +1,5 @@
 #include "model/store_class.h"
+#include <array>
 
 namespace crl {
 namespace {
@@ -10,11 +11,6 @@ std::string_view pick(Enum value, Names... names) {
 
 }  // namespace
 
-std::string_view nameOf(Rule rule) {
-  return pick(rule, "benign-same-value", "word-width-safe", "missing-sync", "needs-atomic",
-              "sub-word-hazard", "divergent-barrier");
-}
-
 std::string_view nameOf(StoreClass storeClass) {
   return pick(storeClass, "race-free", "atomic", "benign-same-value", "undecided",
               "word-width-safe", "missing-sync", "needs-atomic", "sub-word-hazard");
@@ -24,13 +20,6 @@ std::string_view nameOf(Level level) { return pick(level, "note", "warning", "er
 
 std::string_view nameOf(Certainty certainty) {
   return pick(certainty, "input-dependent", "certain");
-}
-
-std::optional<Rule> ruleNamed(std::string_view name) {
-  for (const Rule rule : kRules) {
-    if (nameOf(rule) == name) return rule;
-  }
-  return std::nullopt;
 }
 
 }  // namespace crl

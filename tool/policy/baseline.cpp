@@ -74,11 +74,10 @@ void Baseline::keepUnvisited(const Baseline& older, const RunOutcome& outcome,
     }
   }
   for (const auto& [identity, count] : older.counts_) {
-    const std::optional<Rule> rule = ruleNamed(identity.rule);
-    const bool ruleIsOff = rule && levels.contains(*rule) && !levels.at(*rule);
     const bool linted =
         files.contains(identity.file) || kernels.contains({identity.file, identity.kernel});
-    if ((ruleIsOff || !linted) && llvm::sys::fs::exists(root_ + "/" + identity.file)) {
+    if ((isOff(levels, identity.rule) || !linted) &&
+        llvm::sys::fs::exists(root_ + "/" + identity.file)) {
       counts_.emplace(identity, count);
     }
   }

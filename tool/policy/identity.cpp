@@ -12,7 +12,7 @@ Identity identityOf(const Finding& finding, const std::string& root, SourceTexts
   std::string code = validUtf8(sources[finding.location.file].text(finding.location));
   std::erase_if(code, llvm::isSpace);
   return {validUtf8(relativePath(finding.location.file, root)), validUtf8(finding.kernel),
-          std::string(nameOf(finding.rule)), code};
+          finding.rule, code};
 }
 
 Identity identityOf(const Gap& gap, const std::string& root) {

@@ -57,7 +57,7 @@ void readExtents(YamlValue value, std::optional<Dim3>& extents,
 }
 
 void readRuleLevel(YamlValue key, YamlValue value, RuleLevels& levels) {
-  Rule rule{};
+  std::string rule;
   check(key, assign(rule, parseRule(key.text())));
   const std::string level = value.text();
   levels[rule] = levelNamed(level);

@@ -1,11 +1,7 @@
 #include "policy/rule_levels.h"
+#include "rules/rule.h"
 
 namespace crl {
-
-Level defaultLevelOf(Rule rule) {
-  if (rule == Rule::BenignSameValue) return Level::Note;
-  return rule == Rule::WordWidthSafe ? Level::Warning : Level::Error;
-}
 
 std::optional<Level> levelNamed(std::string_view name) {
   for (const Level level : {Level::Note, Level::Warning, Level::Error}) {
@@ -14,26 +10,18 @@ std::optional<Level> levelNamed(std::string_view name) {
   return std::nullopt;
 }
 
-std::string checkNameOf(Rule rule) { return std::string("cuda-race-").append(nameOf(rule)); }
+std::string checkNameOf(const std::string& rule) { return "cuda-race-" + rule; }
 
-std::string ruleNames() {
-  std::string names;
-  for (const Rule rule : kRules) names.append(names.empty() ? "" : ", ").append(nameOf(rule));
-  return names;
+bool isOff(const RuleLevels& levels, const std::string& rule) {
+  return levels.contains(rule) && !levels.at(rule);
 }
 
 void applyRuleLevels(const RuleLevels& levels, std::vector<Finding>& findings) {
-  for (const auto& setting : levels) {
-    const Rule rule = setting.first;
-    const std::optional<Level> level = setting.second;
-    if (!level) {
-      std::erase_if(findings, [&](const Finding& finding) { return finding.rule == rule; });
-      continue;
-    }
-    for (Finding& finding : findings) {
-      const bool lowered = finding.level == Level::Note && defaultLevelOf(rule) != Level::Note;
-      if (finding.rule == rule && !lowered) finding.level = *level;
-    }
+  std::erase_if(findings, [&](const Finding& finding) { return isOff(levels, finding.rule); });
+  for (Finding& finding : findings) {
+    const bool isLowered =
+        finding.level == Level::Note && ruleNamed(finding.rule)->defaultLevel() != Level::Note;
+    if (levels.contains(finding.rule) && !isLowered) finding.level = *levels.at(finding.rule);
   }
 }
 

@@ -10,19 +10,15 @@
 
 namespace crl {
 
-/// The level that the user gave a rule. No level turns the rule off.
-using RuleLevels = std::map<Rule, std::optional<Level>>;
-
-/// The level of a rule's certain findings, unless the user sets another.
-Level defaultLevelOf(Rule rule);
+/// The level that the user gave a rule, by its name. No level turns the rule off.
+using RuleLevels = std::map<std::string, std::optional<Level>>;
 
 std::optional<Level> levelNamed(std::string_view name);
 
 /// A rule's name in clang-tidy and in suppression comments.
-std::string checkNameOf(Rule rule);
+std::string checkNameOf(const std::string& rule);
 
-/// The names of all rules, for a message.
-std::string ruleNames();
+bool isOff(const RuleLevels& levels, const std::string& rule);
 
 /// Drops the findings of rules that are off, and gives the others the level of their rule.
 /// A finding that the analysis lowered to a note stays one.

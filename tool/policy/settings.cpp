@@ -1,13 +1,13 @@
 #include "policy/settings.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include "rules/rule.h"
 
 namespace crl {
 namespace {
 
-constexpr std::int64_t kMostThreads = 1024;
-constexpr Dim3 kLargestBlock = {kMostThreads, kMostThreads, 64};
-constexpr Dim3 kLargestGrid = {0x7FFFFFFF, 0xFFFF, 0xFFFF};
+constexpr Dim3 kWidestBlock = {kLargestBlock, kLargestBlock, 64};
+constexpr Dim3 kWidestGrid = {0x7FFFFFFF, 0xFFFF, 0xFFFF};
 
 llvm::Expected<Dim3> parseDim3(llvm::StringRef text, const Dim3& largest) {
   llvm::SmallVector<llvm::StringRef, 3> parts;
@@ -43,14 +43,14 @@ Settings overlay(Settings project, const Settings& commandLine) {
 }
 
 llvm::Expected<Dim3> parseBlockDim(llvm::StringRef text) {
-  llvm::Expected<Dim3> block = parseDim3(text, kLargestBlock);
-  if (block && (*block)[0] * (*block)[1] * (*block)[2] > kMostThreads) {
+  llvm::Expected<Dim3> block = parseDim3(text, kWidestBlock);
+  if (block && (*block)[0] * (*block)[1] * (*block)[2] > kLargestBlock) {
     return llvm::createStringError("a block has at most 1024 threads, and '" + text + "' has more");
   }
   return block;
 }
 
-llvm::Expected<Dim3> parseGridDim(llvm::StringRef text) { return parseDim3(text, kLargestGrid); }
+llvm::Expected<Dim3> parseGridDim(llvm::StringRef text) { return parseDim3(text, kWidestGrid); }
 
 llvm::Expected<FailOn> parseFailOn(llvm::StringRef text) {
   const std::optional<Level> level = levelNamed(text);
@@ -58,11 +58,14 @@ llvm::Expected<FailOn> parseFailOn(llvm::StringRef text) {
   return llvm::createStringError("expected note, warning, error or never, not '" + text + "'");
 }
 
-llvm::Expected<Rule> parseRule(llvm::StringRef text) {
-  for (const Rule rule : kRules) {
-    if (text == llvm::StringRef(nameOf(rule)) || text == checkNameOf(rule)) return rule;
+llvm::Expected<std::string> parseRule(llvm::StringRef text) {
+  std::vector<std::string> names;
+  for (const Rule& rule : allRules()) {
+    if (text == rule.name || text == checkNameOf(rule.name)) return rule.name;
+    names.push_back(rule.name);
   }
-  return llvm::createStringError("unknown rule '" + text + "'; the rules are " + ruleNames());
+  return llvm::createStringError("unknown rule '" + text + "'; the rules are " +
+                                 llvm::join(names, ", "));
 }
 
 }  // namespace crl

@@ -36,7 +36,8 @@ Settings overlay(Settings project, const Settings& commandLine);
 llvm::Expected<Dim3> parseBlockDim(llvm::StringRef text);
 llvm::Expected<Dim3> parseGridDim(llvm::StringRef text);
 llvm::Expected<FailOn> parseFailOn(llvm::StringRef text);
-llvm::Expected<Rule> parseRule(llvm::StringRef text);
+/// Gives the rule's name, also for that of its check.
+llvm::Expected<std::string> parseRule(llvm::StringRef text);
 
 /// Stores what a parser returned, or passes its error on.
 template <typename Destination, typename Value>

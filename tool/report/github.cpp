@@ -45,7 +45,7 @@ void writeGitHub(const Report& report, llvm::raw_ostream& out) {
       message += "\n" + report.pathOf(note.location) + ":" + std::to_string(note.location.line) +
                  ": " + note.message;
     }
-    annotate(report, out, finding.location, finding.level, nameOf(finding.rule), message);
+    annotate(report, out, finding.location, finding.level, finding.rule, message);
   }
   for (const Gap& gap : report.outcome.gaps) {
     if (!gap.total) continue;

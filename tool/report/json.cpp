@@ -82,7 +82,7 @@ class JsonReport {
   }
 
   void writeFinding(const Finding& finding) {
-    json_.text("rule", nameOf(finding.rule));
+    json_.text("rule", finding.rule);
     json_.text("level", nameOf(finding.level));
     json_.text("certainty", nameOf(finding.certainty));
     json_.text("kernel", finding.kernel);

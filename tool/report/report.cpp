@@ -6,16 +6,6 @@
 #include "files/printable.h"
 
 namespace crl {
-namespace {
-
-std::string spell(const Dim3& id) {
-  std::string x = std::to_string(id[0]);
-  if (id[1] == 0 && id[2] == 0) return x;
-  return "(" + x + ", " + std::to_string(id[1]) + (id[2] == 0 ? "" : ", " + std::to_string(id[2])) +
-         ")";
-}
-
-}  // namespace
 
 std::string Report::pathOf(const Location& location) const {
   return relativePath(location.file, root);
@@ -45,11 +35,6 @@ llvm::Expected<ReportWriter> parseFormat(llvm::StringRef name) {
   if (name == "github") return writeGitHub;
   return llvm::createStringError("expected text, json, sarif, gitlab or github, not '" + name +
                                  "'");
-}
-
-std::string describe(const WitnessThread& thread) {
-  return "thread " + spell(thread.thread) + " of block " + spell(thread.block) + " " +
-         thread.action;
 }
 
 std::string countOf(std::size_t count, const std::string& noun) {

@@ -35,9 +35,6 @@ void writeGitHub(const Report& report, llvm::raw_ostream& out);
 
 llvm::Expected<ReportWriter> parseFormat(llvm::StringRef name);
 
-/// "thread 3 of block (0, 1) writes 'a[0]'"
-std::string describe(const WitnessThread& thread);
-
 /// "1 file", "2 files"
 std::string countOf(std::size_t count, const std::string& noun);
 

@@ -1,10 +1,9 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "policy/identity.h"
-#include "policy/rule_levels.h"
 #include "report/json_writer.h"
 #include "report/report.h"
-#include "report/rule_page.h"
+#include "rules/rule.h"
 #include "version.h"
 
 namespace crl {
@@ -69,19 +68,19 @@ class SarifReport {
     json_.attribute("fullName", "cuda-race-lint " + std::string(kVersion));
     json_.text("version", kVersion);
     json_.text("semanticVersion", kVersion);
-    json_.objects("rules", kRules, [&](Rule rule) {
-      std::string name(nameOf(rule));
+    json_.objects("rules", allRules(), [&](const Rule& rule) {
+      std::string name = rule.name;
       json_.text("id", name);
       std::ranges::replace(name, '-', '_');
       json_.text("name", llvm::convertToCamelFromSnakeCase(name, /*capitalizeFirst=*/true));
-      writeMessage("shortDescription", summaryOf(rule));
-      writeMessage("fullDescription", summaryOf(rule));
+      writeMessage("shortDescription", rule.summary());
+      writeMessage("fullDescription", rule.summary());
       json_.attributeObject("help", [&] {
-        json_.text("text", pageOf(rule));
-        json_.text("markdown", pageOf(rule));
+        json_.text("text", rule.page);
+        json_.text("markdown", rule.page);
       });
       json_.attributeObject("defaultConfiguration",
-                            [&] { json_.text("level", nameOf(defaultLevelOf(rule))); });
+                            [&] { json_.text("level", nameOf(rule.defaultLevel())); });
       json_.attributeObject("properties", [&] {
         json_.attribute("tags", llvm::json::Array{"correctness", "concurrency", "cuda"});
       });
@@ -140,8 +139,9 @@ class SarifReport {
   void writeWitness(const Finding& finding) {
     std::vector<Note> steps;
     for (const Location& call : finding.via) steps.push_back({call, "the call that leads there"});
-    steps.push_back({finding.location, describe(finding.witness.first)});
-    steps.push_back({finding.other.value_or(finding.location), describe(finding.witness.second)});
+    steps.push_back({finding.location, describe(finding.witness.first, finding.witness)});
+    steps.push_back({finding.other.value_or(finding.location),
+                     describe(finding.witness.second, finding.witness)});
     json_.oneObject("threadFlows", [&] {
       json_.objects("locations", steps, [&](const Note& step) {
         json_.attributeObject("location", [&] { writeNote(step); });
@@ -161,14 +161,15 @@ class SarifReport {
   }
 
   void writeResult(const Finding& finding) {
-    json_.text("ruleId", nameOf(finding.rule));
-    json_.attribute("ruleIndex", llvm::find(kRules, finding.rule) - kRules.begin());
+    json_.text("ruleId", finding.rule);
+    json_.attribute("ruleIndex", ruleNamed(finding.rule) - allRules().begin());
     json_.text("level", nameOf(finding.level));
 
     std::vector<Note> related = notesOf(finding);
     std::string message = literal(finding.message) + ".";
     if (finding.other) {
-      related.insert(related.begin(), {*finding.other, describe(finding.witness.second)});
+      related.insert(related.begin(),
+                     {*finding.other, describe(finding.witness.second, finding.witness)});
       message += " See [the other access](1).";
     }
     writeMessage("message", message);

@@ -69,7 +69,7 @@ class TextWriter {
   }
 
   void writeFinding(const Finding& finding) {
-    writeMessage(finding.location, finding.level, finding.message, nameOf(finding.rule));
+    writeMessage(finding.location, finding.level, finding.message, finding.rule);
     // A fix stands under the store if it replaces just that, and otherwise in a note of its own.
     const Edit* edit = finding.fix ? &finding.fix->edits.back() : nullptr;
     const bool inPlace = edit != nullptr && edit->range.file == finding.location.file &&

@@ -9,6 +9,7 @@
 #include "policy/outcome.h"
 #include "policy/project_file.h"
 #include "policy/suppressions.h"
+#include "rules/rule.h"
 
 namespace crl {
 namespace {
@@ -23,10 +24,10 @@ using Outcomes = std::map<std::pair<std::optional<Dim3>, std::optional<Dim3>>, R
 /// Reports the findings of one rule or, without a rule, the kernels that were not analysed.
 class RaceCheck : public clang::tidy::ClangTidyCheck {
  public:
-  RaceCheck(StringRef name, ClangTidyContext* context, std::optional<Rule> rule,
+  RaceCheck(StringRef name, ClangTidyContext* context, std::optional<std::string> rule,
             std::shared_ptr<Outcomes> outcomes)
       : ClangTidyCheck(name, context),
-        rule_(rule),
+        rule_(std::move(rule)),
         outcomes_(std::move(outcomes)),
         includeNotes_(Options.getLocalOrGlobal("IncludeNotes", false)),
         blockDim_(Options.getLocalOrGlobal("BlockDim", "")),
@@ -109,7 +110,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
     }
   }
 
-  std::optional<Rule> rule_;
+  std::optional<std::string> rule_;
   std::shared_ptr<Outcomes> outcomes_;
   bool includeNotes_;
   std::string blockDim_;
@@ -122,14 +123,14 @@ class RaceModule : public clang::tidy::ClangTidyModule {
   void addCheckFactories(clang::tidy::ClangTidyCheckFactories& factories) override {
     // clang-tidy makes new checks for each unit, so the outcomes die with the unit.
     const auto current = std::make_shared<std::weak_ptr<Outcomes>>();
-    const auto add = [&](StringRef checkName, std::optional<Rule> rule) {
+    const auto add = [&](StringRef checkName, const std::optional<std::string>& rule) {
       factories.registerCheckFactory(checkName, [=](StringRef name, ClangTidyContext* context) {
         std::shared_ptr<Outcomes> outcomes = current->lock();
         if (!outcomes) *current = outcomes = std::make_shared<Outcomes>();
         return std::make_unique<RaceCheck>(name, context, rule, outcomes);
       });
     };
-    for (const Rule rule : kRules) add(checkNameOf(rule), rule);
+    for (const Rule& rule : allRules()) add(checkNameOf(rule.name), rule.name);
     add(kNotAnalysedCheck, std::nullopt);
   }
 };

@@ -49,7 +49,6 @@ Operand Interpreter::VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* ca
 
 bool Interpreter::launchThroughRuntime(LibraryCall& call) {
   constexpr std::int64_t kDim3Size = 12;
-  constexpr std::int64_t kPointerSize = 8;
   const clang::QualType addresses = machine_.context.getPointerType(machine_.context.VoidPtrTy);
   Launch details{.call = call.expression};
   const auto takeShapes = [&](const Value& configuration, std::int64_t offset) {

@@ -8,7 +8,6 @@ namespace {
 
 constexpr unsigned kLargestFormula = 80;
 constexpr std::int64_t kDimSize = 4;
-constexpr std::int64_t kPointerSize = 8;
 
 bool isOpaque(Term term) {
   return term.is(Op::Apply) || term.is(Op::Least) || term.has(kAddress) || term.is(Op::BitXor);

@@ -7,7 +7,6 @@ namespace crl {
 namespace {
 
 constexpr std::int64_t kOpaqueSize = 4;
-constexpr std::int64_t kPointerSize = 8;
 /// The elements that an array of unknown extent is given room for.
 constexpr std::int64_t kOpaqueExtent = 1 << 10;
 

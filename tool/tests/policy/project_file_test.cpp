@@ -34,7 +34,7 @@ rules:
   word-width-safe: error
 block-dim: 128
 kernels:
-  ns::blur: {block-dim: [16, 16], grid-dim: "4,2"}
+  blur: {block-dim: [16, 16], grid-dim: "4,2"}
 )");
   ASSERT_TRUE(static_cast<bool>(settings)) << llvm::toString(settings.takeError());
   const std::string root = sandbox_.path();
@@ -45,11 +45,11 @@ kernels:
   EXPECT_EQ(settings->buildDir, root + "/out");
   EXPECT_EQ(settings->baseline, root + "/known.json");
   EXPECT_EQ(settings->failOn.value().level, std::nullopt);
-  EXPECT_EQ(settings->levels, (RuleLevels{{Rule::BenignSameValue, std::nullopt},
-                                          {Rule::WordWidthSafe, Level::Error}}));
+  EXPECT_EQ(settings->levels,
+            (RuleLevels{{"benign-same-value", std::nullopt}, {"word-width-safe", Level::Error}}));
   EXPECT_EQ(settings->analysis.shape.block, (Dim3{128, 1, 1}));
-  EXPECT_EQ(settings->analysis.kernelShapes.at("ns::blur").block, (Dim3{16, 16, 1}));
-  EXPECT_EQ(settings->analysis.kernelShapes.at("ns::blur").grid, (Dim3{4, 2, 1}));
+  EXPECT_EQ(settings->analysis.kernelShapes.at("blur").block, (Dim3{16, 16, 1}));
+  EXPECT_EQ(settings->analysis.kernelShapes.at("blur").grid, (Dim3{4, 2, 1}));
 }
 
 TEST_F(ProjectFile, ReadsAlikeHoweverItWasSaved) {

@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "report/rule_page.h"
 #include "report/snippet.h"
 #include "support/sandbox.h"
 
@@ -21,7 +20,7 @@ class AwkwardText : public testing::Test {
     const std::string name = "a \"b\",%41::\xC3\xA9\xE9\n.cu";
     sandbox_.write(name, "/*\xF0\x9F\x98\x80\x1B\xE9*/ x += 1;\n");
     Finding& finding = outcome_.findings.emplace_back();
-    finding.rule = Rule::NeedsAtomic;
+    finding.rule = "needs-atomic";
     finding.location = {sandbox_.path(name), 1, 12, 1, 18};
     finding.message = "'f[0](1){0}' 100% \x1B[2J \xE9";
   }
@@ -79,14 +78,6 @@ TEST(Snippet, CutsAVeryLongLine) {
   const Snippet snippet = snippetOf(padding + "x++" + padding, {"", 1, 5001, 1, 5004});
   EXPECT_LT(snippet.text.size(), 400);
   EXPECT_EQ(snippet.text.substr(snippet.indent, snippet.width), "x++");
-}
-
-TEST(RulePages, EachRuleHasOneWithASummary) {
-  for (const Rule rule : kRules) {
-    EXPECT_THAT(pageOf(rule).str(), StartsWith("# " + std::string(nameOf(rule)) + "\n"));
-    EXPECT_THAT(summaryOf(rule), testing::EndsWith("."));
-    EXPECT_LT(summaryOf(rule).size(), 1024);
-  }
 }
 
 }  // namespace

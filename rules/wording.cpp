@@ -1,0 +1,35 @@
+#include "rules/wording.h"
+
+namespace crl {
+
+std::string unlessDataParts(const Conflict& conflict) {
+  return conflict.keptApartByData ? "unless the data keeps them apart, " : "";
+}
+
+std::string cannotTear(const Conflict& conflict) {
+  return conflict.store->shape == Shape::Scalar ? "; the value cannot tear" : "";
+}
+
+std::string handoffRemedy(const Conflict& conflict) {
+  const std::string fence =
+      conflict.distance == Distance::OtherBlock ? "__threadfence()" : "__threadfence_block()";
+  std::string release = "the release is missing: call " + fence +
+                        " between the access and the atomic that signals it";
+  std::string acquire =
+      "the acquire is missing: call " + fence + " between seeing the signal and the access";
+  switch (conflict.missingHalf) {
+    case MissingHalf::Release:
+      return release;
+    case MissingHalf::Acquire:
+      return acquire;
+    case MissingHalf::Both:
+      return release + "; and " + acquire;
+    case MissingHalf::Wait:
+      return "wait for the asynchronous copy, and pass a barrier after that, before the read";
+    case MissingHalf::None:
+      break;
+  }
+  return "";
+}
+
+}  // namespace crl
