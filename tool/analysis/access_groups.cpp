@@ -35,7 +35,8 @@ bool isStride(const Monomial& monomial) {
   return !monomial.term.has(kVarying | kData | kApproximate | kAddress);
 }
 
-Access hullOf(llvm::ArrayRef<const AccessGroup*> groups, const std::string& multiplier) {
+/// Each thread chooses its own multiples.
+std::array<Access, 2> hullsOf(llvm::ArrayRef<const AccessGroup*> groups) {
   Access hull = groups[0]->hull;
   TermPool& pool = hull.offset.pool();
   std::vector<Polynomial> gaps;
@@ -52,6 +53,7 @@ Access hullOf(llvm::ArrayRef<const AccessGroup*> groups, const std::string& mult
   hull.width = end - begin;
   hull.alignment = 1;
   hull.bits = {};
+  std::array hulls{hull, hull};
   for (const Term stride : strides) {
     std::int64_t unit = 0;
     Interval reach{0, 0};
@@ -60,11 +62,12 @@ Access hullOf(llvm::ArrayRef<const AccessGroup*> groups, const std::string& mult
       unit = std::gcd(unit, multiple);
       reach = {std::min(reach.low, multiple), std::max(reach.high, multiple)};
     }
-    const Term steps =
-        pool.variable({Role::Counter, multiplier, {0, (reach.high - reach.low) / unit}});
-    hull.offset = hull.offset + stride * (steps * unit + reach.low);
+    for (Access& ofThread : hulls) {
+      const Term steps = pool.variable({Role::Counter, "k", {0, (reach.high - reach.low) / unit}});
+      ofThread.offset = ofThread.offset + stride * (steps * unit + reach.low);
+    }
   }
-  return hull;
+  return hulls;
 }
 
 }  // namespace
@@ -85,8 +88,7 @@ std::vector<AccessFamily> familiesOf(const std::vector<AccessGroup>& groups,
     families[number].groups.push_back(&group);
   }
   for (AccessFamily& family : families) {
-    if (family.groups.size() > 1)
-      family.hulls = {hullOf(family.groups, "k"), hullOf(family.groups, "k'")};
+    if (family.groups.size() > 1) family.hulls = hullsOf(family.groups);
   }
   return families;
 }

@@ -8,6 +8,7 @@
 #include "analysis/hazards.h"
 #include "analysis/narrowing/rewrite_model.h"
 #include "analysis/narrowing/sensible_launch.h"
+#include "analysis/polling.h"
 #include "analysis/witness.h"
 #include "model/limits.h"
 

@@ -5,17 +5,6 @@
 
 namespace crl {
 
-namespace {
-
-/// Whether `term` is a minimum, or for a negative `sign` a maximum.
-bool isExtreme(Term term, std::int64_t sign) {
-  if (!term.is(Op::Ite)) return false;
-  const Term gap = (term[1] - term[2]) * (sign > 0 ? 1 : -1);
-  return term[0] == le(gap, 0) || term[0] == lt(gap, 0);
-}
-
-}  // namespace
-
 Bounds::Bounds(Term known) {
   for (const Term literal : conjunctsOf(known)) {
     if (literal.is(Op::AtMostZero) || literal.is(Op::IsZero)) inequalities_.push_back(literal[0]);

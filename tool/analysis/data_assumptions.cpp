@@ -9,16 +9,6 @@
 namespace crl {
 namespace {
 
-/// The arguments of an `AtomicResult`.
-enum Argument : std::uint8_t {
-  kOffset,
-  kOperand,
-  kComparand,
-  kThreadIds,
-  kBlockIds = 6,
-  kCounters = 9
-};
-
 const Access* originOf(const KernelModel& model, Term result) {
   const auto found = llvm::find_if(model.accesses, [&](const Access& access) {
     return access.isAtomic() && access.result->symbol == result->symbol;
@@ -27,9 +17,8 @@ const Access* originOf(const KernelModel& model, Term result) {
 }
 
 Term sameArguments(Term a, Term b, std::size_t begin, std::size_t end) {
-  Terms equal;
-  for (std::size_t i = begin; i < end; ++i) equal.push_back(eq(a[i], b[i]));
-  return allOf(a.pool(), equal);
+  if (begin >= end) return a.pool().boolean(true);
+  return allEqual(a->operands.slice(begin, end - begin), b->operands.slice(begin, end - begin));
 }
 
 /// The condition that two results come from one counter with no reset between them. Null if
@@ -37,7 +26,7 @@ Term sameArguments(Term a, Term b, std::size_t begin, std::size_t end) {
 Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
                  const Access& second) {
   const auto direction = [](const Access& add) {
-    const Term amount = add.result[kOperand];
+    const Term amount = add.result[kAtomicOperand];
     return amount->presumedLow >= 0 ? 1 : -static_cast<int>(amount->range.high <= 0);
   };
   std::size_t resetLevels = 0;
@@ -46,7 +35,7 @@ Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
     if (other.atomic == first.atomic) {
       const bool agrees = first.atomic == AtomicOp::Add
                               ? direction(other) == direction(first) && direction(first) != 0
-                              : other.result[kComparand] == first.result[kComparand];
+                              : other.result[kAtomicComparand] == first.result[kAtomicComparand];
       if (!agrees) return {};
     } else if (other.isAtomic() ||
                (other.position < first.position) != (other.position < second.position)) {
@@ -59,35 +48,36 @@ Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
     }
   }
   Term same =
-      eq(a[kOffset], b[kOffset]) &&
-      sameArguments(a, b, kCounters,
-                    std::min({kCounters + resetLevels, a->operands.size(), b->operands.size()}));
+      eq(a[kAtomicOffset], b[kAtomicOffset]) &&
+      sameArguments(
+          a, b, kAtomicCounters,
+          std::min({kAtomicCounters + resetLevels, a->operands.size(), b->operands.size()}));
   if (model.objects[first.object].space == Space::Shared)
-    same = same && sameArguments(a, b, kBlockIds, kCounters);
+    same = same && sameArguments(a, b, kAtomicBlockIds, kAtomicCounters);
   return same;
 }
 
 /// An `atomicInc` with a small limit goes round a ring, unless it counts the blocks.
 bool wrapsEarly(const KernelModel& model, Term result, AtomicOp operation) {
-  const Term limit = result[kComparand];
+  const Term limit = result[kAtomicComparand];
   const auto isCounted = [&](Term blocks) { return limit == blocks || limit == blocks - 1; };
-  return operation == AtomicOp::Add && limit != result[kOperand] &&
+  return operation == AtomicOp::Add && limit != result[kAtomicOperand] &&
          limit->range.high < kLargestBlock - 1 && !isCounted(model.blocksPerGrid()) &&
          llvm::none_of(model.gridDim, isCounted);
 }
 
 Term keptApart(Term a, Term b, AtomicOp operation) {
   if (operation == AtomicOp::Add) {
-    const bool rises = a[kOperand]->presumedLow >= 0;
+    const bool rises = a[kAtomicOperand]->presumedLow >= 0;
     const auto precedes = [&](Term x, Term y) {
-      return rises ? le(x + x[kOperand], y) : le(y, x + x[kOperand]);
+      return rises ? le(x + x[kAtomicOperand], y) : le(y, x + x[kAtomicOperand]);
     };
     return precedes(a, b) || precedes(b, a);
   }
   const auto wins = [&](Term x) {
-    return operation == AtomicOp::Exchange ? ne(x, x[kOperand]) : eq(x, x[kComparand]);
+    return operation == AtomicOp::Exchange ? ne(x, x[kAtomicOperand]) : eq(x, x[kAtomicComparand]);
   };
-  return !(wins(a) && wins(b) && eq(a[kComparand], b[kComparand]));
+  return !(wins(a) && wins(b) && eq(a[kAtomicComparand], b[kAtomicComparand]));
 }
 
 }  // namespace
@@ -106,9 +96,9 @@ Term uniqueTickets(const KernelModel& model, Term query) {
       }
       const Term counter = sameCounter(model, a, b, *first, *second);
       if (!counter.exists()) continue;
-      const Term isOne = first == second ? sameArguments(a, b, kThreadIds, a->operands.size())
+      const Term isOne = first == second ? sameArguments(a, b, kAtomicThreadIds, a->operands.size())
                                          : query.pool().boolean(false);
-      if (first->atomic == AtomicOp::Add && a[kOperand]->presumedLow >= 0)
+      if (first->atomic == AtomicOp::Add && a[kAtomicOperand]->presumedLow >= 0)
         facts.push_back(ge(a, 0) && ge(b, 0));
       facts.push_back(implies(counter && !isOne, keptApart(a, b, first->atomic)));
     }

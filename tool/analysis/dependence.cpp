@@ -70,7 +70,8 @@ Uses usesOf(const KernelModel& model, Term load) {
   for (const Access& access : model.accesses) {
     if (!access.writes) continue;
     const bool isOnIt = access.object == load->symbol->index && readsBytesOf(load, access);
-    if (isOnIt && access.atomic == AtomicOp::CompareExchange && contains(access.result[2], load)) {
+    if (isOnIt && access.atomic == AtomicOp::CompareExchange &&
+        contains(access.result[kAtomicComparand], load)) {
       uses.isCompared = true;
       continue;
     }
@@ -113,7 +114,7 @@ std::vector<Dependence> dependencesOf(const KernelModel& model) {
       dependence.raisesFlag |= found.guardsCommonStoreElsewhere;
     }
     if (store.atomic == AtomicOp::CompareExchange) {
-      for (const Term load : collect(store.result[2], kData, [](Term t) {
+      for (const Term load : collect(store.result[kAtomicComparand], kData, [](Term t) {
              return t.is(Role::Memory) || t.is(Role::Forwarded);
            })) {
         uses(load);

@@ -11,11 +11,11 @@ struct Dependence {
   // Of a store.
   bool keepsBits = false;           ///< It writes back bits that it read.
   bool valueFromOld = false;        ///< Its value depends on the bytes that it overwrites.
-  bool isInitialised = false;       ///< The thread has filled those bytes itself before.
-  bool readsBeforeBarrier = false;  ///< A barrier of the block lies between that read and it.
   bool guardedByOld = false;        ///< So does its guard, which encloses no barrier.
-  bool isClaim = false;             ///< That test guards more than stores of a common value.
-  bool raisesFlag = false;          ///< That test also guards a store of a constant elsewhere.
+  bool isInitialised = false;       ///< The thread has filled those bytes itself before.
+  bool readsBeforeBarrier = false;  ///< A barrier of the block lies between the read and it.
+  bool isClaim = false;  ///< The test of the old value guards more than stores of a common value.
+  bool raisesFlag = false;  ///< That test also guards a store of a constant elsewhere.
 
   // Of a plain read.
   bool seedsCompareExchange = false;

@@ -49,8 +49,7 @@ std::string approximationIn(Term term) {
   });
   if (causes.empty()) return kBeyondBudget;
   const Symbol& cause = *causes[0]->symbol;
-  const bool isDescribed =
-      cause.name.find(' ') != std::string::npos && !cause.name.starts_with("asm");
+  const bool isDescribed = cause.role == Role::Unknown || cause.isReason;
   return "it depends on " + (isDescribed ? cause.name : "arithmetic that is not on integers");
 }
 

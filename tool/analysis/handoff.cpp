@@ -2,37 +2,24 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "analysis/polling.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 
 namespace crl {
 namespace {
 
-bool dependsOn(Term condition, const Access& read) {
-  const Symbol* symbol = read.result.is(Op::Apply) ? read.result->symbol : nullptr;
-  return symbol != nullptr &&
-         !collect(condition, kWritten, [&](Term t) { return t->symbol == symbol; }).empty();
-}
-
-/// The end of the loop that does nothing but wait on `read`.
-const Sync* spinOn(const KernelModel& model, const Access& read) {
-  const auto spin = llvm::find_if(model.syncs, [&](const Sync& sync) {
-    return sync.kind == SyncKind::Spin && sync.position > read.position &&
-           dependsOn(sync.condition, read);
-  });
-  return spin != model.syncs.end() ? &*spin : nullptr;
-}
-
 /// Whether `access` is made only where a compare-and-swap has failed to take its lock.
 bool isAfterFailure(const Access& access, const Access& attempt) {
   const Term old = attempt.result;
-  return attempt.atomic == AtomicOp::CompareExchange && old[1] != old[2] &&
-         follows(ne(old, old[2]), access.guard);
+  return attempt.atomic == AtomicOp::CompareExchange &&
+         old[kAtomicOperand] != old[kAtomicComparand] &&
+         follows(ne(old, old[kAtomicComparand]), access.guard);
 }
 
 /// Whether `access` is for the holder of a ticket that some block has yet to follow.
 bool isByEarlyTicket(const KernelModel& model, const Access& access, const Access& counter) {
-  if (counter.atomic != AtomicOp::Add || !counter.result[1].equals(1) ||
+  if (counter.atomic != AtomicOp::Add || !counter.result[kAtomicOperand].equals(1) ||
       counter.offset.has(kVarying))
     return false;
   return llvm::any_of(conjunctsOf(access.guard), [&](Term literal) {
@@ -43,42 +30,11 @@ bool isByEarlyTicket(const KernelModel& model, const Access& access, const Acces
   });
 }
 
-bool isReadModifyWrite(const Access& access) {
+bool swaps(const Access& access) {
   return access.atomic == AtomicOp::CompareExchange || access.atomic == AtomicOp::Exchange;
 }
 
 }  // namespace
-
-void promotePolledFlags(KernelModel& model) {
-  std::set<int> flags;
-  for (const Access& read : model.accesses) {
-    if (!read.reads || (!read.isVolatile && !read.isAtomic())) continue;
-    const auto sharesLoop = [&](const Sync& sync) {
-      return sync.kind == SyncKind::Barrier && !read.loops.empty() &&
-             llvm::is_contained(sync.loops, read.loops.back());
-    };
-    const auto fencesIt = [&](const Sync& sync) {
-      return sync.kind == SyncKind::Fence && dependsOn(sync.guard, read);
-    };
-    const auto retries = [&](const Access& store) {
-      return store.writes && store.isVolatile && store.object == read.object &&
-             store.loops == read.loops;
-    };
-    const bool isPolled = spinOn(model, read) != nullptr &&
-                          llvm::none_of(model.syncs, sharesLoop) &&
-                          llvm::none_of(model.accesses, retries);
-    if (isPolled || llvm::any_of(model.syncs, fencesIt)) {
-      flags.insert(read.object);
-    }
-  }
-  for (Access& access : model.accesses) {
-    if (!access.isVolatile || access.isAtomic() || !flags.contains(access.object)) continue;
-    if (access.writes && (!access.valueLoads.empty() || access.shape != Shape::Scalar)) continue;
-    access.atomic = access.writes ? AtomicOp::Store : AtomicOp::Load;
-    access.scope = Scope::System;
-    if (access.writes) access.result = access.offset;
-  }
-}
 
 bool isByTicketHolder(const Access& store, const Access& counter) {
   return counter.atomic == AtomicOp::Add &&
@@ -93,8 +49,7 @@ Handoffs::Handoffs(ThreadPair& pair, Solver& solver)
       model_(pair.model),
       solver_(solver),
       scope_(pair.inOneBlock ? Scope::Block : Scope::Device) {
-  perhaps_ = truth(model_.pool->variable(
-      {Role::Unknown, "a hand-off between threads that could not be followed", {0, 1}}));
+  perhaps_ = doubt(*model_.pool, "a hand-off between threads that could not be followed");
   for (const Access& access : model_.accesses) {
     // Each block has a shared flag of its own.
     if (!access.isAtomic() ||
@@ -164,7 +119,7 @@ bool Handoffs::takes(const Acquire& acquire, const Access& access) const {
   if (dependsOn(access.guard, read)) {
     const bool isLeaders = !alsoDoes(read, access) && acquire.end == &read;
     if (isLeaders && pair_.inOneBlock) return false;
-    return read.atomic != AtomicOp::Add || read.result[1].equals(0) ||
+    return read.atomic != AtomicOp::Add || read.result[kAtomicOperand].equals(0) ||
            isByTicketHolder(access, read);
   }
   return acquire.end != &read && reaches(*acquire.end, access, *acquire.end);
@@ -200,12 +155,11 @@ void Handoffs::consider(Side giver, Side taker, Result& result) {
         continue;
       }
       const Acquire* held = heldAt(giver.access, read.object);
-      const bool isLock =
-          isReadModifyWrite(read) && llvm::any_of(acquires_, [&](const Acquire& own) {
-            return own.read->object == read.object && isReadModifyWrite(*own.read) &&
-                   (takes(own, *release) ||
-                    (own.end != own.read && reaches(*own.end, *release, *own.end)));
-          });
+      const bool isLock = swaps(read) && llvm::any_of(acquires_, [&](const Acquire& own) {
+                            return own.read->object == read.object && swaps(*own.read) &&
+                                   (takes(own, *release) ||
+                                    (own.end != own.read && reaches(*own.end, *release, *own.end)));
+                          });
       // A lock orders only what both threads do while they hold it.
       if (isLock && (held == nullptr || heldAt(taker.access, read.object) == nullptr)) continue;
       const bool counts = release->atomic == AtomicOp::Add || release->atomic == AtomicOp::Other;

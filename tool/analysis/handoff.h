@@ -6,9 +6,6 @@
 
 namespace crl {
 
-/// Makes the volatile accesses of a flag that is polled count as relaxed atomics.
-void promotePolledFlags(KernelModel& model);
-
 /// Ordering by release and acquire: flags, locks, turns and last-block tickets.
 class Handoffs {
  public:

@@ -13,7 +13,7 @@ namespace crl {
 namespace {
 
 Terms variablesOf(Term term) {
-  return collect(term, kVarying, [](Term t) { return t.is(Op::Apply) && t->operands.empty(); });
+  return collect(term, kVarying, [](Term t) { return t.isVariable(); });
 }
 
 bool mentionsAny(Term term, llvm::ArrayRef<Term> variables) {

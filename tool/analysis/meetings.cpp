@@ -48,12 +48,6 @@ Term indexGuards(Term guards, Term overlap) {
   return allOf(guards.pool(), kept);
 }
 
-/// A wide access traps unless it is aligned.
-Term isAligned(const Access& access) {
-  const Term aligned = eq(mod(access.offset, access.alignment), 0);
-  return aligned.isFalse() ? !aligned : aligned;
-}
-
 bool isLinear(Term term) {
   return collect(term, 0,
                  [](Term t) {
@@ -71,12 +65,9 @@ Meetings::Meetings(const KernelModel& model, Solver& solver, bool inOneBlock)
       ordering_(pair),
       handoffs_(pair, solver),
       facts_(allOf(*model.pool, model.facts)),
-      beyondCapacity_(truth(
-          model.pool->variable({Role::Unknown, "how far an argument lets a loop run", {0, 1}}))),
-      unforeseen_(truth(
-          model.pool->variable({Role::Unknown,
-                                "an index or an argument whose computation could not be followed",
-                                {0, 1}}))) {}
+      beyondCapacity_(doubt(*model.pool, "how far an argument lets a loop run")),
+      unforeseen_(
+          doubt(*model.pool, "an index or an argument whose computation could not be followed")) {}
 
 Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
                            const Bounds& bounds,
@@ -102,20 +93,12 @@ Term Meetings::sharesBytes(const Access& first, const Access& second, Substituti
 /// core.
 Query Meetings::arrange(Term overlap, Term context) {
   llvm::DenseSet<Term> relevant;
-  const auto leavesOf = [](Term term) {
-    Terms leaves;
-    walk(term, [&](Term part) {
-      if (part.is(Op::Apply)) leaves.push_back(part);
-      return !part.is(Op::Apply);
-    });
-    return leaves;
-  };
-  relevant.insert_range(collect(overlap && pair.differ, 0, [](Term t) { return t.is(Op::Apply); }));
+  relevant.insert_range(symbolsOf(overlap && pair.differ));
   Terms core{overlap};
   Terms rest;
   const auto isRelevant = [&](Term leaf) { return relevant.contains(leaf); };
   for (const Term literal : conjunctsOf(context)) {
-    const Terms leaves = leavesOf(literal);
+    const Terms leaves = outerSymbolsOf(literal);
     const bool matters = !literal.has(kData | kApproximate) || llvm::any_of(leaves, [&](Term leaf) {
       return leaf.has(kData | kApproximate) && isRelevant(leaf);
     });
@@ -123,7 +106,8 @@ Query Meetings::arrange(Term overlap, Term context) {
     if (matters) relevant.insert_range(leaves);
   }
   for (const Term fact : model_.facts) {
-    (isLinear(fact) && llvm::all_of(leavesOf(fact), isRelevant) ? core : rest).push_back(fact);
+    (isLinear(fact) && llvm::all_of(outerSymbolsOf(fact), isRelevant) ? core : rest)
+        .push_back(fact);
   }
   return {allOf(*model_.pool, core), allOf(*model_.pool, rest)};
 }
@@ -181,7 +165,8 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       });
       const Term inRows = staysInRow(first) && ofSecond(staysInRow(second));
       posed.query.rest =
-          allOf(*model_.pool, {posed.query.rest, isAligned(first), ofSecond(isAligned(second)),
+          allOf(*model_.pool, {posed.query.rest, isAligned(first.offset, first.alignment),
+                               ofSecond(isAligned(second.offset, second.alignment)),
                                unforeseen_ || (foreseen != overlap ? foreseen && inRows : inRows)});
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) ==
                   Outcome::Impossible;

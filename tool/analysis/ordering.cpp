@@ -202,10 +202,8 @@ class Ordering::Gap {
 
 Ordering::Ordering(ThreadPair& pair)
     : pair_(pair), copyGroups_(pair.model), loopHasBarrier_(pair.model.loops.size()) {
-  perhaps_ = truth(pair.model.pool->variable(
-      {Role::Unknown, "a wait for some of the asynchronous copies", {0, 1}}));
-  passedInSomeIteration_ = truth(pair.model.pool->variable(
-      {Role::Unknown, "a barrier that only some iterations pass", {0, 1}}));
+  perhaps_ = doubt(*pair.model.pool, "a wait for some of the asynchronous copies");
+  passedInSomeIteration_ = doubt(*pair.model.pool, "a barrier that only some iterations pass");
   for (const Sync& sync : pair.model.syncs) {
     if (sync.kind != SyncKind::Barrier || (!pair.inOneBlock && sync.scope < Scope::Device))
       continue;

@@ -153,6 +153,11 @@ class Splitter {
 
 }  // namespace
 
+Term isAligned(Term offset, std::int64_t alignment) {
+  const Term aligned = eq(mod(offset, alignment), 0);
+  return aligned.isFalse() ? !aligned : aligned;
+}
+
 Term overlapOf(const Span& first, const Span& second, const Bounds& bounds,
                llvm::function_ref<bool(const StrideSplit&)> assumesLayout) {
   // Aligned accesses start a multiple of the smaller alignment apart.
@@ -161,11 +166,8 @@ Term overlapOf(const Span& first, const Span& second, const Bounds& bounds,
   Splitter splitter(bounds, assumesLayout);
   Term overlap = splitter.recombine(splitter.within(first.offset - second.offset, window));
   if (overlap.isFalse() || window.low == window.high) return overlap;
-  for (const Span* span : {&first, &second}) {
-    const Term aligned = eq(mod(span->offset, span->alignment), 0);
-    if (!aligned.isFalse()) overlap = overlap && aligned;
-  }
-  return overlap;
+  return overlap && isAligned(first.offset, first.alignment) &&
+         isAligned(second.offset, second.alignment);
 }
 
 }  // namespace crl

@@ -20,6 +20,9 @@ struct StrideSplit {
   bool isNested;  ///< The stride is a factor of a product that the kernel computes.
 };
 
+/// A wide access traps unless this holds. One that can never be aligned is taken as written.
+Term isAligned(Term offset, std::int64_t alignment);
+
 /// The condition that two spans share a byte, split into digits wherever one part of the offsets
 /// provably stays below the stride of another. `assumesLayout` is asked about the other strides.
 Term overlapOf(const Span& first, const Span& second, const Bounds& bounds,

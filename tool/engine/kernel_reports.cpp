@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "frontend/source/atomic_fix.h"
+#include "frontend/source/scope_fix.h"
 #include "rules/findings.h"
 
 namespace crl {

@@ -226,7 +226,8 @@ class Recurrences {
                           .name = "a variable that a loop changes irregularly",
                           .range = range,
                           .traits = traits,
-                          .isDerived = isPrefixSum};
+                          .isDerived = isPrefixSum,
+                          .isReason = true};
       return pool_.apply(pool_.declare(symbol), arguments);
     };
     if (!part.initial.exists()) return opaque({});

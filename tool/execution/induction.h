@@ -9,11 +9,11 @@ namespace crl {
 /// A part of a variable that a loop changes.
 struct Carried {
   Term initial;  ///< Before the loop; null if undefined.
-  Term
-      placeholder;  ///< Stands in for it at the top of an iteration; for a pointer, for its offset.
-  Term start;       ///< At the top of an iteration, in terms of the placeholder.
-  Term next;        ///< At the top of the following one.
-  Term closed;      ///< The result: at the top of iteration `counter`.
+  /// Stands in for it at the top of an iteration; for a pointer, for its offset.
+  Term placeholder;
+  Term start;   ///< At the top of an iteration, in terms of the placeholder.
+  Term next;    ///< At the top of the following one.
+  Term closed;  ///< The result: at the top of iteration `counter`.
   bool exact = true;
 };
 

@@ -16,10 +16,15 @@ std::int64_t modulusOf(IntegerType type) {
   return std::int64_t{1} << std::min(type.bits, kWidestBits);
 }
 
+Interval valuesOf(IntegerType type) {
+  const std::int64_t low = type.isSigned ? -modulusOf(type) / 2 : 0;
+  return {low, low + modulusOf(type) - 1};
+}
+
 Term wrap(Term value, IntegerType type) {
-  const std::int64_t shift = type.isSigned ? modulusOf(type) / 2 : 0;
-  if (value->range.within({-shift, modulusOf(type) - shift - 1})) return value;
-  return mod(value + shift, modulusOf(type)) - shift;
+  const Interval values = valuesOf(type);
+  return value->range.within(values) ? value
+                                     : mod(value - values.low, modulusOf(type)) + values.low;
 }
 
 /// A multiplier this large makes a hash, not an index.
@@ -41,8 +46,7 @@ Term towardsZero(Term a, Term b, IntegerType type, Operation operation) {
 
 Interval IntegerType::range() const {
   if (bits >= kIntBits) return isSigned ? Interval() : Interval::atLeast(0);
-  const std::int64_t shift = isSigned ? modulusOf(*this) / 2 : 0;
-  return {-shift, modulusOf(*this) - shift - 1};
+  return valuesOf(*this);
 }
 
 Term normalise(Term value, IntegerType type) {

@@ -3,8 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "execution/trip_counts.h"
 #include "model/arithmetic.h"
-#include "model/polynomial.h"
 
 namespace crl {
 namespace {
@@ -13,55 +13,6 @@ constexpr std::int64_t kLongestGeometric = 32;
 constexpr std::int64_t kLongestIrregular = 8;
 constexpr std::int64_t kMostCopies = 64;
 constexpr int kMostRehearsals = 8;
-
-/// `i != n` ends a loop that steps by one just as `i < n` does.
-Term asBound(Term test, Term counter) {
-  if (!test.is(Op::NonZero)) return test;
-  const auto [step, rest] = splitBy(test[0], counter);
-  if (contains(rest, counter) || (!step.equals(1) && !step.equals(-1))) return test;
-  return lt(test[0] * step, 0);
-}
-
-/// 1 if `term` never falls as the counter grows, -1 if it never rises, else 0.
-int directionOf(Term term, Term counter) {
-  if (term == counter) return 1;
-  if (term.is(Op::Pow2)) return directionOf(term[0], counter);
-  if (term.is(Op::Div) && !contains(term[0], counter)) return -directionOf(term[1], counter);
-  if (term.is(Op::Div) && !contains(term[1], counter)) return directionOf(term[0], counter);
-  if (!term.is(Op::Sum) && !term.is(Op::Product)) return 0;
-  int direction = 0;
-  for (std::size_t i = 0; i < term->operands.size(); ++i) {
-    if (!contains(term[i], counter)) continue;
-    const int sign = term.is(Op::Sum) && term->coefficients[i] < 0 ? -1 : 1;
-    const int part = sign * directionOf(term[i], counter);
-    if (part == 0 || part == -direction) return 0;
-    direction = part;
-  }
-  return direction;
-}
-
-/// Whether `test` holds in all earlier iterations when it holds in one.
-bool isMonotone(Term test, Term counter) {
-  if (!contains(test, counter)) return true;
-  if (test.is(Op::NonZero)) return test[0].is(Op::Div) && directionOf(test[0], counter) < 0;
-  if (test.is(Op::AtMostZero)) return directionOf(test[0], counter) > 0;
-  return !test.is(Op::IsZero) &&
-         llvm::all_of(test->operands, [&](Term t) { return isMonotone(t, counter); });
-}
-
-/// An upper bound on the iterations that pass `test`.
-std::int64_t mostTrips(Term test, Term counter) {
-  std::int64_t most = kUnbounded;
-  for (const Term literal : conjunctsOf(test)) {
-    if (!literal.is(Op::AtMostZero)) continue;
-    const auto [step, rest] = splitBy(literal[0], counter);
-    if (step->range.low > 0 && rest->range.boundedBelow()) {
-      most = std::min(
-          most, std::max<std::int64_t>(floorDivide(-rest->range.low, step->range.low) + 1, 0));
-    }
-  }
-  return most;
-}
 
 /// Adds `bytes` to sorted, disjoint ranges. Returns whether that changed them.
 bool cover(std::vector<Interval>& ranges, Interval bytes) {
@@ -91,12 +42,10 @@ Term leavingCondition(TermPool& pool, llvm::ArrayRef<Run::Jump> exits, Term entr
 }  // namespace
 
 void Loops::execute(const LoopCode& code) {
-  const Term entry = run_.path;
-  const std::size_t firstJump = run_.jumps.size();
-  const unsigned ended = run_.endedPaths;
+  const Run::Region region = run_.enter();
   const std::int64_t most = notes_[code.statement].unrollUpTo;
   if (most == 0 || !unroll(code, most)) summarise(code, most == 0);
-  run_.leave(code.statement, firstJump, entry, ended);
+  run_.leave(code.statement, region);
 }
 
 /// Runs iterations while the test is constant. Returns whether the loop has ended.
@@ -293,9 +242,7 @@ Loops::Iteration Loops::perform(const LoopCode& code, const Rehearsal& rehearsal
     // This names only the first and the last of the earlier iterations.
     reached = reached && Substitution(counter, pool.constant(0))(continues);
     if (!continues.has(kData)) {
-      reached =
-          reached && (le(counter, 2) ||
-                      truth(pool.variable({Role::Unknown, "a loop that may end early", {0, 1}})));
+      reached = reached && (le(counter, 2) || doubt(pool, "a loop that may end early"));
     }
   }
   for (const auto [slot, part] : llvm::zip(rehearsal.slots, rehearsal.parts)) {

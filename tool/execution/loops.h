@@ -70,8 +70,8 @@ class Loops {
   std::map<const void*, Notes> notes_;
   Rehearsals outermost_;
   Rehearsals* nested_ = &outermost_;
-  llvm::function_ref<Term(Term)>
-      inThisRun_;            ///< Turns the terms of the enclosing rehearsals into real ones.
+  /// Turns the terms of the enclosing rehearsals into real ones.
+  llvm::function_ref<Term(Term)> inThisRun_;
   std::int64_t copies_ = 1;  ///< How often the enclosing loops repeat the code that runs.
 };
 

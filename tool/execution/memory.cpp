@@ -101,7 +101,7 @@ bool Memory::isPrivate(Term pointer) const {
          llvm::all_of(targetsOf(pointer), [&](const Target& t) { return isLocal(t); });
 }
 
-Access Memory::locate(const Request& request, Target target) {
+Access Memory::locate(const AccessRequest& request, Target target) {
   if (!target.base.exists()) {
     // Arithmetic that we cannot follow still stays in the object that it started from.
     const Terms bases = collect(target.offset, Role::Address);
@@ -121,7 +121,7 @@ Access Memory::locate(const Request& request, Target target) {
   return access;
 }
 
-Term Memory::valueAt(const Access& access, const Request& request) {
+Term Memory::valueAt(const Access& access, const AccessRequest& request) {
   const History& history = histories_[access.object];
   const Object& object = run_.model.objects[access.object];
   const bool changes = history.written || access.isVolatile || object.space == Space::Shared;
@@ -199,7 +199,7 @@ void Memory::record(Access access, StepKey key) {
   run_.model.accesses.push_back(std::move(access));
 }
 
-Value Memory::load(Request request) {
+Value Memory::load(AccessRequest request) {
   request.reads = true;
   Value result;
   for (const Target& target : targetsOf(request.offset)) {
@@ -220,7 +220,7 @@ Value Memory::load(Request request) {
   return result;
 }
 
-void Memory::store(Request request) {
+void Memory::store(AccessRequest request) {
   request.writes = true;
   for (const Target& target : targetsOf(request.offset)) {
     if (isLocal(target)) {
@@ -243,7 +243,7 @@ void Memory::store(Request request) {
   }
 }
 
-Term Memory::update(Request request) {
+Term Memory::update(AccessRequest request) {
   TermPool& pool = run_.pool;
   request.reads = request.atomic != AtomicOp::Store;
   request.writes = request.atomic != AtomicOp::Load;
@@ -269,7 +269,7 @@ Term Memory::update(Request request) {
   return result.exists() ? result : run_.unknown(request.key, "an atomic on private memory");
 }
 
-void Memory::touch(const Request& request, const std::string& reason) {
+void Memory::touch(const AccessRequest& request, const std::string& reason) {
   for (Target target : targetsOf(request.offset)) {
     if (!isLocal(target)) {
       if (run_.onHost) continue;

@@ -8,7 +8,7 @@
 namespace crl {
 
 /// An access that is about to be made. Its `offset` holds the whole address.
-struct Request : Access {
+struct AccessRequest : Access {
   StepKey key = 0;
   Interval valueRange;  ///< What the type allows.
   Interval window;      ///< The bytes of the private array that a subscript selects from.
@@ -34,12 +34,16 @@ class Memory {
   Term asPointer(Term bits, llvm::function_ref<Object()> describe);
   bool isPrivate(Term pointer) const;
 
-  Value load(Request request);
-  void store(Request request);
+  Value load(AccessRequest request);
+  void store(AccessRequest request);
+  /// One of the two, for a library call that drops what it loads.
+  void move(AccessRequest request, bool stores) {
+    stores ? store(std::move(request)) : void(load(std::move(request)));
+  }
   /// Returns the old value.
-  Term update(Request request);
+  Term update(AccessRequest request);
   /// An effect that is not modelled, on any part of the object that the request points into.
-  void touch(const Request& request, const std::string& reason);
+  void touch(const AccessRequest& request, const std::string& reason);
 
   /// Notes that `result` is `operand` with some bits changed.
   void noteBitOperation(Term result, Term operand) { bitOperands_[result].push_back(operand); }
@@ -59,8 +63,8 @@ class Memory {
 
   Term addressOf(int object, llvm::ArrayRef<Term> selectors = {});
   bool isLocal(const Target& target) const;
-  Access locate(const Request& request, Target target);
-  Term valueAt(const Access& access, const Request& request);
+  Access locate(const AccessRequest& request, Target target);
+  Term valueAt(const Access& access, const AccessRequest& request);
   void record(Access access, StepKey key);
   Terms keptLoads(const Access& store) const;
 

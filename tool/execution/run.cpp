@@ -70,16 +70,17 @@ Value Run::land(const void* target, std::size_t first) {
   return value;
 }
 
-Value Run::leave(const void* target, std::size_t first, Term entry, unsigned endedBefore) {
-  Value value = land(target, first);
-  if (jumps.size() <= first && endedPaths == endedBefore && !isDead()) path = entry;
+Value Run::leave(const void* target, const Region& region) {
+  Value value = land(target, region.firstJump);
+  if (jumps.size() <= region.firstJump && endedPaths_ == region.endedPaths && !isDead())
+    path = region.entry;
   return value;
 }
 
 void Run::require(Term condition) {
   const Term failing = path && !condition;
   if (failing.isFalse()) return;
-  ++endedPaths;
+  ++endedPaths_;
   const bool isFact =
       !onHost && !failing.has(kVarying | kApproximate | kWritten) && !failing.isTrue();
   if (isFact) {
@@ -119,7 +120,8 @@ Term Run::groupValue(StepKey key, Group group, std::uint16_t traits, Interval ra
   const Symbol symbol{.role = Role::Operation,
                       .name = "a value that other threads supply",
                       .range = range,
-                      .traits = traits};
+                      .traits = traits,
+                      .isReason = true};
   return pool.apply(symbolAt(key, symbol), instanceOf(group));
 }
 

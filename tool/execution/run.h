@@ -34,6 +34,12 @@ class Run {
     Value value;
   };
 
+  /// How things stood when a loop, a switch or a call was entered.
+  struct Region {
+    Term entry;
+    std::size_t firstJump;
+    unsigned endedPaths;
+  };
   struct ActiveLoop {
     int id;  ///< In the model; not valid while rehearsing.
     Term counter;
@@ -53,8 +59,9 @@ class Run {
   void jump(const void* target, Term condition, Value value = {});
   /// Joins the jumps to `target` from number `first` on, and returns the value that they carry.
   Value land(const void* target, std::size_t first = 0);
-  /// Like `land`, at the end of a region that was entered on the path `entry`.
-  Value leave(const void* target, std::size_t first, Term entry, unsigned endedBefore);
+  Region enter() const { return {path, jumps.size(), endedPaths_}; }
+  /// Like `land`, at the end of a region.
+  Value leave(const void* target, const Region& region);
   /// Ends the paths on which `condition` fails, as an assertion does.
   void require(Term condition);
   /// The target of the jumps that return from the kernel.
@@ -94,7 +101,6 @@ class Run {
   StepKey context = 0;      ///< The calls and unrolled iterations that lead here.
   bool rehearsing = false;  ///< A loop's body runs only to learn what it changes.
   bool wantsUnrolling = false;
-  unsigned endedPaths = 0;
   int lastBarrier = -1;  ///< Its position.
   std::size_t stepsLeft;
 
@@ -103,6 +109,7 @@ class Run {
 
   llvm::DenseMap<StepKey, const Symbol*> symbols_;
   int position_ = 0;
+  unsigned endedPaths_ = 0;
 };
 
 }  // namespace crl

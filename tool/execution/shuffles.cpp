@@ -19,6 +19,11 @@ bool hasWholeWarpsInRows(const KernelModel& model) {
 
 }  // namespace
 
+bool namesAllLanes(Term mask) {
+  constexpr std::int64_t kAllLanes = 0xffffffff;
+  return mask.is(Op::Constant) && (mask->value & kAllLanes) == kAllLanes;
+}
+
 Term Shuffles::fromLane(StepKey key, Term value, Term lane, Term width) {
   if (isSameInAllLanes(value)) return value;
   const KernelModel& model = run_.model;
@@ -110,7 +115,10 @@ Term Shuffles::countVotes(Term bits) {
 }
 
 Term Shuffles::rank(StepKey key, Term amount, Term member, Term total) {
-  const Symbol symbol{Role::Rank, "a value that other threads supply", {0, total->range.high}};
+  const Symbol symbol{.role = Role::Rank,
+                      .name = "a value that other threads supply",
+                      .range = {0, total->range.high},
+                      .isReason = true};
   return run_.pool.apply(run_.symbolAt(key, symbol), {amount, member, total});
 }
 

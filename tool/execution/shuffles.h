@@ -4,6 +4,8 @@
 
 namespace crl {
 
+bool namesAllLanes(Term mask);
+
 /// Values that lanes hand to each other, and the reductions that make them agree.
 class Shuffles {
  public:

@@ -292,6 +292,12 @@ Term ite(Term condition, Term then, Term otherwise) {
 Term minimum(Term a, Term b) { return a < b ? ite(le(a, b), a, b) : ite(le(b, a), b, a); }
 Term maximum(Term a, Term b) { return a < b ? ite(le(a, b), b, a) : ite(le(b, a), a, b); }
 
+bool isExtreme(Term term, std::int64_t sign) {
+  if (!term.is(Op::Ite)) return false;
+  const Term gap = (term[1] - term[2]) * (sign > 0 ? 1 : -1);
+  return term[0] == le(gap, 0) || term[0] == lt(gap, 0);
+}
+
 Term least(Term variable, Term condition) {
   TermPool& pool = variable.pool();
   if (!contains(condition, variable)) return pool.constant(0);

@@ -35,6 +35,8 @@ Term pow2(Term exponent);
 Term ite(Term condition, Term then, Term otherwise);
 Term minimum(Term a, Term b);
 Term maximum(Term a, Term b);
+/// Whether `term` is the minimum of its two sides or, for a negative `sign`, their maximum.
+bool isExtreme(Term term, std::int64_t sign);
 
 /// The least natural number for which `condition` holds. `variable` must have the role `Bound`.
 Term least(Term variable, Term condition);

@@ -8,6 +8,9 @@ namespace crl {
 /// Bounds at or beyond this magnitude mean "none".
 inline constexpr std::int64_t kUnbounded = std::int64_t{1} << 62;
 
+/// Holds the product of two coefficients.
+__extension__ using Wide = __int128;
+
 /// Division that rounds down. The divisor must be positive.
 constexpr std::int64_t floorDivide(std::int64_t a, std::int64_t b) {
   return a / b - (a % b < 0 ? 1 : 0);

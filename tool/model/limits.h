@@ -8,8 +8,8 @@
 namespace crl::limits {
 
 inline constexpr std::size_t kSteps = 2'000'000;  ///< Expressions and statements run, per kernel.
-inline constexpr std::size_t kStepsInTemplate =
-    40'000;  ///< Where no instantiation prunes its branches.
+/// Where no instantiation prunes its branches.
+inline constexpr std::size_t kStepsInTemplate = 40'000;
 inline constexpr std::size_t kStepsOnHost = 400'000;  ///< From one entry point.
 inline constexpr std::size_t kTerms = 1'500'000;
 inline constexpr std::size_t kCallDepth = 48;

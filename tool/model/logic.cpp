@@ -164,6 +164,16 @@ Term anyOf(TermPool& pool, llvm::ArrayRef<Term> conditions) {
   return junction(pool, Op::Or, conditions);
 }
 
+Term allEqual(llvm::ArrayRef<Term> a, llvm::ArrayRef<Term> b) {
+  Terms equal;
+  for (const auto [x, y] : llvm::zip(a, b)) equal.push_back(eq(x, y));
+  return allOf(a.front().pool(), equal);
+}
+
+Term doubt(TermPool& pool, std::string reason) {
+  return truth(pool.variable({Role::Unknown, std::move(reason), {0, 1}}));
+}
+
 Terms conjunctsOf(Term condition) { return Terms(partsOf(condition, Op::And)); }
 
 Term beyond(Term condition, Term known) {

@@ -30,6 +30,11 @@ inline Term implies(Term a, Term b) { return !a || b; }
 Term allOf(TermPool& pool, llvm::ArrayRef<Term> conditions);
 Term anyOf(TermPool& pool, llvm::ArrayRef<Term> conditions);
 
+/// That the terms are equal, pair by pair. There must be some, and as many of both.
+Term allEqual(llvm::ArrayRef<Term> a, llvm::ArrayRef<Term> b);
+/// A new condition that can neither be relied on nor ruled out.
+Term doubt(TermPool& pool, std::string reason);
+
 /// Sorted; empty for `true`.
 Terms conjunctsOf(Term condition);
 

@@ -109,6 +109,19 @@ Terms collect(Term term, Role role) {
   return collect(term, traits, [&](Term part) { return part.is(role); });
 }
 
+Terms symbolsOf(Term term) {
+  return collect(term, 0, [](Term part) { return part.is(Op::Apply); });
+}
+
+Terms outerSymbolsOf(Term term) {
+  Terms symbols;
+  walk(term, [&](Term part) {
+    if (part.is(Op::Apply)) symbols.push_back(part);
+    return !part.is(Op::Apply);
+  });
+  return symbols;
+}
+
 bool contains(Term term, Term part) {
   bool found = false;
   walk(term, [&](Term next) {

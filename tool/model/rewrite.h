@@ -35,6 +35,10 @@ void walk(Term term, llvm::function_ref<bool(Term)> visit);
 Terms collect(Term term, unsigned traits, llvm::function_ref<bool(Term)> wanted);
 Terms collect(Term term, Role role);
 
+/// The applications of symbols in `term`, those among the arguments of others too.
+Terms symbolsOf(Term term);
+/// The same without those among arguments.
+Terms outerSymbolsOf(Term term);
 bool contains(Term term, Term part);
 
 }  // namespace crl

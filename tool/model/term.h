@@ -45,10 +45,20 @@ enum class Role : std::uint8_t {
   Address,       ///< Where an object starts. Arguments tell apart the pointers of one table.
   Memory,        ///< Contents at (offset, ...). Further arguments say when, and in which block.
   Forwarded,     ///< (offset, value): a load whose value an earlier store gives.
-  AtomicResult,  ///< (offset, operand, comparand or limit, thread ids, block ids, counters...)
+  AtomicResult,  ///< What an atomic reads. See `AtomicArgument`.
   Rank,          ///< (amount, member, total): the sum of the amounts of a group's earlier members.
   Operation,     ///< A pure function that is not integer arithmetic.
   Unknown,       ///< A value that we cannot follow. The name is the reason.
+};
+
+/// Where the arguments of an `AtomicResult` start.
+enum AtomicArgument : std::uint8_t {
+  kAtomicOffset,
+  kAtomicOperand,
+  kAtomicComparand,  ///< Or the limit of an `atomicInc`. Otherwise the operand again.
+  kAtomicThreadIds,
+  kAtomicBlockIds = kAtomicThreadIds + 3,
+  kAtomicCounters = kAtomicBlockIds + 3,
 };
 
 /// A variable, or an uninterpreted function when a term gives it arguments.
@@ -60,6 +70,7 @@ struct Symbol {
   std::int64_t width = 0;    ///< Bytes, for loads and parts of values.
   std::uint16_t traits = 0;  ///< Beyond those that the role implies.
   bool isDerived = false;    ///< An argument or a sum that is tied to others in unfollowed ways.
+  bool isReason = false;     ///< The name is a phrase that tells users why a value is not exact.
 };
 
 enum class Op : std::uint8_t {
@@ -102,6 +113,8 @@ class Term {
   bool is(Role role) const;
   bool has(unsigned traits) const;
   bool isCondition() const;
+  /// A symbol with no arguments.
+  bool isVariable() const;
   bool equals(std::int64_t value) const;
   bool isFalse() const { return equals(0); }
   bool isTrue() const { return equals(1); }
@@ -133,6 +146,7 @@ inline bool Term::is(Op op) const { return node_->op == op; }
 inline bool Term::is(Role role) const { return is(Op::Apply) && node_->symbol->role == role; }
 inline bool Term::has(unsigned traits) const { return (node_->traits & traits) != 0; }
 inline bool Term::isCondition() const { return node_->op >= Op::AtMostZero; }
+inline bool Term::isVariable() const { return is(Op::Apply) && node_->operands.empty(); }
 inline bool Term::equals(std::int64_t value) const {
   return is(Op::Constant) && node_->value == value;
 }
@@ -141,7 +155,7 @@ inline std::optional<std::int64_t> Term::constant() const {
 }
 inline TermPool& Term::pool() const { return *node_->pool; }
 
-/// For debugging and tests.
+/// A long term is shown only by its number in the pool.
 std::string toString(Term term);
 
 }  // namespace crl

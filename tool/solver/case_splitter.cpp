@@ -40,8 +40,6 @@ class CaseSplitter final : public LinearSolver {
   }
 
  private:
-  __extension__ using Wide = __int128;
-
   struct Disjunction {
     Term condition;
     Reasons reasons;
@@ -84,8 +82,7 @@ class CaseSplitter final : public LinearSolver {
     const auto is = [&](Term value) { return pool.intern(Op::IsZero, choice - value); };
     add((test && is(then)) || (!test && is(otherwise)));
     for (const int sign : {1, -1}) {  // A minimum or a maximum is bounded by both sides.
-      const Term gap = (then - otherwise) * sign;
-      if (!choice.is(Op::Ite) || (test != le(gap, 0) && test != lt(gap, 0))) continue;
+      if (!isExtreme(choice, sign)) continue;
       for (const Term side : {then, otherwise})
         add(pool.intern(Op::AtMostZero, (choice - side) * sign));
     }
@@ -134,11 +131,8 @@ class CaseSplitter final : public LinearSolver {
 
   void assumeCase(Term condition, std::size_t index, Reasons reasons) {
     if (condition.is(Op::Or)) return assume(condition[index], reasons);
-    Row& row = system_.rows.emplace_back(rowOf(condition[0]));
-    if (index == 1) {
-      for (Row::Entry& entry : row.entries) entry.coefficient = -entry.coefficient;
-      row.constant = -row.constant;
-    }
+    const Row& nonZero = rowOf(condition[0]);
+    Row& row = system_.rows.emplace_back(index == 0 ? nonZero : nonZero.negated());
     ++row.constant;
     row.reasons = reasons;
   }
@@ -185,8 +179,8 @@ class CaseSplitter final : public LinearSolver {
   }
 
   Outcome split(Disjunction disjunction, unsigned level, Reasons& reasons) {
-    constexpr unsigned kLastBit =
-        63;  // Deeper decisions share it, so it is never cleared for them.
+    // Deeper decisions share the last bit, so it is never cleared for them.
+    constexpr unsigned kLastBit = 63;
     const Reasons own = Reasons{1} << std::min(level, kLastBit);
     const Term condition = disjunction.condition;
     const std::size_t first = preferred_.lookup(condition);

@@ -8,14 +8,12 @@
 namespace crl {
 namespace {
 
-bool isVariable(Term term) { return term.is(Op::Apply) && term->operands.empty(); }
-
 Terms casesOfExponent(Term equation) {
   constexpr std::int64_t kLargestExponent = 10;
   for (const Term power : collect(equation, kCounter, [](Term t) { return t.is(Op::Pow2); })) {
     const Polynomial exponent(power[0]);
     const Term variable = exponent.monomials()[0].term;
-    if (!isVariable(variable) || variable->range.low < 0) continue;
+    if (!variable.isVariable() || variable->range.low < 0) continue;
     Terms cases;
     for (std::int64_t value = 0; value <= kLargestExponent; ++value)
       cases.push_back(eq(variable, value));
@@ -39,7 +37,7 @@ Terms casesOfSize(Term choice, Term core) {
     return (t.is(Op::Product) && llvm::is_contained(t->operands, variable)) ||
            ((t.is(Op::Div) || t.is(Op::Mod)) && contains(t[1], variable));
   };
-  if (!isVariable(variable) || !llvm::all_of(choice->operands, fixesIt) ||
+  if (!variable.isVariable() || !llvm::all_of(choice->operands, fixesIt) ||
       collect(core, kParameter, isFactor).empty()) {
     return {};
   }

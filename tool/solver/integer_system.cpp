@@ -10,7 +10,6 @@ namespace {
 
 using Result = IntegerSystem::Result;
 using Bound = IntegerSystem::Bound;
-__extension__ using Wide = __int128;
 
 constexpr std::int64_t kLargestCoefficient = std::int64_t{1} << 40;
 constexpr std::int64_t kLargestConstant = kUnbounded - 1;
@@ -23,12 +22,6 @@ Wide floorDivideWide(Wide a, std::int64_t b) {
   if (b == 1) return a;
   if (a > -kUnbounded && a < kUnbounded) return floorDivide(static_cast<std::int64_t>(a), b);
   return a / b - (a % b < 0 ? 1 : 0);
-}
-
-Row negated(Row row) {
-  for (Row::Entry& entry : row.entries) entry.coefficient = -entry.coefficient;
-  row.constant = -row.constant;
-  return row;
 }
 
 /// 1 if the rows have the same entries, -1 if opposite ones, else 0.
@@ -274,7 +267,7 @@ class Elimination {
     }
     if (equation == nullptr) return false;
     // variable == variable + change
-    Row change = pivot.coefficient > 0 ? negated(*equation) : *equation;
+    Row change = pivot.coefficient > 0 ? equation->negated() : *equation;
     const std::int64_t unit = std::abs(pivot.coefficient);
     if (unit > 1) {
       for (Row::Entry& entry : change.entries)
@@ -458,6 +451,13 @@ class Elimination {
 };
 
 }  // namespace
+
+Row Row::negated() const {
+  Row row = *this;
+  for (Row::Entry& entry : row.entries) entry.coefficient = -entry.coefficient;
+  row.constant = -row.constant;
+  return row;
+}
 
 std::int64_t Row::coefficientOf(int variable) const {
   for (const Entry& entry : entries) {

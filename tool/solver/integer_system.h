@@ -25,6 +25,8 @@ struct Row {
   Reasons reasons = 0;
 
   std::int64_t coefficientOf(int variable) const;
+  /// With the opposite entries and constant.
+  Row negated() const;
 };
 
 /// Linear constraints over the integers, decided by Pugh's Omega test.

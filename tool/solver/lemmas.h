@@ -6,23 +6,10 @@
 #include "model/logic.h"
 #include "solver/valuation.h"
 
-// Linear truths about the atoms that a linear solver takes for mere variables.
-
 namespace crl {
 
-/// What defines `atom`, as far as linear arithmetic and products can say it.
-Term axiomOf(Term atom);
-
-/// The atoms of a product that have to be fixed to make it linear, the one operand of a bit
-/// operation, or an exponent.
-Terms pivotsOf(Term atom);
-
-/// `pivots` says that those of an atom have certain values, and `consequence` what it then is.
-struct Case {
-  Term pivots;
-  Term consequence;
-};
-Case caseAtValues(Term atom, Valuation& values);
+// What a solution of the linear problem has to be told, where it gives several atoms values that
+// cannot go together.
 
 /// The applications of functions in a query. Equal arguments give equal results.
 class Congruences {

@@ -10,15 +10,6 @@
 namespace crl {
 namespace {
 
-Terms symbolsOf(Term term) {
-  Terms symbols;
-  walk(term, [&](Term part) {
-    if (part.is(Op::Apply)) symbols.push_back(part);
-    return !part.is(Op::Apply);
-  });
-  return symbols;
-}
-
 /// Computes the variables that equations define, and changes the others one at a time.
 class Sampler {
  public:
@@ -26,11 +17,11 @@ class Sampler {
     for (const Term literal : conjunctsOf(condition)) {
       if (!defines(literal)) conditions_.push_back(literal);
     }
-    for (const Term symbol : symbolsOf(condition)) {
+    for (const Term symbol : outerSymbolsOf(condition)) {
       if (!formulas_.contains(symbol))
         free_[symbol] = std::clamp(size, symbol->range.low, symbol->range.high);
     }
-    for (const Term symbol : symbolsOf(condition)) addInOrder(symbol, ordered_);
+    for (const Term symbol : outerSymbolsOf(condition)) addInOrder(symbol, ordered_);
   }
 
   std::optional<Valuation> run() {
@@ -49,14 +40,14 @@ class Sampler {
   void addInOrder(Term symbol, Symbols& symbols) const {
     if (symbols.contains(symbol)) return;
     if (const Term formula = formulas_.lookup(symbol); formula.exists()) {
-      for (const Term input : symbolsOf(formula)) addInOrder(input, symbols);
+      for (const Term input : outerSymbolsOf(formula)) addInOrder(input, symbols);
     }
     symbols.insert(symbol);
   }
 
   Symbols inputsOf(Term term) const {
     Symbols inputs;
-    for (const Term symbol : symbolsOf(term)) addInOrder(symbol, inputs);
+    for (const Term symbol : outerSymbolsOf(term)) addInOrder(symbol, inputs);
     return inputs;
   }
 

@@ -19,8 +19,7 @@ Query propagateEqualities(Query query) {
       if (!literal.is(Op::IsZero)) continue;
       const Polynomial parts(literal[0]);
       const auto isFree = [&](const Monomial& m) {
-        return m.term.is(Op::Apply) && m.term->operands.empty() &&
-               !llvm::is_contained(touched, m.term);
+        return m.term.isVariable() && !llvm::is_contained(touched, m.term);
       };
       const Monomial last = parts.monomials().back();
       if (parts.monomials().size() > 2 || !llvm::all_of(parts.monomials(), isFree) ||
@@ -54,9 +53,6 @@ Term coarsened(Term condition) {
   for (Term& part : parts) part = named(part);
   llvm::erase_if(parts, [](Term part) { return part->size > kLongestKept && part.has(kData); });
   llvm::DenseSet<Term> used;
-  const auto symbolsOf = [](Term part) {
-    return collect(part, 0, [](Term t) { return t.is(Op::Apply); });
-  };
   for (const Term part : parts) {
     if (part.has(kThread)) used.insert_range(symbolsOf(part));
   }

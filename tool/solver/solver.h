@@ -21,7 +21,7 @@ struct LinearSolvers {
 };
 
 /// Decides non-linear conditions by refining linear ones. Every solution is checked by evaluating
-/// the query. One solver serves one kernel, and has that kernel's budget.
+/// the query. One solver serves one launch, and has that launch's budget.
 class Solver {
  public:
   explicit Solver(LinearSolvers& linear) : linear_(linear) {}

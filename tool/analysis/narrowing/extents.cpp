@@ -29,15 +29,10 @@ void Narrowing::nameComputedExtents() {
   Substitution named;
   llvm::SmallVector<std::pair<Term, Term>, 4> formulas;
   for (const auto& [atom, shift] : shifts) {
-    const Interval range = (atom + shift)->range;
+    const auto isDerived = [](Term t) { return t.is(Role::Parameter) && t->symbol->isDerived; };
+    const Term formula = atom + shift;
     const Term extent =
-        pool_.variable({.role = Role::Parameter,
-                        .name = toString(atom + shift),
-                        .range = range,
-                        .traits = static_cast<std::uint16_t>(atom->traits & (kData | kApproximate)),
-                        .isDerived = !collect(atom, kParameter, [](Term t) {
-                                        return t.is(Role::Parameter) && t->symbol->isDerived;
-                                      }).empty()});
+        standIn(formula, formula->range, !collect(atom, kParameter, isDerived).empty());
     named.replace(atom, extent - shift);
     if (!atom.is(Role::Parameter)) formulas.emplace_back(extent - shift, atom);
   }

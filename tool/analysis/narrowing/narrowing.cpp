@@ -13,16 +13,13 @@ namespace crl {
 /// The facts that share an input with `condition`, or with another of those.
 Term Narrowing::factsAround(Term condition) const {
   llvm::DenseSet<Term> inputs;
-  const auto inputsOf = [](Term term) {
-    return collect(term, 0, [](Term t) { return t.is(Op::Apply); });
-  };
-  inputs.insert_range(inputsOf(condition));
+  inputs.insert_range(symbolsOf(condition));
   Terms around;
   Terms others = model_.facts;
   for (std::size_t before = 1; before != around.size();) {
     before = around.size();
     llvm::erase_if(others, [&](Term fact) {
-      const Terms own = inputsOf(fact);
+      const Terms own = symbolsOf(fact);
       if (llvm::none_of(own, [&](Term input) { return inputs.contains(input); })) return false;
       inputs.insert_range(own);
       around.push_back(fact);
@@ -44,6 +41,20 @@ bool Narrowing::assume(Term condition, Assumption name) {
   model_.facts.push_back(condition);
   model_.assumptions.insert(name);
   return true;
+}
+
+Term Narrowing::standIn(Term value, Interval range, bool isDerived) {
+  return pool_.variable(
+      {.role = Role::Parameter,
+       .name = toString(value),
+       .range = range,
+       .traits = static_cast<std::uint16_t>(value->traits & (kData | kApproximate)),
+       .isDerived = isDerived,
+       .isReason = value.isVariable() && value->symbol->isReason});
+}
+
+Term Narrowing::standIn(Term input, Interval range) {
+  return standIn(input, range, input->symbol->isDerived || !input.is(Role::Parameter));
 }
 
 void Narrowing::propagateConstants() {

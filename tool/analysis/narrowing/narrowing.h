@@ -35,6 +35,8 @@ class Narrowing {
   bool isConsistent(Term extra);
   bool assume(Term condition, Assumption name);
   bool cutsBranch(Substitution& narrow) const;
+  /// A new parameter to put in the place of a value.
+  Term standIn(Term value, Interval range, bool isDerived);
   Term standIn(Term input, Interval range);
 
   KernelModel& model_;

@@ -31,15 +31,6 @@ bool Narrowing::cutsBranch(Substitution& narrow) const {
          });
 }
 
-Term Narrowing::standIn(Term input, Interval range) {
-  return pool_.variable(
-      {.role = Role::Parameter,
-       .name = toString(input),
-       .range = range,
-       .traits = static_cast<std::uint16_t>(input->traits & (kData | kApproximate)),
-       .isDerived = input->symbol->isDerived || !input.is(Role::Parameter)});
-}
-
 /// A stride keeps wide accesses aligned, and a pitch in bytes holds whole elements.
 void Narrowing::assumeWholeElements() {
   llvm::MapVector<Term, std::int64_t> multiples;

@@ -7,7 +7,7 @@ namespace {
 /// As `std::memory_order` and nvcc's built-ins number them.
 enum Order : std::uint8_t { kRelaxed, kConsume, kAcquire, kRelease, kAcquireRelease, kSequential };
 
-void applyOrder(Request& request, Term order) {
+void applyOrder(AccessRequest& request, Term order) {
   const std::int64_t value = order.constant().value_or(kSequential);
   request.acquires = request.atomic != AtomicOp::Store && value != kRelaxed && value != kRelease;
   request.releases = request.atomic != AtomicOp::Load && value >= kRelease;
@@ -20,8 +20,8 @@ Scope scopeOf(std::int64_t threadScope) {
                                                                : Scope::Thread;
 }
 
-Request atomicOn(LibraryCall& call, const Operand& target, Scope scope) {
-  Request request = call.machine.request(target, call.expression);
+AccessRequest atomicOn(LibraryCall& call, const Operand& target, Scope scope) {
+  AccessRequest request = call.machine.request(target, call.expression);
   request.atomic = static_cast<AtomicOp>(call.variant);
   request.scope = scope;
   return request;
@@ -48,7 +48,7 @@ Operand atomicFunction(LibraryCall& call) {
   const llvm::StringRef name = call.name;
   Scope scope = name.ends_with("_block") ? Scope::Block : Scope::Device;
   if (name.ends_with("_system")) scope = Scope::System;
-  Request request = atomicOn(call, targetOf(call), scope);
+  AccessRequest request = atomicOn(call, targetOf(call), scope);
   const bool wraps = name.starts_with("atomicInc");
   request.operand = wraps ? call.machine.pool.constant(1) : call.term(1);
   if (wraps) request.comparand = call.term(1);
@@ -65,7 +65,7 @@ Operand atomicBuiltIn(LibraryCall& call) {
   static constexpr std::array kScopes = {Scope::Thread, Scope::Block, Scope::Device, Scope::Device};
   const std::size_t order = static_cast<AtomicOp>(call.variant) == AtomicOp::Load ? 1 : 2;
   const std::int64_t scope = call.term(order + 1).constant().value_or(-1);
-  Request request =
+  AccessRequest request =
       atomicOn(call, targetOf(call),
                scope >= 0 && scope < std::ssize(kScopes) ? kScopes[scope] : Scope::System);
   if (order == 2) request.operand = subtracts(call.name) ? -call.term(1) : call.term(1);
@@ -90,7 +90,8 @@ Operand atomicMethod(LibraryCall& call) {
   const Operand target = Machine::place(
       isReference ? machine.term(*call.self) : machine.addressOf(*call.self),
       isTyped ? parameters[0].getAsType() : machine.context.IntTy, call.self->source);
-  Request request = atomicOn(call, target, scopeOf(integerArgument(parameters, 0).value_or(0)));
+  AccessRequest request =
+      atomicOn(call, target, scopeOf(integerArgument(parameters, 0).value_or(0)));
 
   Terms operands;
   Term order;
@@ -129,7 +130,7 @@ Operand atomicMethod(LibraryCall& call) {
 
 Operand fence(LibraryCall& call) {
   auto scope = static_cast<Scope>(call.variant);
-  if (call.variant < 0) {
+  if (call.variant == kScopeIsPassed) {
     if (call.term(0).equals(kRelaxed)) return call.nothing();
     scope = scopeOf(call.term(1).constant().value_or(0));
   }

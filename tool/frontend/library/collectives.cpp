@@ -9,11 +9,6 @@ std::size_t firstAfterMask(const LibraryCall& call) {
   return llvm::StringRef(call.name).ends_with("_sync") ? 1 : 0;
 }
 
-bool namesAllLanes(Term mask) {
-  constexpr std::int64_t kAllLanes = 0xffffffff;
-  return mask.is(Op::Constant) && (mask->value & kAllLanes) == kAllLanes;
-}
-
 bool isBlockScoped(const LibraryCall& call) {
   constexpr std::int64_t kThreadScopeBlock = 2;
   return call.self && integerArgument(templateArguments(call.self->type), 0) == kThreadScopeBlock;
@@ -38,13 +33,7 @@ Operand blockBarrier(LibraryCall& call) {
 }
 
 Operand warpBarrier(LibraryCall& call) {
-  Sync details;
-  const Term mask = call.arguments.empty() ? Term() : call.term(0);
-  if (mask.exists() && !namesAllLanes(mask)) {
-    details.condition = mask;
-    details.mayDiverge = !mask.is(Op::Constant);
-  }
-  call.machine.barrier(call.expression, Group::warp(), details);
+  call.machine.warpBarrier(call.expression, call.arguments.empty() ? Term() : call.term(0));
   return call.nothing();
 }
 

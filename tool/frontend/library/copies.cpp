@@ -17,9 +17,9 @@ void forEachPiece(LibraryCall& call, Term bytes,
   call.machine.forEach(call.expression, bytes, [&](Term offset) { body(offset, 1); });
 }
 
-Request bytesAt(LibraryCall& call, Term address, std::int64_t size) {
+AccessRequest bytesAt(LibraryCall& call, Term address, std::int64_t size) {
   Machine& machine = call.machine;
-  Request request = machine.request(
+  AccessRequest request = machine.request(
       Machine::place(address, machine.context.CharTy, call.expression), call.expression);
   request.width = size;
   request.valueRange = {};
@@ -41,7 +41,7 @@ Operand storeThrough(LibraryCall& call) {
 void copyBytes(LibraryCall& call, Term to, Term from, Term bytes, bool isAsync) {
   Memory& memory = call.machine.memory;
   forEachPiece(call, bytes, [&](Term offset, std::int64_t size) {
-    Request store = bytesAt(call, to + offset, size);
+    AccessRequest store = bytesAt(call, to + offset, size);
     store.value = memory.load(bytesAt(call, from + offset, size));
     store.isAsync = isAsync;
     memory.store(std::move(store));
@@ -50,7 +50,7 @@ void copyBytes(LibraryCall& call, Term to, Term from, Term bytes, bool isAsync) 
 
 Operand copy(LibraryCall& call) {
   const Term to = call.pointee(0).address;
-  copyBytes(call, to, call.pointee(1).address, call.term(2), call.variant == 1);
+  copyBytes(call, to, call.pointee(1).address, call.term(2), call.variant == kAsync);
   return call.type->isVoidType() ? call.nothing() : call.result(to);
 }
 
@@ -58,7 +58,7 @@ Operand fill(LibraryCall& call) {
   const Term to = call.pointee(0).address;
   const Term byte = call.term(1);
   forEachPiece(call, call.term(2), [&](Term offset, std::int64_t size) {
-    Request store = bytesAt(call, to + offset, size);
+    AccessRequest store = bytesAt(call, to + offset, size);
     const bool isPlain = size == 1 || byte.equals(0);
     store.value = scalarValue(isPlain ? byte : call.machine.pool.operation("repeat", byte), size);
     call.machine.memory.store(std::move(store));
@@ -83,7 +83,7 @@ Operand updateState(LibraryCall& call) {
     // The block's threads share a Mersenne Twister, and the library keeps them apart.
     if (recordName(state.type).contains("Mtgp")) return ignore(call);
     const Term next = machine.pool.operation("advance", machine.term(state));
-    machine.store(state, machine.scalar(next, state.type).value, call.expression);
+    call.assign(state, next);
     return call.result(machine.run.groupValue(call.key(), {}, kData));
   }
   return pure(call);
@@ -100,7 +100,7 @@ Operand writeResults(LibraryCall& call) {
     const Operand output = call.pointee(i);
     if (output.type.isConstQualified() || i + 1 < call.arguments.size() - 1) continue;
     const Term value = machine.pool.operation(call.name + std::to_string(i), inputs);
-    machine.store(output, machine.scalar(value, output.type).value, call.expression);
+    call.assign(output, value);
   }
   return call.result(machine.pool.operation(call.name, inputs));
 }
@@ -118,7 +118,7 @@ Operand wait(LibraryCall& call) {
 /// The warp moves a tile as one, so its first lane stands for it, between two warp barriers.
 Operand matrixTile(LibraryCall& call) {
   Machine& machine = call.machine;
-  const bool stores = call.variant == 1;
+  const bool stores = call.variant == kStores;
   if (call.arguments.size() < 3) return unknown(call);
   const Operand& fragment = call.arguments[stores ? 1 : 0];
   const auto parameters = templateArguments(fragment.type);
@@ -140,17 +140,15 @@ Operand matrixTile(LibraryCall& call) {
   const Term pitch = call.term(2);
   const Value values =
       machine.scalar(machine.run.groupValue(call.key(), {}, kData), fragment.type).value;
-  Sync implicit;
-  implicit.mayDiverge = true;
-  machine.barrier(call.expression, Group::warp(), implicit);
-  machine.forEach(call.expression, machine.pool.constant(rows), [&](Term row) {
-    Request request = bytesAt(call, first.address + row * pitch * size, columns * size);
+  const auto moveRow = [&](Term row) {
+    AccessRequest request = bytesAt(call, first.address + row * pitch * size, columns * size);
     request.guard = eq(mod(machine.model.linearThread(), kWarpSize), 0);
     request.value = scalarValue(machine.run.groupValue(call.key(1), {}, kData), request.width);
-    stores ? machine.memory.store(std::move(request))
-           : void(machine.memory.load(std::move(request)));
+    machine.memory.move(std::move(request), stores);
+  };
+  machine.inLockStep(call.expression, [&] {
+    machine.forEach(call.expression, machine.pool.constant(rows), moveRow);
   });
-  machine.barrier(call.expression, Group::warp(), implicit);
   if (!stores) machine.store(fragment, values, call.expression);
   return call.nothing();
 }

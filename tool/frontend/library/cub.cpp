@@ -20,7 +20,7 @@ void useStorage(LibraryCall& call, bool ordersAllMemory) {
   }
   const Term thread = machine.model.linearThread();
   const Operand storage = Machine::place(object[0].term, machine.context.CharTy, call.self->source);
-  Request request = machine.request(storage, call.expression);
+  AccessRequest request = machine.request(storage, call.expression);
   request.width = object[1].term.constant().value_or(1);
   request.valueRange = {};
   request.guard = eq(thread, 0);
@@ -50,12 +50,11 @@ void moveItems(LibraryCall& call, std::size_t first, Term rank, std::int64_t str
   const std::int64_t count = array != nullptr ? array->getSExtSize() : 1;
   machine.forEach(call.expression, machine.pool.constant(count), [&](Term item) {
     const Term index = stride > 0 ? rank + item * stride : rank * count + item;
-    Request request = machine.request(
+    AccessRequest request = machine.request(
         Machine::place(start.address + index * size, start.type, call.expression), call.expression);
     if (call.arguments.size() > first + 2) request.guard = lt(index, call.term(first + 2));
     request.value = scalarValue(machine.run.groupValue(call.key(2), {}, kData), size);
-    stores ? machine.memory.store(std::move(request))
-           : void(machine.memory.load(std::move(request)));
+    machine.memory.move(std::move(request), stores);
   });
 }
 
@@ -76,7 +75,7 @@ bool sumsCounts(LibraryCall& call, Group group) {
   const Term before = machine.shuffles.rank(call.key(4), amount, thread, total);
   const std::array results{call.name == "InclusiveSum" ? before + amount : before, total};
   for (const auto [output, result] : llvm::zip(llvm::drop_begin(call.arguments), results))
-    machine.store(output, machine.scalar(result, output.type).value, call.expression);
+    call.assign(output, result);
   return true;
 }
 
@@ -114,8 +113,7 @@ Operand cubCollective(LibraryCall& call) {
   const Group group =
       isBlock ? Group{Scope::Block}
               : Group::warp(integerArgument(parameters, moves ? 2 : 0).value_or(kWarpSize));
-  machine.threadIdx(0);
-  const Term thread = machine.model.linearThread();
+  const Term thread = machine.threadInBlock();
   const Term rank = isBlock ? thread : mod(thread, group.size);
   if (name == "Load") moveItems(call, 0, rank);
   if (isBlock)
@@ -135,7 +133,7 @@ Operand cubCollective(LibraryCall& call) {
     const unsigned traits = kData | kWritten | (isAggregate || moves ? 0 : kApproximate | kUnknown);
     const Term value =
         machine.run.groupValue(call.key(4 + index), isAggregate ? group : Group{}, traits);
-    machine.store(argument, machine.scalar(value, argument.type).value, call.expression);
+    call.assign(argument, value);
   }
   if (isScan || call.type->isVoidType()) return call.nothing();
   // A reduction's result is defined in the first thread alone.
@@ -146,11 +144,12 @@ Operand cubCollective(LibraryCall& call) {
 Operand cubDirect(LibraryCall& call) {
   if (call.arguments.size() < 3 || !call.arguments[1].type->isPointerType()) return unknown(call);
   Machine& machine = call.machine;
-  moveItems(call, 1, call.term(0), call.variant == 1 ? call.templateInteger(0).value_or(0) : 0);
+  moveItems(call, 1, call.term(0),
+            call.variant == kStriped ? call.templateInteger(0).value_or(0) : 0);
   if (llvm::StringRef(call.name).starts_with("Load")) {
     const Operand& items = call.arguments[2];
     const Term loaded = machine.run.groupValue(call.key(3), {}, kData | kWritten);
-    machine.store(items, machine.scalar(loaded, items.type).value, call.expression);
+    call.assign(items, loaded);
   }
   return call.nothing();
 }

@@ -6,7 +6,15 @@
 
 namespace crl::effects {
 
-// values.cpp
+// Their variants.
+enum Direction : std::uint8_t { kDown, kUp };
+enum Transfer : std::uint8_t { kLoads, kStores };
+enum Timing : std::uint8_t { kAtOnce, kAsync };
+enum Arrangement : std::uint8_t { kBlocked, kStriped };
+enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };
+inline constexpr int kScopeIsPassed = -1;
+
+// opaque.cpp
 Operand ignore(LibraryCall& call);
 /// A function of its arguments' values, which may change those that it can reach privately.
 Operand pure(LibraryCall& call);
@@ -15,6 +23,8 @@ Operand fetch(LibraryCall& call);
 Operand unknown(LibraryCall& call);
 /// Like `unknown`, and it may hold a barrier.
 Operand unknownCollective(LibraryCall& call);
+
+// values.cpp
 Operand firstArgument(LibraryCall& call);
 Operand addressOf(LibraryCall& call);
 Operand allocate(LibraryCall& call);  ///< Returns the address, or stores it through a pointer.
@@ -26,32 +36,30 @@ Operand countBits(LibraryCall& call);
 Operand reverseBits(LibraryCall& call);
 Operand absolute(LibraryCall& call);
 Operand commutative(LibraryCall& call);
-Operand extreme(LibraryCall& call);  ///< 0 for the minimum, 1 for the maximum.
+Operand extreme(LibraryCall& call);  ///< A `Direction`: down for the minimum.
 Operand assume(LibraryCall& call);
-Operand builtInVector(LibraryCall& call);  ///< threadIdx, blockIdx, blockDim, gridDim: 0 to 3.
+Operand builtInVector(LibraryCall& call);  ///< A `BuiltIn`.
 Operand laneId(LibraryCall& call);
 Operand threadRank(LibraryCall& call);
 Operand sameObject(LibraryCall& call);  ///< `*this`, as the type that is returned.
-/// One axis of the built-in vector `which`.
-Term builtIn(Machine& machine, int which, int axis);
 
 // rounding.cpp
-Operand roundOff(LibraryCall& call);      ///< 0 rounds down, 1 up.
-Operand floatExtreme(LibraryCall& call);  ///< 0 for the minimum, 1 for the maximum.
+Operand roundOff(LibraryCall& call);      ///< A `Direction`.
+Operand floatExtreme(LibraryCall& call);  ///< A `Direction`: down for the minimum.
 Operand power(LibraryCall& call);
 Operand binaryLogarithm(LibraryCall& call);
 
 // copies.cpp
 Operand loadThrough(LibraryCall& call);
 Operand storeThrough(LibraryCall& call);
-Operand copy(LibraryCall& call);  ///< 1 if asynchronous.
+Operand copy(LibraryCall& call);  ///< A `Timing`.
 Operand fill(LibraryCall& call);
 Operand swap(LibraryCall& call);
 Operand updateState(LibraryCall& call);   ///< Reads and writes through its last pointer.
 Operand writeResults(LibraryCall& call);  ///< Writes through each of its pointers.
 Operand commit(LibraryCall& call);
 Operand wait(LibraryCall& call);
-Operand matrixTile(LibraryCall& call);  ///< 0 loads, 1 stores.
+Operand matrixTile(LibraryCall& call);  ///< A `Transfer`.
 /// Copies `bytes` from one address to another.
 void copyBytes(LibraryCall& call, Term to, Term from, Term bytes, bool isAsync);
 
@@ -60,7 +68,7 @@ Operand atomicFunction(LibraryCall& call);  ///< An `AtomicOp`.
 Operand atomicBuiltIn(LibraryCall& call);   ///< An `AtomicOp`; takes an order and a scope.
 Operand atomicMethod(LibraryCall& call);    ///< An `AtomicOp`.
 Operand atomicReference(LibraryCall& call);
-Operand fence(LibraryCall& call);  ///< A `Scope`, or -1 for the one that is passed.
+Operand fence(LibraryCall& call);  ///< A `Scope`, or `kScopeIsPassed`.
 
 // collectives.cpp
 Operand blockBarrier(LibraryCall& call);
@@ -70,7 +78,6 @@ Operand arrive(LibraryCall& call);
 Operand waitForArrivals(LibraryCall& call);
 Operand pipelineStage(LibraryCall& call);
 Operand pipelineWait(LibraryCall& call);
-enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };
 Operand shuffle(LibraryCall& call);  ///< A `Shuffle`.
 Operand warpAgrees(LibraryCall& call);
 Operand laneSet(LibraryCall& call);
@@ -79,7 +86,7 @@ Operand shuffleOf(LibraryCall& call, llvm::ArrayRef<Term> arguments);
 
 // groups.cpp
 Operand makeGroup(LibraryCall& call);
-Operand groupSync(LibraryCall& call);  ///< 1 if it first waits for asynchronous copies.
+Operand groupSync(LibraryCall& call);  ///< `kAsync` if it first waits for such copies.
 Operand groupRank(LibraryCall& call);
 Operand groupSize(LibraryCall& call);
 Operand tileRank(LibraryCall& call);
@@ -93,6 +100,6 @@ Operand groupCopy(LibraryCall& call);
 // cub.cpp
 Operand cubConstruct(LibraryCall& call);
 Operand cubCollective(LibraryCall& call);
-Operand cubDirect(LibraryCall& call);  ///< 1 if the threads' items are interleaved.
+Operand cubDirect(LibraryCall& call);  ///< An `Arrangement`.
 
 }  // namespace crl::effects

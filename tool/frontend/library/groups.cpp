@@ -40,11 +40,6 @@ Group groupOf(std::int64_t code) {
   return {code == kBlockCode ? Scope::Block : Scope::Device};
 }
 
-Term threadInBlock(Machine& machine) {
-  machine.threadIdx(0);
-  return machine.model.linearThread();
-}
-
 Term blockInGrid(Machine& machine) {
   const KernelModel& model = machine.model;
   return machine.blockIdx(0) +
@@ -52,7 +47,7 @@ Term blockInGrid(Machine& machine) {
 }
 
 Term rankIn(Machine& machine, std::int64_t code) {
-  const Term thread = threadInBlock(machine);
+  const Term thread = machine.threadInBlock();
   if (code == kGridCode) return blockInGrid(machine) * machine.model.threadsPerBlock() + thread;
   return code == kBlockCode ? thread : mod(thread, code);
 }
@@ -88,7 +83,7 @@ Operand makeGroup(LibraryCall& call) {
 Operand groupSync(LibraryCall& call) {
   Machine& machine = call.machine;
   const std::int64_t code = codeOf(call);
-  if (call.variant == 1)
+  if (call.variant == kAsync)
     machine.synchronise(SyncKind::Wait, Scope::Thread, call.templateInteger(0).value_or(0));
   if (code == kUnknownCode) {
     machine.possibleBarrier(call.expression, "a group that is formed at run time");

@@ -11,7 +11,7 @@ using Effect = Operand (*)(LibraryCall& call);
 
 struct LibraryEntry {
   Effect effect = nullptr;
-  int variant = 0;  ///< Each effect says what it means.
+  int variant = 0;  ///< A value of the enumeration that the effect names.
 };
 
 /// A call whose arguments have been evaluated. Those that bind to references are still places.
@@ -29,6 +29,10 @@ struct LibraryCall {
   /// An argument's value; an unknown one if it is not there.
   Term term(std::size_t index) const;
   Operand pointee(std::size_t index) const;
+  /// Stores `value` on behalf of the call.
+  void assign(const Operand& place, Term value) const {
+    machine.store(place, machine.scalar(value, place.type).value, expression);
+  }
   Operand result(Term value) const { return machine.scalar(value, type, expression); }
   Operand nothing() const { return {.type = type, .source = expression}; }
   std::optional<std::int64_t> templateInteger(unsigned index) const;

@@ -3,7 +3,6 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 
-#include "frontend/library/effects.h"
 #include "frontend/library/ptx_syntax.h"
 #include "model/arithmetic.h"
 
@@ -85,10 +84,9 @@ class PtxRun {
     const auto [name, axis] = operand.ltrim('%').split('.');
     if (const auto* vector = llvm::find(kVectors, name);
         vector != kVectors.end() && llvm::is_contained({"x", "y", "z"}, axis)) {
-      return effects::builtIn(machine_, static_cast<int>(vector - kVectors.begin()), axis[0] - 'x');
+      return machine_.builtIn(static_cast<BuiltIn>(vector - kVectors.begin()), axis[0] - 'x');
     }
-    machine_.threadIdx(0);
-    const Term lane = mod(machine_.model.linearThread(), kWarpSize);
+    const Term lane = machine_.lane();
     if (name == "lanemask_lt") return pow2(lane) - 1;
     return name == "laneid" ? lane : machine_.run.unknown(key(4), kNotModelled);
   }
@@ -114,13 +112,13 @@ class PtxRun {
     inputs_.push_back(value);
   }
 
-  Request at(const PtxAddress& address, std::int64_t width) {
+  AccessRequest at(const PtxAddress& address, std::int64_t width) {
     const bool isKnown =
         address.operand && *address.operand < values_.size() && values_[*address.operand].exists();
     const Term pointer = isKnown ? values_[*address.operand] + address.offset
                                  : machine_.pool.operation("asm", inputs_) + valueOf("");
     const clang::Expr* source = isKnown ? operands_[*address.operand].source : nullptr;
-    Request request =
+    AccessRequest request =
         machine_.request(Machine::place(pointer, machine_.context.CharTy, source), &statement_);
     request.key = key(3);
     request.width = width;
@@ -182,7 +180,7 @@ class PtxRun {
 
   void access(const PtxInstruction& instruction) {
     const llvm::StringRef name = instruction.opcode[0];
-    Request request = at(instruction.addresses[0], instruction.width());
+    AccessRequest request = at(instruction.addresses[0], instruction.width());
     request.shape = instruction.vectorLength() > 1 ? Shape::Vector : Shape::Scalar;
     // A load that is never dropped, and that passes the first cache, polls as a volatile one does.
     request.isVolatile =
@@ -217,13 +215,9 @@ class PtxRun {
     constexpr std::int64_t kRowBytes = 16;
     const std::int64_t matrices =
         1 + (instruction.has("x2") ? 1 : 0) + (instruction.has("x4") ? 3 : 0);
-    Request request = at(instruction.addresses[0], kRowBytes);
+    AccessRequest request = at(instruction.addresses[0], kRowBytes);
     request.guard = lt(mod(machine_.model.linearThread(), kWarpSize), matrices * 8);
-    Sync implicit;
-    implicit.mayDiverge = true;
-    machine_.barrier(&statement_, Group::warp(), implicit);
-    machine_.memory.load(std::move(request));
-    machine_.barrier(&statement_, Group::warp(), implicit);
+    machine_.inLockStep(&statement_, [&] { machine_.memory.load(std::move(request)); });
     give(instruction, machine_.run.groupValue(key(4), {}, kData));
   }
 
@@ -237,7 +231,7 @@ class PtxRun {
     }
     const std::int64_t bytes = operandValue(instruction, 2).constant().value_or(0);
     if (instruction.addresses.size() != 2 || bytes <= 0) return unmodelled(instruction);
-    Request store = at(instruction.addresses[0], bytes);
+    AccessRequest store = at(instruction.addresses[0], bytes);
     store.value = machine_.memory.load(at(instruction.addresses[1], bytes));
     store.shape = Shape::Vector;
     store.isAsync = true;
@@ -263,7 +257,7 @@ class PtxRun {
 
   void unmodelled(const PtxInstruction& instruction) {
     for (const PtxAddress& address : instruction.addresses) {
-      Request request = at(address, 0);
+      AccessRequest request = at(address, 0);
       request.writes =
           &address == instruction.addresses.begin() && instruction.operands[0].starts_with("[");
       machine_.memory.touch(request, kNotModelled);

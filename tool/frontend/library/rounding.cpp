@@ -23,7 +23,7 @@ Operand standingFor(Operand result, Term number, LibraryCall& call) {
 Operand roundOff(LibraryCall& call) {
   const auto x = fractionAt(call, 0);
   if (!x) return pure(call);
-  return standingFor(pure(call), call.variant == 0 ? x->roundedDown() : x->roundedUp(), call);
+  return standingFor(pure(call), call.variant == kDown ? x->roundedDown() : x->roundedUp(), call);
 }
 
 Operand floatExtreme(LibraryCall& call) {
@@ -31,7 +31,7 @@ Operand floatExtreme(LibraryCall& call) {
   const auto a = fractionAt(call, 0);
   const auto b = fractionAt(call, 1);
   if (!a || !b || !a->isWhole() || !b->isWhole()) return result;
-  const auto pick = call.variant == 0 ? minimum : maximum;
+  const auto pick = call.variant == kDown ? minimum : maximum;
   return standingFor(result, pick(a->numerator, b->numerator), call);
 }
 

@@ -101,7 +101,8 @@ Operand Interpreter::VisitStmt(const clang::Stmt* statement) {
   if (!isBroken && expression->isValueDependent() && expression->children().empty()) {
     const Symbol symbol{.role = Role::Parameter,
                         .name = "a constant that no instantiation gives",
-                        .traits = kApproximate};
+                        .traits = kApproximate,
+                        .isReason = true};
     const StepKey key = llvm::hash_value(textOf(expression->getSourceRange(), machine_.context));
     return machine_.scalar(machine_.pool.apply(run_.symbolAt(key, symbol)), type);
   }

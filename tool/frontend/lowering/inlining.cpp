@@ -71,14 +71,12 @@ void Interpreter::bindCaptures(const CXXMethodDecl& method) {
 }
 
 Value Interpreter::runBody(const FunctionDecl& function) {
-  const Term entry = run_.path;
-  const std::size_t firstJump = run_.jumps.size();
-  const unsigned ended = run_.endedPaths;
+  const Run::Region region = run_.enter();
   if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function))
     initialiseMembers(*constructor);
   execute(function.getBody());
   endLives(frame_->objects, 0);
-  return run_.leave(frame_->returnTarget, firstJump, entry, ended);
+  return run_.leave(frame_->returnTarget, region);
 }
 
 Operand Interpreter::inlineCall(const FunctionDecl& definition, LibraryCall& call) {

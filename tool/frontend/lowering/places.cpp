@@ -1,7 +1,6 @@
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/Support/xxhash.h>
 
-#include "frontend/library/effects.h"
 #include "frontend/lowering/interpreter.h"
 #include "frontend/machine/constants.h"
 #include "model/arithmetic.h"
@@ -21,7 +20,8 @@ Operand Interpreter::templateConstant(const clang::NonTypeTemplateParmDecl& para
         {.role = Role::Parameter,
          .name = "the template parameter '" + parameter.getNameAsString() + "'",
          .range = machine_.types.rangeOf(parameter.getType()),
-         .traits = kApproximate});
+         .traits = kApproximate,
+         .isReason = true});
   }
   return machine_.scalar(term, parameter.getType(), source);
 }
@@ -188,8 +188,8 @@ Operand Interpreter::VisitMSPropertyRefExpr(const clang::MSPropertyRefExpr* prop
   const auto* vector = llvm::find(kVectors, recordName(property->getBaseExpr()->getType()));
   if (vector == kVectors.end()) return machine_.unknown(property, type, "a property");
   const int axis = property->getPropertyDecl()->getName()[0] - 'x';
-  return machine_.scalar(
-      effects::builtIn(machine_, static_cast<int>(vector - kVectors.begin()), axis), type);
+  return machine_.scalar(machine_.builtIn(static_cast<BuiltIn>(vector - kVectors.begin()), axis),
+                         type);
 }
 
 }  // namespace crl

@@ -145,11 +145,9 @@ void Interpreter::executeSwitch(const clang::SwitchStmt& statement) {
   execute(statement.getInit());
   execute(statement.getConditionVariableDeclStmt());
   const Term selector = machine_.term(evaluate(statement.getCond()));
-  const Term entry = run_.path;
-  const std::size_t firstJump = run_.jumps.size();
-  const unsigned ended = run_.endedPaths;
+  const Run::Region region = run_.enter();
   const void* otherwise = &statement;
-  Term unmatched = entry;
+  Term unmatched = region.entry;
   for (const clang::SwitchCase* label = statement.getSwitchCaseList(); label != nullptr;
        label = label->getNextSwitchCase()) {
     const auto* choice = dyn_cast<clang::CaseStmt>(label);
@@ -157,7 +155,7 @@ void Interpreter::executeSwitch(const clang::SwitchStmt& statement) {
       otherwise = label;
       continue;
     }
-    run_.path = entry;
+    run_.path = region.entry;
     const Term low = machine_.term(evaluate(choice->getLHS()));
     const Term matches =
         choice->getRHS() == nullptr
@@ -170,19 +168,17 @@ void Interpreter::executeSwitch(const clang::SwitchStmt& statement) {
   run_.jump(otherwise, machine_.pool.boolean(true));
   const llvm::SaveAndRestore onBreak(frame_->onBreak, Exit{&statement, frame_->objects.size()});
   execute(statement.getBody());
-  run_.leave(&statement, firstJump, entry, ended);
+  run_.leave(&statement, region);
 }
 
 void Interpreter::executeIteration(const Stmt& loop, llvm::ArrayRef<const Stmt*> body) {
   const std::size_t objects = frame_->objects.size();
   const llvm::SaveAndRestore onBreak(frame_->onBreak, Exit{&loop, objects});
   const llvm::SaveAndRestore onContinue(frame_->onContinue, Exit{&body, objects});
-  const Term entry = run_.path;
-  const std::size_t firstJump = run_.jumps.size();
-  const unsigned ended = run_.endedPaths;
+  const Run::Region region = run_.enter();
   for (const Stmt* part : body) execute(part);
   endLives(frame_->objects, objects);
-  run_.leave(&body, firstJump, entry, ended);
+  run_.leave(&body, region);
 }
 
 void Interpreter::executeLoop(const Stmt& statement, const Stmt* declaration, const Expr* test,
@@ -211,11 +207,9 @@ void Interpreter::executeDo(const clang::DoStmt& statement) {
   const auto constant = constantOf(statement.getCond());
   if (!constant || !constant->value[0].term.isFalse())
     return machine_.loops.execute({&statement, runTest, runBody});
-  const Term entry = run_.path;
-  const std::size_t firstJump = run_.jumps.size();
-  const unsigned ended = run_.endedPaths;
+  const Run::Region region = run_.enter();
   executeIteration(statement, statement.getBody());
-  run_.leave(&statement, firstJump, entry, ended);
+  run_.leave(&statement, region);
 }
 
 void Interpreter::executeReturn(const clang::ReturnStmt& statement) {

@@ -40,8 +40,8 @@ Operand Machine::unknown(const clang::Expr* source, clang::QualType type, std::s
   return scalar(value, type, source);
 }
 
-Request Machine::request(const Operand& target, const clang::Stmt* statement) {
-  Request request;
+AccessRequest Machine::request(const Operand& target, const clang::Stmt* statement) {
+  AccessRequest request;
   request.offset = target.address;
   request.width = types.sizeOf(target.type);
   request.window = target.window;
@@ -147,7 +147,7 @@ void Machine::store(const Operand& target, const Value& value, const clang::Stmt
     return run.locals.write(target.address->symbol->index, pool.constant(0),
                             types.sizeOf(target.type), {}, value);
   }
-  Request store = request(target, statement);
+  AccessRequest store = request(target, statement);
   store.value = slice(value, 0, store.width);
   if (target.bits.boundedAbove() && memory.isPrivate(target.address)) {
     const Term unit = pack(pool, memory.load(store), store.width);
@@ -222,6 +222,18 @@ Term Machine::blockIdx(int axis) {
   return model.blockIdx[axis];
 }
 
+Term Machine::builtIn(BuiltIn vector, int axis) {
+  if (run.onHost) return run.unknown(llvm::hash_combine(vector, axis), "a thread's id");
+  if (vector == BuiltIn::ThreadIdx) return threadIdx(axis);
+  if (vector == BuiltIn::BlockIdx) return blockIdx(axis);
+  return (vector == BuiltIn::BlockDim ? model.blockDim : model.gridDim)[axis];
+}
+
+Term Machine::threadInBlock() {
+  threadIdx(0);
+  return model.linearThread();
+}
+
 void Machine::forEach(const void* key, Term count, llvm::function_ref<void(Term)> body) {
   if (count.equals(1)) return body(pool.constant(0));
   const int id = static_cast<int>(model.loops.size());
@@ -239,6 +251,23 @@ void Machine::barrier(const clang::Stmt* call, Group group, Sync details) {
   details.scope = group.scope;
   details.count = group.size;
   run.synchronise(std::move(details));
+}
+
+void Machine::warpBarrier(const clang::Stmt* call, Term mask) {
+  Sync details;
+  if (mask.exists() && !namesAllLanes(mask)) {
+    details.condition = mask;
+    details.mayDiverge = !mask.is(Op::Constant);
+  }
+  barrier(call, Group::warp(), details);
+}
+
+void Machine::inLockStep(const clang::Stmt* call, llvm::function_ref<void()> access) {
+  Sync implicit;
+  implicit.mayDiverge = true;
+  barrier(call, Group::warp(), implicit);
+  access();
+  barrier(call, Group::warp(), implicit);
 }
 
 void Machine::possibleBarrier(const clang::Stmt* call, const std::string& reason) {

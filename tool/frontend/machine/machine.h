@@ -7,8 +7,11 @@
 #include "frontend/machine/sites.h"
 #include "frontend/machine/types.h"
 #include "frontend/source/parsed_unit.h"
+#include "model/arithmetic.h"
 
 namespace crl {
+
+enum class BuiltIn : std::uint8_t { ThreadIdx, BlockIdx, BlockDim, GridDim };
 
 /// The symbolic thread with C++'s types on top: what the interpreter and the library's effects
 /// both work on.
@@ -28,7 +31,7 @@ class Machine {
   /// The address of a place, or of a new temporary that holds a value.
   Term addressOf(const Operand& operand);
   void store(const Operand& target, const Value& value, const clang::Stmt* statement);
-  Request request(const Operand& target, const clang::Stmt* statement);
+  AccessRequest request(const Operand& target, const clang::Stmt* statement);
 
   Operand member(Operand object, const clang::FieldDecl& field, const clang::Expr* source);
   /// A constant, a variable that outlives the run, or one in shared memory.
@@ -39,10 +42,17 @@ class Machine {
   /// Reading an id marks its axis as used.
   Term threadIdx(int axis);
   Term blockIdx(int axis);
+  Term builtIn(BuiltIn vector, int axis);
+  Term threadInBlock();
+  Term lane() { return mod(threadInBlock(), kWarpSize); }
 
   /// Runs `body` for each number below `count`.
   void forEach(const void* key, Term count, llvm::function_ref<void(Term)> body);
   void barrier(const clang::Stmt* call, Group group, Sync details = {});
+  /// For the lanes of `mask`, or for all if that is null.
+  void warpBarrier(const clang::Stmt* call, Term mask);
+  /// The warp does `access` as one, which orders it with what its lanes do before and after.
+  void inLockStep(const clang::Stmt* call, llvm::function_ref<void()> access);
   /// Code that was not understood may hold a barrier.
   void possibleBarrier(const clang::Stmt* call, const std::string& reason);
   void synchronise(SyncKind kind, Scope scope, std::int64_t count = 0);

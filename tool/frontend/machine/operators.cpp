@@ -166,7 +166,7 @@ Term floatConversion(Machine& machine, Term value, QualType from, QualType to) {
   if (fraction && to->isIntegralOrEnumerationType()) return fraction->truncated();
   const std::int64_t size = machine.types.sizeOf(to);
   const Term kinds = machine.pool.constant(size * 2 + (to->isRealFloatingType() ? 0 : 1));
-  const Term result = machine.pool.operation("a floating-point conversion", {value, kinds});
+  const Term result = machine.pool.operation("convert", {value, kinds});
   // A float tells the integers apart up to here.
   constexpr std::int64_t kLargestExact = 1 << 24;
   const Interval range = fraction ? fraction->numerator->range : Interval();

@@ -16,7 +16,4 @@ namespace crl {
 /// `statement` is the assignment, increment or decrement.
 std::optional<Fix> suggestAtomic(const clang::Stmt& statement, const clang::ASTContext& context);
 
-/// The same for the call of an atomic whose scope is too narrow. It is in scope_fix.cpp.
-std::optional<Fix> suggestWiderScope(const clang::Stmt& atomic, const clang::ASTContext& context);
-
 }  // namespace crl

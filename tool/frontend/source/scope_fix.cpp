@@ -1,7 +1,7 @@
 #include <clang/AST/ExprCXX.h>
 
-#include "frontend/source/atomic_fix.h"
 #include "frontend/source/rewritable_text.h"
+#include "frontend/source/scope_fix.h"
 #include "frontend/source/source_location.h"
 #include "frontend/source/statement_site.h"
 

@@ -1,0 +1,92 @@
+#include "frontend/library/effects.h"
+#include "frontend/library/reach.h"
+
+namespace crl::effects {
+namespace {
+
+void touch(LibraryCall& call, const Reach& reach, const std::string& reason, unsigned ordinal) {
+  AccessRequest request = call.machine.request(reach.place, call.expression);
+  request.key = call.key(ordinal);
+  request.writes = reach.isWritable;
+  if (!reach.isWhole && !reach.place.type->isPointerType()) request.width = 0;
+  call.machine.memory.touch(request, reason);
+}
+
+std::string reasonFor(const LibraryCall& call) {
+  return call.name.empty() ? "a call that could not be resolved" : "a call of '" + call.name + "'";
+}
+
+/// Applies an uninterpreted function to the arguments. It also gives what the call changes.
+Operand applyOpaque(LibraryCall& call, Terms inputs) {
+  Machine& machine = call.machine;
+  const auto reach = reachOf(call);
+  const bool assigns = call.name == "operator=";
+  for (const Operand& argument : call.arguments) {
+    if (!argument.isPlace() || argument.type->isPointerType())
+      inputs.push_back(machine.term(argument));
+  }
+  if (call.self && !call.self->isPlace()) inputs.push_back(machine.term(*call.self));
+  for (const auto [index, target] : llvm::enumerate(reach)) {
+    if (!target.isWhole && !machine.memory.isPrivate(target.place.address)) {
+      touch(call, target, reasonFor(call), 16 + index);
+    } else if (!assigns || index > 0) {
+      const Operand value = machine.load(target.place);
+      if (!value.value.empty()) inputs.push_back(machine.term(value));
+    }
+  }
+  const auto applied = [&](std::size_t output, clang::QualType type) {
+    Terms arguments = inputs;
+    arguments.push_back(
+        machine.pool.constant(static_cast<std::int64_t>(output) * 64 + machine.types.sizeOf(type)));
+    return machine.pool.operation(call.name, arguments);
+  };
+  for (const auto [index, target] : llvm::enumerate(reach)) {
+    if (!target.isWritable || (!target.isWhole && !machine.memory.isPrivate(target.place.address)))
+      continue;
+    call.assign(target.place, applied(index + 1, target.place.type));
+  }
+  if (call.type->isReferenceType()) {
+    const bool isOperator = llvm::StringRef(call.name).ends_with("=") ||
+                            call.name == "operator++" || call.name == "operator--";
+    return isOperator && !reach.empty()
+               ? reach[0].place
+               : machine.unknown(call.expression, call.type, reasonFor(call));
+  }
+  return call.type->isVoidType() ? call.nothing() : call.result(applied(0, call.type));
+}
+
+}  // namespace
+
+Operand ignore(LibraryCall& call) {
+  return call.machine.unknown(call.expression, call.type, reasonFor(call));
+}
+
+Operand pure(LibraryCall& call) { return applyOpaque(call, {}); }
+
+Operand fetch(LibraryCall& call) {
+  const Symbol symbol{.role = Role::Operation, .name = "texture", .traits = kData};
+  return applyOpaque(call, {call.machine.pool.apply(call.machine.run.symbolAt(0, symbol))});
+}
+
+Operand unknown(LibraryCall& call) {
+  const auto reach = reachOf(call);
+  for (const auto [index, target] : llvm::enumerate(reach))
+    touch(call, target, reasonFor(call), 16 + index);
+  // A host function that only looks at its arguments tells the same each time.
+  const bool isQuery = call.machine.run.onHost && call.type->isIntegerType() && !reach.empty() &&
+                       llvm::none_of(reach, [](const Reach& r) { return r.isWritable; });
+  if (!isQuery) return ignore(call);
+  Terms inputs;
+  for (const Operand& argument : call.arguments) inputs.push_back(call.machine.term(argument));
+  if (call.self) inputs.push_back(call.machine.term(*call.self));
+  return call.result(call.machine.pool.operation(call.name, inputs));
+}
+
+Operand unknownCollective(LibraryCall& call) {
+  Machine& machine = call.machine;
+  machine.synchronise(SyncKind::Wait, Scope::Thread, -1);
+  machine.possibleBarrier(call.expression, reasonFor(call));
+  return unknown(call);
+}
+
+}  // namespace crl::effects
