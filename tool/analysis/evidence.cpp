@@ -6,6 +6,8 @@ namespace crl {
 namespace {
 
 constexpr int kMostChoices = 3;
+/// Each choice that is split builds the condition twice more.
+constexpr unsigned kLargestSplit = 20'000;
 constexpr const char* kBeyondBudget = "its index arithmetic is beyond the solver's budget";
 
 Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact, int choices) {
@@ -19,13 +21,14 @@ Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact, int cho
     }
     return rebuild(pool, condition, parts);
   }
+  if (choices == 0 || condition->size > kLargestSplit) return pool.boolean(false);
   Term test;
   walk(condition, [&](Term part) {
     if (test.exists() || !isInexact(part)) return false;
     if (part.is(Op::Ite) && !isInexact(part[0]) && !part[0].has(kBound)) test = part[0];
     return true;
   });
-  if (!test.exists() || choices == 0) return pool.boolean(false);
+  if (!test.exists()) return pool.boolean(false);
   const auto side = [&](bool value) {
     return exactPart(Substitution(test, pool.boolean(value))(condition), isInexact, choices - 1);
   };

@@ -48,8 +48,11 @@ Handoffs::Handoffs(ThreadPair& pair, Solver& solver)
     : pair_(pair),
       model_(pair.model),
       solver_(solver),
-      scope_(pair.inOneBlock ? Scope::Block : Scope::Device) {
+      scope_(pair.inOneBlock ? Scope::Block : Scope::Cluster) {
   perhaps_ = doubt(*model_.pool, "a hand-off between threads that could not be followed");
+  const auto isOfCluster = [](const auto& event) { return event.scope == Scope::Cluster; };
+  mayLeaveCluster_ = !pair.inOneBlock && (llvm::any_of(model_.accesses, isOfCluster) ||
+                                          llvm::any_of(model_.syncs, isOfCluster));
   for (const Access& access : model_.accesses) {
     // Each block has a shared flag of its own.
     if (!access.isAtomic() ||
@@ -99,9 +102,9 @@ bool Handoffs::reaches(const Event& from, const Event& to, const Event& conditio
          (alsoDoes(conditional, &conditional == &from ? to : from) || hasBarrierBetween(from, to));
 }
 
-bool Handoffs::isFenced(const Event& from, const Event& to) const {
+bool Handoffs::isFenced(const Event& from, const Event& to, bool Sync::* half) const {
   return llvm::any_of(model_.syncs, [&](const Sync& fence) {
-    return fence.kind == SyncKind::Fence && fence.scope >= scope_ &&
+    return fence.kind == SyncKind::Fence && fence.*half && fence.scope >= scope_ &&
            fence.position > from.position && fence.position < to.position &&
            ((alsoDoes(fence, from) &&
              (alsoDoes(fence, to) || alsoDoes(to, fence) || hasBarrierBetween(fence, to))) ||
@@ -167,11 +170,13 @@ void Handoffs::consider(Side giver, Side taker, Result& result) {
       const Term sameFlag = eq(giver(release->offset), taker(read.offset));
       if (sameFlag.isFalse()) continue;
       const bool isReleased =
-          release->scope >= scope_ && (release->releases || isFenced(giver.access, *release));
+          release->scope >= scope_ &&
+          (release->releases || isFenced(giver.access, *release, &Sync::releases));
       const bool isAcquired =
-          read.scope >= scope_ && (read.acquires || isFenced(*acquire.end, taker.access) ||
-                                   (acquire.end != &read && isFenced(read, taker.access) &&
-                                    dependsOn(taker.access.guard, read)));
+          read.scope >= scope_ &&
+          (read.acquires || isFenced(*acquire.end, taker.access, &Sync::acquires) ||
+           (acquire.end != &read && isFenced(read, taker.access, &Sync::acquires) &&
+            dependsOn(taker.access.guard, read)));
       if (!isReleased || !isAcquired) {
         const MissingHalf one = isReleased ? MissingHalf::Acquire : MissingHalf::Release;
         if (result.missing == MissingHalf::None)
@@ -183,8 +188,8 @@ void Handoffs::consider(Side giver, Side taker, Result& result) {
       const bool repeats = !isLock && held == nullptr && !release->loops.empty() &&
                            llvm::is_contained(taker.access.loops, release->loops.front()) &&
                            llvm::is_contained(giver.access.loops, release->loops.front());
-      result.ordered =
-          result.ordered || perhaps_ || (repeats ? model_.pool->boolean(false) : sameFlag);
+      result.ordered = result.ordered || perhaps_;
+      if (!repeats && !mayLeaveCluster_) result.ordered = result.ordered || sameFlag;
     }
   }
 }

@@ -36,7 +36,8 @@ class Handoffs {
   bool hasOneWriter(const Access& store) const;
   bool reaches(const Event& from, const Event& to, const Event& conditional) const;
   bool hasBarrierBetween(const Event& from, const Event& to) const;
-  bool isFenced(const Event& from, const Event& to) const;
+  /// `half` is `Sync::acquires` or `Sync::releases`.
+  bool isFenced(const Event& from, const Event& to, bool Sync::* half) const;
   bool takes(const Acquire& acquire, const Access& access) const;
   const Access* releaseBetween(const Access& flag, int from, const Access* to) const;
   const Acquire* heldAt(const Access& access, int object) const;
@@ -44,7 +45,8 @@ class Handoffs {
   ThreadPair& pair_;
   const KernelModel& model_;
   Solver& solver_;
-  Scope scope_;
+  Scope scope_;  ///< The least that may cover the two threads.
+  bool mayLeaveCluster_ = false;
   std::vector<Acquire> acquires_;
   std::vector<const Access*> releases_;
   Term perhaps_;

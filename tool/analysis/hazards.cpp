@@ -166,7 +166,12 @@ Judgement Hazards::judge(const Access& store, const Access& other, Meetings& mee
     }
     if (const auto widened = other.writes ? widening(store) : std::nullopt)
       judgement.hazard = *widened;
-    judgement.meeting = meetings.find(store, other, used);
+    Meeting& meeting = judgement.meeting = meetings.find(store, other, used);
+    if (meeting.outcome == Outcome::Possible && judgement.hazard == Hazard::NarrowScope &&
+        std::min(store.scope, other.scope) == Scope::Cluster) {
+      meeting.outcome = Outcome::Unknown;
+      meeting.reason = "it depends on which blocks share a cluster";
+    }
   } else if (other.writes) {
     judgement = judgeStores(store, other, meetings, used);
   } else {

@@ -115,7 +115,8 @@ Access Memory::locate(const AccessRequest& request, Target target) {
       request.guard.exists() ? request.guard && target.condition : target.condition;
   static_cast<Event&>(access) = run_.event(request.site, condition);
   access.object = target.object();
-  access.selectors = Terms(target.base->operands);
+  access.selectors.insert(access.selectors.begin(), target.base->operands.begin(),
+                          target.base->operands.end());
   access.offset = target.offset;
   if (!access.inBounds.exists()) access.inBounds = run_.pool.boolean(true);
   return access;

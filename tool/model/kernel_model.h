@@ -17,7 +17,7 @@ using Axes = std::array<Term, 3>;
 using LoopIds = llvm::SmallVector<int, 4>;  ///< Outermost first.
 
 enum class Space : std::uint8_t { Local, Shared, Global };
-enum class Scope : std::uint8_t { Thread, Warp, Block, Device, System };
+enum class Scope : std::uint8_t { Thread, Warp, Block, Cluster, Device, System };
 
 enum class Assumption : std::uint8_t {
   NoAlias,
@@ -71,7 +71,7 @@ enum class Shape : std::uint8_t { Scalar, Vector, Aggregate, BitField };
 
 struct Access : Event {
   int object = -1;
-  Terms selectors;  ///< Which pointer of a table leads to the object.
+  Terms selectors;  ///< Which pointer of a table leads to the object, or which row of a surface.
   Term offset;
   std::int64_t width = 0;
   std::int64_t alignment = 1;
@@ -115,9 +115,11 @@ enum class SyncKind : std::uint8_t {
 struct Sync : Event {
   SyncKind kind = SyncKind::Barrier;
   Scope scope = Scope::Block;
-  std::int64_t count = 0;   ///< For a barrier of warp scope, the threads in a group.
-  Term condition;           ///< For a barrier of warp scope, the mask of lanes.
-  int onlyObject = -1;      ///< For a barrier inside a library, the one object that it orders.
+  std::int64_t count = 0;  ///< For a barrier of warp scope, the threads in a group.
+  Term condition;          ///< For a barrier of warp scope, the mask of lanes.
+  int onlyObject = -1;     ///< For a barrier inside a library, the one object that it orders.
+  bool acquires = true;    ///< A fence may do only one of the two.
+  bool releases = true;
   bool mayDiverge = false;  ///< Not all threads of the scope have to arrive.
 };
 

@@ -7,10 +7,26 @@ namespace {
 /// As `std::memory_order` and nvcc's built-ins number them.
 enum Order : std::uint8_t { kRelaxed, kConsume, kAcquire, kRelease, kAcquireRelease, kSequential };
 
-void applyOrder(AccessRequest& request, Term order) {
+/// `subject` is an access or a fence.
+void applyOrder(auto& subject, Term order) {
   const std::int64_t value = order.constant().value_or(kSequential);
-  request.acquires = request.atomic != AtomicOp::Store && value != kRelaxed && value != kRelease;
-  request.releases = request.atomic != AtomicOp::Load && value >= kRelease;
+  subject.acquires = value != kRelaxed && value != kRelease;
+  subject.releases = value >= kRelease;
+}
+
+/// From one of nvcc's `__NV_THREAD_SCOPE_*`.
+Scope builtInScopeOf(Term number) {
+  static constexpr std::array kScopes = {Scope::Thread, Scope::Block, Scope::Cluster,
+                                         Scope::Device};
+  const std::int64_t index = number.constant().value_or(-1);
+  return index >= 0 && index < std::ssize(kScopes) ? kScopes[index] : Scope::System;
+}
+
+Operand fenceWith(LibraryCall& call, Term order, Scope scope) {
+  Sync fence{.kind = SyncKind::Fence, .scope = scope};
+  applyOrder(fence, order);
+  call.machine.run.synchronise(fence);
+  return call.nothing();
 }
 
 /// From a value of `cuda::thread_scope`.
@@ -61,16 +77,27 @@ Operand atomicFunction(LibraryCall& call) {
 }
 
 Operand atomicBuiltIn(LibraryCall& call) {
-  // nvcc numbers its scopes from the thread up: thread, block, cluster, device, system.
-  static constexpr std::array kScopes = {Scope::Thread, Scope::Block, Scope::Device, Scope::Device};
-  const std::size_t order = static_cast<AtomicOp>(call.variant) == AtomicOp::Load ? 1 : 2;
-  const std::int64_t scope = call.term(order + 1).constant().value_or(-1);
+  Machine& machine = call.machine;
   AccessRequest request =
-      atomicOn(call, targetOf(call),
-               scope >= 0 && scope < std::ssize(kScopes) ? kScopes[scope] : Scope::System);
-  if (order == 2) request.operand = subtracts(call.name) ? -call.term(1) : call.term(1);
-  applyOrder(request, call.term(order));
-  return call.result(call.machine.memory.update(std::move(request)));
+      atomicOn(call, targetOf(call), builtInScopeOf(call.term(call.arguments.size() - 1)));
+  const AtomicOp operation = request.atomic;
+  // The generic forms take and give their values through pointers.
+  const bool isGeneric = operation != AtomicOp::Add && operation != AtomicOp::Other &&
+                         !llvm::StringRef(call.name).ends_with("_n");
+  const bool compares = operation == AtomicOp::CompareExchange;
+  std::size_t next = 1;
+  if (compares) request.comparand = machine.term(call.pointee(next++));
+  if (operation != AtomicOp::Load) {
+    const Term value = isGeneric ? machine.term(call.pointee(next++)) : call.term(next++);
+    request.operand = subtracts(call.name) ? -value : value;
+  }
+  const bool givesThroughPointer = isGeneric && !compares && operation != AtomicOp::Store;
+  // What comes before the order is that pointer, or whether a comparison is weak.
+  applyOrder(request, call.term(next + (givesThroughPointer || compares ? 1 : 0)));
+  const Term expected = request.comparand;
+  const Term old = machine.memory.update(std::move(request));
+  if (compares || givesThroughPointer) call.assign(call.pointee(compares ? 1 : next), old);
+  return call.result(compares ? eq(old, expected) : old);
 }
 
 Operand atomicReference(LibraryCall& call) {
@@ -129,13 +156,15 @@ Operand atomicMethod(LibraryCall& call) {
 }
 
 Operand fence(LibraryCall& call) {
-  auto scope = static_cast<Scope>(call.variant);
-  if (call.variant == kScopeIsPassed) {
-    if (call.term(0).equals(kRelaxed)) return call.nothing();
-    scope = scopeOf(call.term(1).constant().value_or(0));
-  }
-  call.machine.synchronise(SyncKind::Fence, scope);
-  return call.nothing();
+  return fenceWith(call, call.machine.pool.constant(kSequential), static_cast<Scope>(call.variant));
+}
+
+Operand orderedFence(LibraryCall& call) {
+  return fenceWith(call, call.term(0), scopeOf(call.term(1).constant().value_or(0)));
+}
+
+Operand builtInFence(LibraryCall& call) {
+  return fenceWith(call, call.term(0), builtInScopeOf(call.term(1)));
 }
 
 }  // namespace crl::effects

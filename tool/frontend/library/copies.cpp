@@ -115,6 +115,38 @@ Operand wait(LibraryCall& call) {
   return call.nothing();
 }
 
+/// The handle stands for an object, the first coordinate is a byte offset, and the others select a
+/// row.
+Operand surface(LibraryCall& call) {
+  Machine& machine = call.machine;
+  const bool stores = call.variant == kStores;
+  const std::size_t handle = stores || call.type->isVoidType() ? 1 : 0;
+  if (call.arguments.size() < handle + 2 || !call.arguments[handle].type->isIntegerType())
+    return unknown(call);
+  clang::QualType type = call.type;
+  if (handle == 1) type = stores ? call.arguments[0].type : call.pointee(0).type;
+  const Operand start =
+      machine.pointee(machine.scalar(call.term(handle), machine.context.getPointerType(type),
+                                     call.arguments[handle].source),
+                      call.expression);
+  AccessRequest request =
+      machine.request(Machine::place(start.address + call.term(handle + 1), type, call.expression),
+                      call.expression);
+  for (const Operand& coordinate : llvm::drop_begin(call.arguments, handle + 2)) {
+    if (!coordinate.type->isEnumeralType()) request.selectors.push_back(machine.term(coordinate));
+  }
+  Operand result = call.nothing();
+  if (stores) {
+    request.value = machine.load(call.arguments[0]).value;
+    machine.memory.store(std::move(request));
+  } else if (handle == 1) {
+    machine.store(call.pointee(0), machine.memory.load(std::move(request)), call.expression);
+  } else {
+    result.value = machine.memory.load(std::move(request));
+  }
+  return result;
+}
+
 /// The warp moves a tile as one, so its first lane stands for it, between two warp barriers.
 Operand matrixTile(LibraryCall& call) {
   Machine& machine = call.machine;

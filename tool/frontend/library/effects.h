@@ -12,7 +12,6 @@ enum Transfer : std::uint8_t { kLoads, kStores };
 enum Timing : std::uint8_t { kAtOnce, kAsync };
 enum Arrangement : std::uint8_t { kBlocked, kStriped };
 enum Shuffle : std::uint8_t { kFromLane, kFromPartner, kFromOther };
-inline constexpr int kScopeIsPassed = -1;
 
 // opaque.cpp
 Operand ignore(LibraryCall& call);
@@ -60,6 +59,7 @@ Operand writeResults(LibraryCall& call);  ///< Writes through each of its pointe
 Operand commit(LibraryCall& call);
 Operand wait(LibraryCall& call);
 Operand matrixTile(LibraryCall& call);  ///< A `Transfer`.
+Operand surface(LibraryCall& call);     ///< A `Transfer`.
 /// Copies `bytes` from one address to another.
 void copyBytes(LibraryCall& call, Term to, Term from, Term bytes, bool isAsync);
 
@@ -68,7 +68,9 @@ Operand atomicFunction(LibraryCall& call);  ///< An `AtomicOp`.
 Operand atomicBuiltIn(LibraryCall& call);   ///< An `AtomicOp`; takes an order and a scope.
 Operand atomicMethod(LibraryCall& call);    ///< An `AtomicOp`.
 Operand atomicReference(LibraryCall& call);
-Operand fence(LibraryCall& call);  ///< A `Scope`, or `kScopeIsPassed`.
+Operand fence(LibraryCall& call);  ///< A `Scope`.
+Operand orderedFence(LibraryCall& call);
+Operand builtInFence(LibraryCall& call);
 
 // collectives.cpp
 Operand blockBarrier(LibraryCall& call);

@@ -28,6 +28,9 @@ class PtxRun {
     const std::string text = statement_.getAsmString();
     const std::vector<PtxInstruction> instructions = parsePtx(text);
     isAlone_ = instructions.size() == 1;
+    onlyConverts_ = llvm::all_of(instructions, [](const PtxInstruction& instruction) {
+      return llvm::is_contained({"cvta", "cvt", "mov"}, instruction.opcode[0]);
+    });
     for (const PtxInstruction& instruction : instructions) {
       ++ordinal_;
       machine_.run.branch(isRun(instruction), [&] { execute(instruction); }, [] {});
@@ -129,6 +132,7 @@ class PtxRun {
 
   static Scope scopeOf(const PtxInstruction& instruction) {
     if (instruction.has("cta")) return Scope::Block;
+    if (instruction.has("cluster")) return Scope::Cluster;
     return instruction.has("sys") ? Scope::System : Scope::Device;
   }
 
@@ -146,7 +150,7 @@ class PtxRun {
     } else if (name == "bar" || name == "barrier") {
       barrier(instruction);
     } else if (name == "membar" || name == "fence") {
-      if (!instruction.has("proxy")) machine_.synchronise(SyncKind::Fence, scopeOf(instruction));
+      fence(instruction);
     } else if (name == "trap" || name == "exit") {
       if (name == "exit") machine_.run.noteExit(machine_.pool.boolean(true));
       name == "exit" ? machine_.run.jump(machine_.run.kernelEnd(), machine_.pool.boolean(true))
@@ -156,6 +160,14 @@ class PtxRun {
     } else {
       registersOnly(instruction);
     }
+  }
+
+  void fence(const PtxInstruction& instruction) {
+    if (instruction.has("proxy")) return;
+    machine_.run.synchronise({.kind = SyncKind::Fence,
+                              .scope = scopeOf(instruction),
+                              .acquires = !instruction.has("release"),
+                              .releases = !instruction.has("acquire")});
   }
 
   void registersOnly(const PtxInstruction& instruction) {
@@ -168,7 +180,7 @@ class PtxRun {
       if (name == "mov" || name == "cvt") return give(instruction, special);
       inputs_.push_back(special);
     }
-    if (name == "cvta" && !results_.empty() && inputs_.size() == 1) {
+    if (name == "cvta" && onlyConverts_ && !results_.empty() && inputs_.size() == 1) {
       results_[0] = inputs_[0];
     } else if (name == "mma" || name == "wgmma" || name == "movmatrix") {
       give(instruction, machine_.run.groupValue(key(4), {}, kData));
@@ -239,7 +251,8 @@ class PtxRun {
   }
 
   void barrier(const PtxInstruction& instruction) {
-    if (instruction.has("warp")) return machine_.barrier(&statement_, Group::warp());
+    if (instruction.has("warp"))
+      return machine_.warpBarrier(&statement_, operandValue(instruction, 0));
     if (instruction.has("sync") && !instruction.has("cluster") && !instruction.operands.empty()) {
       const Term everyone = machine_.model.threadsPerBlock();
       const Term count = instruction.operands.size() > 1 ? operandValue(instruction, 1) : everyone;
@@ -278,6 +291,7 @@ class PtxRun {
   Terms results_;  ///< By output, where it is known exactly.
   unsigned ordinal_ = 0;
   bool isAlone_ = false;
+  bool onlyConverts_ = false;
   bool isAfterBranch_ = false;
 };
 

@@ -260,9 +260,9 @@ Operand Interpreter::callFunction(LibraryCall call) {
   call.name = plainName(callee);
   if (definition == nullptr)
     return callUnknown(call, "the body of '" + call.name + "' is not in this unit");
-  if (!run_.onHost && !call.arguments.empty())
-    run_.noteGap("'" + call.name + "' is recursive, or its calls nest too deeply", true);
-  return callUnknown(call, "'" + call.name + "' is recursive");
+  const std::string gap = "'" + call.name + "' is recursive, or its calls nest too deeply";
+  if (!run_.onHost) run_.noteGap(gap, true);
+  return callUnknown(call, gap);
 }
 
 }  // namespace crl

@@ -95,13 +95,23 @@ Operand Interpreter::VisitCXXConstructExpr(const clang::CXXConstructExpr* constr
     const bool isZeroed = construction->requiresZeroInitialization();
     return isZeroed ? machine_.scalar(machine_.pool.constant(0), type) : Operand{};
   }
-  if (type->isArrayType()) return machine_.unknown(construction, type, "an array of objects");
-  return callFunction({.machine = machine_,
-                       .expression = construction,
-                       .callee = &constructor,
-                       .arguments = evaluateArguments(
-                           {construction->getArgs(), construction->getNumArgs()}, &constructor),
-                       .type = type});
+  const auto construct = [&] {
+    return callFunction({.machine = machine_,
+                         .expression = construction,
+                         .callee = &constructor,
+                         .arguments = evaluateArguments(
+                             {construction->getArgs(), construction->getNumArgs()}, &constructor),
+                         .type = machine_.context.getBaseElementType(type)});
+  };
+  if (!type->isArrayType()) return construct();
+  // The elements' values are not kept, but what their constructor does elsewhere counts.
+  if (const auto* array = machine_.context.getAsConstantArrayType(type);
+      array && !run_.onHost && !constructor.isConstexpr()) {
+    const auto count =
+        static_cast<std::int64_t>(machine_.context.getConstantArrayElementCount(array));
+    machine_.forEach(construction, machine_.pool.constant(count), [&](Term) { construct(); });
+  }
+  return machine_.unknown(construction, type, "an array of objects");
 }
 
 Operand Interpreter::VisitCXXInheritedCtorInitExpr(

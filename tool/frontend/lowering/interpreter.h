@@ -162,6 +162,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   void executeDo(const clang::DoStmt& statement);
   void executeIteration(const clang::Stmt& loop, llvm::ArrayRef<const clang::Stmt*> body);
   void executeReturn(const clang::ReturnStmt& statement);
+  void executeTry(const clang::CXXTryStmt& statement);
   void executeAsm(const clang::GCCAsmStmt& statement);
   bool enterNesting();
 

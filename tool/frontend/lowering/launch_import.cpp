@@ -1,5 +1,6 @@
 #include "frontend/lowering/launch_import.h"
 
+#include <llvm/Support/FormatVariadic.h>
 #include "model/arithmetic.h"
 #include "model/rewrite.h"
 
@@ -225,6 +226,17 @@ void importExtent(KernelModel& model, Importer& importer, const Extent& extent, 
   }
 }
 
+/// Parameters are named by their order alone, and functions not at all.
+std::string signatureOf(Term term, const Machine& device) {
+  std::string text = toString(term);
+  for (const Term symbol : symbolsOf(term)) {
+    text += llvm::formatv(" {0} {1} {2} {3}", symbol->range.low, symbol->range.high,
+                          symbol->symbol->isDerived,
+                          static_cast<const void*>(device.functionAt(symbol)));
+  }
+  return text + ";";
+}
+
 }  // namespace
 
 KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, const Machine& host,
@@ -250,15 +262,16 @@ KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, co
   for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
     inputs.arguments.push_back(importer.value(launch != nullptr ? launch->arguments[index] : none,
                                               parameter->getType(), parameter->getNameAsString()));
-    for (const Cell& cell : inputs.arguments.back()) inputs.signature += toString(cell.term) + ";";
+    for (const Cell& cell : inputs.arguments.back())
+      inputs.signature += signatureOf(cell.term, device);
   }
   importer.facts();
   for (const Term term : llvm::concat<Term>(model.blockDim, model.gridDim, model.facts)) {
-    inputs.signature += toString(term) + ";";
+    inputs.signature += signatureOf(term, device);
   }
   inputs.definitions = std::move(importer.definitions);
   for (const Definition& definition : inputs.definitions)
-    inputs.signature += toString(definition.formula) + ";";
+    inputs.signature += signatureOf(definition.formula, device);
   return inputs;
 }
 

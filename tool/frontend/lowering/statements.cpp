@@ -100,7 +100,7 @@ void Interpreter::execute(const Stmt* statement) {
     case Stmt::AttributedStmtClass:
       return execute(cast<clang::AttributedStmt>(statement)->getSubStmt());
     case Stmt::CXXTryStmtClass:
-      return execute(cast<clang::CXXTryStmt>(statement)->getTryBlock());
+      return executeTry(*cast<clang::CXXTryStmt>(statement));
     case Stmt::GCCAsmStmtClass:
       return executeAsm(*cast<clang::GCCAsmStmt>(statement));
     case Stmt::NullStmtClass:
@@ -220,6 +220,17 @@ void Interpreter::executeReturn(const clang::ReturnStmt& statement) {
   const Term always = machine_.pool.boolean(true);
   if (frame_->returnTarget == run_.kernelEnd()) run_.noteExit(always);
   run_.jump(frame_->returnTarget, always, std::move(value));
+}
+
+/// A handler is run for its launches alone. What follows is taken to follow the `try` block.
+void Interpreter::executeTry(const clang::CXXTryStmt& statement) {
+  for (unsigned index = 0; run_.onHost && index < statement.getNumHandlers(); ++index) {
+    Run::State before = run_.state();
+    const llvm::SaveAndRestore jumps(run_.jumps, {});
+    execute(statement.getHandler(index)->getHandlerBlock());
+    run_.restore(std::move(before));
+  }
+  execute(statement.getTryBlock());
 }
 
 void Interpreter::executeAsm(const clang::GCCAsmStmt& statement) {

@@ -67,11 +67,18 @@ Interval Types::rangeOf(clang::QualType type) const {
   const clang::EnumDecl* enumeration = type->getAsEnumDecl();
   if (enumeration == nullptr || enumeration->enumerators().empty()) return integerOf(type).range();
   Interval range{kUnbounded, -kUnbounded};
+  std::int64_t flags = 0;
+  bool areFlags = true;
   for (const clang::EnumConstantDecl* constant : enumeration->enumerators()) {
     const std::int64_t value = constant->getInitVal().extOrTrunc(64).getSExtValue();
     range = range.hull({value, value});
+    areFlags &= constant->getInitExpr() != nullptr && value >= 0 &&
+                llvm::popcount(static_cast<std::uint64_t>(value)) <= 1;
+    flags |= value;
   }
-  return range;
+  // Flags are combined. 0, 1 and 2 are more likely to be a list.
+  return areFlags && (range.low > 0 || range.high > 2) && flags < kUnbounded ? Interval{0, flags}
+                                                                             : range;
 }
 
 Shape Types::shapeOf(clang::QualType type) const {

@@ -79,6 +79,54 @@ TEST(Verdicts, CommentsAndLabelsHideNoStoreInPtx) {
               Contains(Ne("race-free")));
 }
 
+TEST(Verdicts, ArithmeticAfterAnAddressConversionInPtxCounts) {
+  EXPECT_THAT(classesIn(R"(
+    __global__ void k() {
+      __shared__ int s[64];
+      unsigned at;
+      asm("{ .reg .u64 t; cvta.to.shared.u64 t, %1; cvt.u32.u64 %0, t; and.b32 %0, %0, -256; }"
+          : "=r"(at) : "l"(&s[threadIdx.x]));
+      asm volatile("st.shared.u32 [%0], %1;" :: "r"(at), "r"(threadIdx.x));
+    })"),
+              Each(Ne("race-free")));
+}
+
+TEST(Verdicts, AMethodThatCallsItselfMayMoveOn) {
+  EXPECT_THAT(classesIn(R"(
+    struct Walk {
+      int* cells;
+      unsigned at;
+      __device__ void go() { cells[at] += 1; if (at-- > 0) go(); }
+    };
+    __global__ void k(int* cells) { Walk{cells, threadIdx.x}.go(); })"),
+              Each(Ne("race-free")));
+}
+
+TEST(Verdicts, ClusterScopeIsNeitherTrustedNorBlamedBetweenBlocks) {
+  EXPECT_THAT(classesIn(R"(
+    __global__ void builtIn(int* count) {
+      __nv_atomic_fetch_add(count, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_CLUSTER);
+    }
+    __global__ void ptx(int* count) {
+      asm volatile("red.relaxed.cluster.global.add.u32 [%0], 1;" :: "l"(count));
+    }
+    __global__ void handOff(int* data, int* flag) {
+      if (blockIdx.x == 0) {
+        *data = 1;
+        asm volatile("st.release.cluster.u32 [%0], 1;" :: "l"(flag));
+      } else {
+        while (__nv_atomic_load_n(flag, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_CLUSTER) == 0) {}
+        printf("%d", *data);
+      }
+    }
+    void launch(int* p, int* q) {
+      builtIn<<<2, 1>>>(p);
+      ptx<<<2, 1>>>(p);
+      handOff<<<2, 1>>>(p, q);
+    })"),
+              Each("undecided"));
+}
+
 TEST(Verdicts, ALoopThatReturnsInsideAnotherLoopEnds) {
   EXPECT_THAT(classesIn(R"(
     __global__ void k(int* out, int m) {

@@ -35,6 +35,7 @@ class Generator {
     mixesWidths_ = random_.percent(25);
     accessesLeft_ = random_.between(1, 5);
     while (accessesLeft_ > 0) addStatement(kernel_.body, scope);
+    if (random_.percent(1)) kernel_.body.push_back(stridedRun());
     return kernel_;
   }
 
@@ -180,6 +181,24 @@ class Generator {
       scope.loaded.push_back(made.variable);
     } else if (made.action == Store && !scope.loaded.empty() && random_.percent(40)) {
       made.variable = random_.pick(scope.loaded);
+    }
+    return made;
+  }
+
+  /// So many accesses, at multiples of an argument, that the analysis asks about them as one.
+  Statement stridedRun() {
+    const Number spacing = random_.between(2, 4);
+    const Expression few = combine(Less, {global_, constant(spacing + random_.pick({0, 0, 1}))});
+    const Expression stride = combine(Multiply, {random_.pick(arguments_), constant(spacing)});
+    Statement made{.action = Action::If, .value = few};
+    const Action action = random_.pick({Action::Store, Action::Update});
+    const int array = random_.pick(arrays_);
+    for (Number step = random_.between(33, 40); step > 0; --step) {
+      const Expression slip = constant(random_.percent(2) ? 1 : 0);
+      made.body.push_back({.action = action,
+                           .value = global_,
+                           .array = array,
+                           .index = scaled(stride, constant(step), combine(Add, {global_, slip}))});
     }
     return made;
   }
