@@ -8,7 +8,6 @@ namespace crl::checks {
 namespace {
 
 constexpr unsigned kHalf = kRacers / 2;
-constexpr unsigned kMessage = 42;
 
 struct Exchange {
   unsigned seen, value;

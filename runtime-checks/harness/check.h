@@ -66,6 +66,7 @@ std::vector<Check> subWordHazardChecks();
 std::vector<Check> subWordHazardDebugChecks();
 std::vector<Check> needsAtomicChecks();
 std::vector<Check> missingSyncChecks();
+std::vector<Check> missingSyncHandoffChecks();
 std::vector<Check> divergentBarrierChecks();
 
 }  // namespace crl::checks

@@ -11,6 +11,9 @@ constexpr unsigned kRacers = 32;
 constexpr unsigned kFirstMark = 3;
 constexpr unsigned kMarkStep = 7;
 
+/// What one racer hands to another.
+constexpr unsigned kMessage = 42;
+
 /// Set in the record of a trial in which a bounded wait ran out.
 constexpr unsigned kAbandoned = 1U << 31;
 

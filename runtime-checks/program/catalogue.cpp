@@ -16,6 +16,7 @@ const std::vector<RuleCheck>& catalogue() {
     add("sub-word-hazard", subWordHazardDebugChecks());
     add("needs-atomic", needsAtomicChecks());
     add("missing-sync", missingSyncChecks());
+    add("missing-sync", missingSyncHandoffChecks());
     add("divergent-barrier", divergentBarrierChecks());
     return entries;
   }();
