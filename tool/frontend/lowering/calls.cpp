@@ -3,7 +3,6 @@
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
 #include "frontend/lowering/interpreter.h"
-#include "frontend/source/statement_site.h"
 #include "model/arithmetic.h"
 #include "model/limits.h"
 
@@ -18,20 +17,6 @@ using llvm::dyn_cast_or_null;
 namespace {
 
 constexpr std::size_t kDeepestHostHelper = 4;
-
-/// Host functions that lead to no launch are followed only if they are small, or build a shape.
-bool isWorthFollowing(const FunctionDecl& helper) {
-  constexpr int kLargestHelper = 600;
-  constexpr int kLargestShapeBuilder = 10'000;
-  int nodes = 0;
-  bool buildsShape = false;
-  anyWithin(helper.getBody(), [&](const clang::Stmt& node) {
-    const auto* expression = dyn_cast<Expr>(&node);
-    buildsShape |= expression != nullptr && recordName(expression->getType()) == "dim3";
-    return ++nodes > kLargestShapeBuilder;
-  });
-  return nodes <= (buildsShape ? kLargestShapeBuilder : kLargestHelper);
-}
 
 /// The one function that an unresolved name can mean with this many arguments, or null.
 const FunctionDecl* soleCandidate(const clang::OverloadExpr& name, unsigned arguments) {
@@ -204,7 +189,11 @@ Operand Interpreter::callThroughPointer(const clang::CallExpr& call, const Opera
 }
 
 Operand Interpreter::callUnknown(LibraryCall& call, const std::string& gap) {
-  if (run_.onHost) return effects::unknown(call);
+  if (run_.onHost) {
+    if (call.callee != nullptr)
+      machine_.forget(helpers_.globalsChangedBy(*call.callee).getArrayRef(), call.key());
+    return effects::unknown(call);
+  }
   if (!run_.isDead()) run_.noteGap(gap);
   // The callee may well tell the threads apart.
   machine_.threadIdx(0);
@@ -221,9 +210,8 @@ const FunctionDecl* Interpreter::bodyToInline(const FunctionDecl& callee, bool i
   if (callee.getBody(definition) == nullptr) return nullptr;
   if (isLibrary && !definition->isConstexpr() && !definition->isDefaulted()) return nullptr;
   if (!run_.onHost || hooks_.leadsToLaunch(*definition)) return definition;
-  const auto [worth, isNew] = helpers_.try_emplace(definition);
-  if (isNew) worth->second = isWorthFollowing(*definition);
-  return helperDepth_ < kDeepestHostHelper && worth->second ? definition : nullptr;
+  return helperDepth_ < kDeepestHostHelper && helpers_.isWorthFollowing(*definition) ? definition
+                                                                                     : nullptr;
 }
 
 Operand Interpreter::callFunction(LibraryCall call) {

@@ -4,6 +4,7 @@
 #include <clang/AST/StmtVisitor.h>
 
 #include "frontend/library/library_call.h"
+#include "frontend/lowering/host_helpers.h"
 #include "frontend/lowering/launch.h"
 
 namespace crl {
@@ -173,7 +174,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   std::size_t depth_ = 0;
   std::size_t nesting_ = 0;
   std::size_t helperDepth_ = 0;  ///< Of host calls that lead to no launch.
-  llvm::DenseMap<const clang::FunctionDecl*, bool> helpers_;  ///< Whether each is followed.
+  HostHelpers helpers_;
   llvm::DenseMap<const clang::FunctionDecl*, LibraryEntry> entries_;
   llvm::DenseMap<const clang::NonTypeTemplateParmDecl*, Term> templateConstants_;
 };

@@ -203,6 +203,17 @@ Operand Machine::global(const clang::VarDecl& variable, const clang::Expr* sourc
   return place(address, type, source);
 }
 
+void Machine::forget(llvm::ArrayRef<const clang::VarDecl*> variables, StepKey key) {
+  for (const clang::VarDecl* variable : variables) {
+    AccessRequest request;
+    request.offset = globals_.lookup(variable->getCanonicalDecl());
+    request.width = types.sizeOf(variable->getType());
+    request.key = llvm::hash_combine(key, variable);
+    request.writes = true;
+    if (request.offset.exists()) memory.touch(request, "a global that the host changes");
+  }
+}
+
 Term Machine::functionAddress(const clang::FunctionDecl& function) {
   Term& address = globals_[function.getCanonicalDecl()];
   if (!address.exists()) {

@@ -36,6 +36,8 @@ class Machine {
   Operand member(Operand object, const clang::FieldDecl& field, const clang::Expr* source);
   /// A constant, a variable that outlives the run, or one in shared memory.
   Operand global(const clang::VarDecl& variable, const clang::Expr* source);
+  /// Drops what the run has stored in these globals.
+  void forget(llvm::ArrayRef<const clang::VarDecl*> variables, StepKey key);
   Term functionAddress(const clang::FunctionDecl& function);
   const clang::FunctionDecl* functionAt(Term address) const { return functions_.lookup(address); }
 

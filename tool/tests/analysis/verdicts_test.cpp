@@ -91,6 +91,17 @@ TEST(Verdicts, ArithmeticAfterAnAddressConversionInPtxCounts) {
               Each(Ne("race-free")));
 }
 
+TEST(Verdicts, AHostCallThatIsNotFollowedMayChangeAGlobal) {
+  const std::string source = R"(
+    bool together;
+    __global__ void k(int* p, bool all) { p[all ? 0 : threadIdx.x] += 1; }
+    void parse(int count) { if (count > 0) { USE; parse(count - 1); } }
+    void launch(int* p) { together = false; parse(2); k<<<1, 64>>>(p, together); })";
+  EXPECT_THAT(classesIn("#define USE if (count == 1) together = true" + source),
+              Each(Ne("race-free")));
+  EXPECT_THAT(classesIn("#define USE if (together) return" + source), Each("race-free"));
+}
+
 TEST(Verdicts, AMethodThatCallsItselfMayMoveOn) {
   EXPECT_THAT(classesIn(R"(
     struct Walk {
