@@ -21,22 +21,26 @@ Term sameArguments(Term a, Term b, std::size_t begin, std::size_t end) {
   return allEqual(a->operands.slice(begin, end - begin), b->operands.slice(begin, end - begin));
 }
 
-/// The condition that two results come from one counter with no reset between them. Null if
-/// something else may undo what they did.
-Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
-                 const Access& second) {
+/// Whether two atomics of one kind never undo each other.
+bool worksAlike(const Access& a, const Access& b) {
   const auto direction = [](const Access& add) {
     const Term amount = add.result[kAtomicOperand];
     return amount->presumedLow >= 0 ? 1 : -static_cast<int>(amount->range.high <= 0);
   };
+  if (a.atomic == AtomicOp::Add) return direction(a) == direction(b) && direction(a) != 0;
+  return a.atomic == AtomicOp::And || a.atomic == AtomicOp::Or ||
+         a.result[kAtomicComparand] == b.result[kAtomicComparand];
+}
+
+/// The condition that two results come from one counter with no reset between them. Null if
+/// something else may undo what they did.
+Term sameCounter(const KernelModel& model, Term a, Term b, const Access& first,
+                 const Access& second) {
   std::size_t resetLevels = 0;
   for (const Access& other : model.accesses) {
     if (!other.writes || !mayOverlap(other, first)) continue;
     if (other.atomic == first.atomic) {
-      const bool agrees = first.atomic == AtomicOp::Add
-                              ? direction(other) == direction(first) && direction(first) != 0
-                              : other.result[kAtomicComparand] == first.result[kAtomicComparand];
-      if (!agrees) return {};
+      if (!worksAlike(other, first)) return {};
     } else if (other.isAtomic() ||
                (other.position < first.position) != (other.position < second.position)) {
       if (!other.guard.has(kAtomicResult) || first.atomic != AtomicOp::Add) return {};
@@ -74,8 +78,22 @@ Term keptApart(Term a, Term b, AtomicOp operation) {
     };
     return precedes(a, b) || precedes(b, a);
   }
+  if (operation == AtomicOp::And || operation == AtomicOp::Or) {
+    const auto precedes = [&](Term x, Term y) {
+      const Term bits = x[kAtomicOperand];
+      return operation == AtomicOp::Or ? eq(bitAnd(y, bits), bits) : eq(bitAnd(y, -bits - 1), 0);
+    };
+    return precedes(a, b) || precedes(b, a);
+  }
   const auto wins = [&](Term x) {
-    return operation == AtomicOp::Exchange ? ne(x, x[kAtomicOperand]) : eq(x, x[kAtomicComparand]);
+    const Term mark = x[kAtomicOperand];
+    if (operation == AtomicOp::Exchange) return ne(x, mark);
+    // To store what it compares with claims nothing. Keys from outside are taken to avoid that
+    // value.
+    const Term found = eq(x, x[kAtomicComparand]);
+    return mark.has(kData | kParameter | kApproximate | kAddress)
+               ? found
+               : found && ne(mark, x[kAtomicComparand]);
   };
   return !(wins(a) && wins(b) && eq(a[kAtomicComparand], b[kAtomicComparand]));
 }
@@ -86,20 +104,22 @@ Term uniqueTickets(const KernelModel& model, Term query) {
   Terms facts;
   const Terms results = collect(query, Role::AtomicResult);
   for (const auto [index, a] : llvm::enumerate(results)) {
+    const Access* first = originOf(model, a);
+    if (first == nullptr || !first->selectors.empty() || !first->writes ||
+        first->atomic == AtomicOp::Other || wrapsEarly(model, a, first->atomic)) {
+      continue;
+    }
+    if (first->atomic == AtomicOp::Add && a[kAtomicOperand]->presumedLow >= 0 &&
+        sameCounter(model, a, a, *first, *first).exists())
+      facts.push_back(ge(a, 0));
     for (const Term b : llvm::ArrayRef(results).take_front(index)) {
-      const Access* first = originOf(model, a);
       const Access* second = originOf(model, b);
-      if (first == nullptr || second == nullptr || first->object != second->object ||
-          first->atomic != second->atomic || !first->selectors.empty() || !first->writes ||
-          first->atomic == AtomicOp::Other || wrapsEarly(model, a, first->atomic)) {
+      if (second == nullptr || first->object != second->object || first->atomic != second->atomic)
         continue;
-      }
       const Term counter = sameCounter(model, a, b, *first, *second);
       if (!counter.exists()) continue;
       const Term isOne = first == second ? sameArguments(a, b, kAtomicThreadIds, a->operands.size())
                                          : query.pool().boolean(false);
-      if (first->atomic == AtomicOp::Add && a[kAtomicOperand]->presumedLow >= 0)
-        facts.push_back(ge(a, 0) && ge(b, 0));
       facts.push_back(implies(counter && !isOne, keptApart(a, b, first->atomic)));
     }
   }

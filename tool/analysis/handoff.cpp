@@ -165,7 +165,7 @@ void Handoffs::consider(Side giver, Side taker, Result& result) {
                           });
       // A lock orders only what both threads do while they hold it.
       if (isLock && (held == nullptr || heldAt(taker.access, read.object) == nullptr)) continue;
-      const bool counts = release->atomic == AtomicOp::Add || release->atomic == AtomicOp::Other;
+      const bool counts = release->atomic != AtomicOp::Store && !swaps(*release);
       if (held == nullptr && !counts && !hasOneWriter(*release)) continue;
       const Term sameFlag = eq(giver(release->offset), taker(read.offset));
       if (sameFlag.isFalse()) continue;

@@ -27,12 +27,31 @@ Term wrap(Term value, IntegerType type) {
                                      : mod(value - values.low, modulusOf(type)) + values.low;
 }
 
+bool hasMultiplierOver(Term value, std::int64_t limit) {
+  return value.is(Op::Sum) &&
+         llvm::any_of(value->coefficients, [&](std::int64_t c) { return std::abs(c) > limit; });
+}
+
+/// A number of known size is shifted so far that its top falls off.
+bool losesTopBits(Term value, IntegerType type) {
+  constexpr std::int64_t kTopByte = (std::int64_t{1} << 24) - 1;
+  return hasMultiplierOver(value, kTopByte) && value->range.boundedAbove() &&
+         value->range.high >= modulusOf(type);
+}
+
+/// `value` without what is packed above its low 32 bits.
+Term lowWord(Term value) {
+  constexpr std::int64_t kWord = std::int64_t{1} << kIntBits;
+  if (!hasMultiplierOver(value, kWord - 1)) return value;
+  const Polynomial parts(value);
+  return parts.part([](const Monomial& m) { return m.coefficient % kWord != 0; }) +
+         parts.constant() % kWord;
+}
+
 /// A multiplier this large makes a hash, not an index.
 bool isHash(Term value) {
   constexpr std::int64_t kLargestStride = std::int64_t{1} << 28;
-  return value.is(Op::Sum) && llvm::any_of(value->coefficients, [](std::int64_t c) {
-           return std::abs(c) > kLargestStride;
-         });
+  return hasMultiplierOver(value, kLargestStride);
 }
 
 template <typename Operation>
@@ -60,7 +79,9 @@ Term normalise(Term value, IntegerType type) {
     // A hash of data is as free as the data, and far easier to solve for.
     return wrap(value.pool().operation("hash", value), type);
   }
-  if (value.is(Op::Constant) || (type.bits <= kIntBits && isHash(value))) return wrap(value, type);
+  if (value.is(Op::Constant) ||
+      (type.bits <= kIntBits && (isHash(value) || losesTopBits(value, type))))
+    return wrap(value, type);
   if (type.isSigned || value->presumedLow >= 0) return value;
   return ite(lt(value, 0), value + modulusOf(type), value);
 }
@@ -71,6 +92,7 @@ Term convert(Term value, IntegerType from, IntegerType to) {
     if (from.bits <= kIntBits) value = wrap(value, from);
     return to.bits <= kIntBits ? wrap(value, to) : value;
   }
+  if (from.bits > kIntBits && to.bits <= kIntBits) value = lowWord(value);
   if (to.bits >= kIntBits || value->range.within(to.range())) return value;
   // A short index that overflows is a fault, where an unsigned byte that wraps is often meant to.
   const bool isSize = to.bits > 8 && value->presumedLow >= 0 && !value.has(kVarying | kData);

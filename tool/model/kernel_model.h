@@ -64,7 +64,17 @@ struct Event {
 /// The number of loops that are around both.
 std::size_t commonDepth(const Event& a, const Event& b);
 
-enum class AtomicOp : std::uint8_t { None, Load, Store, Add, Exchange, CompareExchange, Other };
+enum class AtomicOp : std::uint8_t {
+  None,
+  Load,
+  Store,
+  Add,
+  Exchange,
+  CompareExchange,
+  And,
+  Or,
+  Other
+};
 
 /// How a store reaches memory.
 enum class Shape : std::uint8_t { Scalar, Vector, Aggregate, BitField };

@@ -82,7 +82,9 @@ Operand atomicBuiltIn(LibraryCall& call) {
       atomicOn(call, targetOf(call), builtInScopeOf(call.term(call.arguments.size() - 1)));
   const AtomicOp operation = request.atomic;
   // The generic forms take and give their values through pointers.
-  const bool isGeneric = operation != AtomicOp::Add && operation != AtomicOp::Other &&
+  const bool isGeneric = llvm::is_contained({AtomicOp::Load, AtomicOp::Store, AtomicOp::Exchange,
+                                             AtomicOp::CompareExchange},
+                                            operation) &&
                          !llvm::StringRef(call.name).ends_with("_n");
   const bool compares = operation == AtomicOp::CompareExchange;
   std::size_t next = 1;
@@ -140,12 +142,8 @@ Operand atomicMethod(LibraryCall& call) {
   const Term old = machine.memory.update(std::move(request));
   call.type = call.type.getNonReferenceType();
 
-  if (call.name == "wait") {
-    Sync spin;
-    spin.kind = SyncKind::Spin;
-    spin.condition = ne(old, amount);
-    machine.run.synchronise(spin);
-  }
+  if (call.name == "wait")
+    machine.run.synchronise({.kind = SyncKind::Spin, .condition = ne(old, amount)});
   if (compares) {
     machine.store(call.arguments[0], machine.scalar(old, target.type).value, call.expression);
     return call.result(eq(old, operands[0]));
@@ -153,6 +151,26 @@ Operand atomicMethod(LibraryCall& call) {
   const bool givesNewValue =
       call.name == "operator+=" || call.name == "operator-=" || (steps && operands.empty());
   return call.result(givesNewValue ? old + amount : old);
+}
+
+/// A binary semaphore is a lock, and any other a counter to wait on.
+Operand semaphore(LibraryCall& call) {
+  Machine& machine = call.machine;
+  if (!call.self) return unknownCollective(call);
+  const auto parameters = templateArguments(call.self->type);
+  const bool isLock = integerArgument(parameters, 1) == 1;
+  const Operand count =
+      Machine::place(machine.addressOf(*call.self), machine.context.IntTy, call.self->source);
+  AccessRequest request =
+      atomicOn(call, count, scopeOf(integerArgument(parameters, 0).value_or(0)));
+  request.atomic = isLock ? AtomicOp::Exchange : AtomicOp::Other;
+  request.releases = call.name == "release";
+  request.acquires = !request.releases;
+  request.operand = machine.pool.constant(request.releases ? 1 : 0);
+  const Term wasFree = truth(machine.memory.update(std::move(request)));
+  if (call.name == "acquire")
+    machine.run.synchronise({.kind = SyncKind::Spin, .condition = wasFree});
+  return call.type->isVoidType() ? call.nothing() : call.result(wasFree);
 }
 
 Operand fence(LibraryCall& call) {

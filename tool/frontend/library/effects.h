@@ -68,6 +68,7 @@ Operand atomicFunction(LibraryCall& call);  ///< An `AtomicOp`.
 Operand atomicBuiltIn(LibraryCall& call);   ///< An `AtomicOp`; takes an order and a scope.
 Operand atomicMethod(LibraryCall& call);    ///< An `AtomicOp`.
 Operand atomicReference(LibraryCall& call);
+Operand semaphore(LibraryCall& call);
 Operand fence(LibraryCall& call);  ///< A `Scope`.
 Operand orderedFence(LibraryCall& call);
 Operand builtInFence(LibraryCall& call);

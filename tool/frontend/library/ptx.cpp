@@ -204,6 +204,8 @@ class PtxRun {
                                                         : valueOf(instruction.operands.back());
     if (name == "atom" || name == "red") {
       request.atomic = instruction.has("add") ? AtomicOp::Add : AtomicOp::Other;
+      if (instruction.has("and")) request.atomic = AtomicOp::And;
+      if (instruction.has("or")) request.atomic = AtomicOp::Or;
       if (instruction.has("exch")) request.atomic = AtomicOp::Exchange;
       if (instruction.has("cas")) request.atomic = AtomicOp::CompareExchange;
       if (instruction.has("cas")) request.comparand = operandValue(instruction, 2);
