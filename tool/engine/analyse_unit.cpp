@@ -22,6 +22,7 @@ class UnitAnalysis {
     KernelReport blank{.name = kernel.written->getNameAsString(),
                        .location = locationOf(kernel.written->getLocation(), context_)};
     reports_.clear();
+    spent_ = {};
     analysis_.emplace(solver_);
     const bool isLaunched =
         llvm::any_of(kernel.instances, [&](const auto* i) { return !host_.of(*i).empty(); });
@@ -44,7 +45,11 @@ class UnitAnalysis {
         unit_.mayHaveLostLaunches(kernel.written->getNameAsString())) {
       allowForLostLaunches(kernel, isLaunched);
     }
-    return mergeKernelReports(std::move(reports_));
+    std::vector<KernelReport> merged = mergeKernelReports(std::move(reports_));
+    if (spent_.hasSkipped)
+      markUnseenCode(merged.front(),
+                     "it has too many instantiations and launches to follow them all");
+    return merged;
   }
 
  private:
@@ -73,18 +78,24 @@ class UnitAnalysis {
             own->second.grid ? own->second.grid : options_.shape.grid};
   }
 
+  bool isOverBudget() const {
+    return reports_.size() >= limits::kLaunchesPerKernel || spent_.work > limits::kWorkPerKernel ||
+           spent_.tooLargeLaunches >= limits::kTooLargeLaunchesPerKernel;
+  }
+
   void analyseLaunch(KernelReport report, const clang::FunctionDecl& instance,
                      const Launch* launch) {
     KernelLowering lowering(unit_, instance, host_, launch, shapeOf(report.name));
     if (launch != nullptr && !signatures_.insert(lowering.signature()).second) return;
-    if (reports_.size() >= limits::kLaunchesPerKernel) {
-      markUnseenCode(reports_.back(),
-                     "it has too many instantiations and launches to follow them all");
+    if (!reports_.empty() && isOverBudget()) {
+      spent_.hasSkipped = true;
       return;
     }
     KernelModel& model = lowering.lower();
+    if (lowering.wasTooLarge()) ++spent_.tooLargeLaunches;
     addVerdicts(report, analysis_->analyse(model), model, lowering, context_);
     reports_.push_back(std::move(report));
+    spent_.work += lowering.work();
   }
 
   const ParsedUnit& unit_;
@@ -95,6 +106,11 @@ class UnitAnalysis {
   std::optional<KernelAnalysis> analysis_;
   llvm::StringSet<> signatures_;
   std::vector<KernelReport> reports_;
+  struct {
+    std::size_t work = 0;
+    std::size_t tooLargeLaunches = 0;
+    bool hasSkipped = false;
+  } spent_;  ///< On the present kernel.
 };
 
 }  // namespace

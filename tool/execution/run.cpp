@@ -148,9 +148,14 @@ void Run::noteGap(std::string gap, bool voidsVerdicts) {
   model.unreliable |= voidsVerdicts;
 }
 
+bool Run::isExhausted() const {
+  return stepsLeft == 0 || pool.isExhausted() || model.accesses.size() >= limits::kAccesses;
+}
+
 bool Run::step() {
-  if (stepsLeft > 0 && !pool.isExhausted() && model.accesses.size() < limits::kAccesses) {
+  if (!isExhausted()) {
     --stepsLeft;
+    ++stepsRun;
     return true;
   }
   noteGap("it is too large once its calls are inlined", true);

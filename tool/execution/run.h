@@ -88,6 +88,7 @@ class Run {
   /// Records a synchronisation here. Its guard, if set, narrows the path.
   void synchronise(Sync sync);
   void noteGap(std::string gap, bool voidsVerdicts = false);
+  bool isExhausted() const;
   /// Counts one step, and says whether the budget allows it.
   bool step();
 
@@ -103,6 +104,7 @@ class Run {
   bool wantsUnrolling = false;
   int lastBarrier = -1;  ///< Its position.
   std::size_t stepsLeft;
+  std::size_t stepsRun = 0;
 
  private:
   void join(State other, Value* value, const Value& otherValue);

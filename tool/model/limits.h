@@ -15,6 +15,9 @@ inline constexpr std::size_t kTerms = 1'500'000;
 inline constexpr std::size_t kCallDepth = 48;
 inline constexpr std::size_t kNesting = 600;  ///< Of expressions and statements, across calls.
 inline constexpr std::size_t kLaunchesPerKernel = 2048;  ///< Over all its instantiations in a unit.
+/// Over those launches: terms built, and four for each expression or statement run.
+inline constexpr std::size_t kWorkPerKernel = 1'500'000'000;
+inline constexpr std::size_t kTooLargeLaunchesPerKernel = 4;
 inline constexpr std::size_t kAccesses = 40'000;
 /// Terms built or looked up for one launch, each counted with its operands.
 inline constexpr std::size_t kTermWork = 60'000'000;

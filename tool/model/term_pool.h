@@ -34,8 +34,12 @@ class TermPool {
               llvm::ArrayRef<std::int64_t> coefficients = {}, const Symbol* symbol = nullptr);
 
   /// Past its limits a pool still works, but those who build terms should give up.
-  bool isExhausted() const { return work_ > limits::kTermWork || nodes_.size() > limits::kTerms; }
-  void renewWork() { work_ = 0; }
+  bool isExhausted() const {
+    return work_ - workBefore_ > limits::kTermWork || nodes_.size() > limits::kTerms;
+  }
+  void renewWork() { workBefore_ = work_; }
+  /// All since the pool was made.
+  std::size_t work() const { return work_; }
 
  private:
   /// The hash lies beside the pointer, so that a probe seldom has to follow it.
@@ -60,6 +64,7 @@ class TermPool {
   llvm::StringMap<const Symbol*> operations_;
   std::array<Term, 513> small_;  ///< The constants from 0 on, once made.
   std::size_t work_ = 0;
+  std::size_t workBefore_ = 0;
   Term false_;
   Term true_;
 };

@@ -15,6 +15,9 @@ class KernelLowering {
   const std::string& signature() const { return inputs_.signature; }
   /// Runs the kernel. Only the accesses of objects that it writes are kept.
   KernelModel& lower();
+  bool wasTooLarge() const { return machine_.run.isExhausted(); }
+  /// What the launch has cost so far, as `limits::kWorkPerKernel` counts it.
+  std::size_t work() const { return model_.pool->work() + 4 * machine_.run.stepsRun; }
   const clang::Stmt& statementAt(int site) const { return *machine_.sites.statementAt(site); }
 
  private:
