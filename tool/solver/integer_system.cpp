@@ -1,5 +1,6 @@
 #include "solver/integer_system.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include <numeric>

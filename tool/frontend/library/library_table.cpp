@@ -1,6 +1,7 @@
 #include "frontend/library/library_table.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "frontend/library/effects.h"

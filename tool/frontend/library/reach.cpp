@@ -1,6 +1,7 @@
 #include "frontend/library/reach.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <clang/Basic/SourceManager.h>
 
 #include "model/arithmetic.h"
 

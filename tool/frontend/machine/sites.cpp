@@ -1,5 +1,7 @@
 #include "frontend/machine/sites.h"
 
+#include <clang/AST/ASTContext.h>
+
 #include "frontend/source/source_location.h"
 
 namespace crl {
