@@ -1,6 +1,7 @@
 #include "frontend/machine/sites.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Basic/SourceManager.h>
 
 #include "frontend/source/source_location.h"
 
