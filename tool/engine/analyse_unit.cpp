@@ -87,6 +87,7 @@ class UnitAnalysis {
                      const Launch* launch) {
     KernelLowering lowering(unit_, instance, host_, launch, shapeOf(report.name));
     if (launch != nullptr && !signatures_.insert(lowering.signature()).second) return;
+    // `allowForLostLaunches` starts a new list, and gets one launch whatever has been spent.
     if (!reports_.empty() && isOverBudget()) {
       spent_.hasSkipped = true;
       return;

@@ -66,8 +66,9 @@ UnitOutcome accountForLosses(const Unit& unit, const ParseLog& log,
   const Causes causes(unit, log, sources);
   UnitOutcome outcome{.file = {unit.path}, .kernels = std::move(kernels)};
   markPartialKernels(causes, outcome.kernels);
-  outcome.unseen = findUnseenKernels(causes, outcome.kernels);
-  for (const auto& [path, file] : userFilesOf(log, sources)) outcome.filesRead.push_back(path);
+  const auto files = userFilesOf(log, sources);
+  outcome.unseen = findUnseenKernels(causes, files, outcome.kernels);
+  for (const auto& [path, file] : files) outcome.filesRead.push_back(path);
   if (const std::optional<Problem> foreign = findForeignFile(causes, outcome)) {
     outcome.file = {unit.path, FileStatus::Failed, {*foreign}};
   } else {

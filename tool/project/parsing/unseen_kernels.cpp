@@ -88,9 +88,10 @@ class KernelSearch {
 }  // namespace
 
 std::vector<UnseenKernel> findUnseenKernels(const Causes& causes,
+                                            const std::map<std::string, clang::FileID>& files,
                                             llvm::ArrayRef<KernelReport> reports) {
   KernelSearch search(causes, reports);
-  for (const auto& [path, file] : userFilesOf(causes.log, causes.sources)) search.searchText(file);
+  for (const auto& [path, file] : files) search.searchText(file);
   search.searchExpansions();
   return std::move(search.unseen);
 }

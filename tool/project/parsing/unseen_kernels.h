@@ -7,8 +7,9 @@
 
 namespace crl {
 
-/// The kernels that stand in the user's files, and that have none of the `reports`.
+/// The kernels that stand in the user's `files`, and that have none of the `reports`.
 std::vector<UnseenKernel> findUnseenKernels(const Causes& causes,
+                                            const std::map<std::string, clang::FileID>& files,
                                             llvm::ArrayRef<KernelReport> reports);
 
 }  // namespace crl
