@@ -129,6 +129,8 @@ const std::vector<Option> kOptions = {
    [](Options& o, StringRef v) { return set(o.request.cacheDir, v); }},
   {"no-cache", 0, "", "neither read nor write the cache",
    [](Options& o, StringRef) { return set(o.request.useCache, false); }},
+  {"audit", 0, "", "run proved stores on the executor too; status 2 if it disagrees",
+   [](Options& o, StringRef) { return set(o.audits, true); }},
   {"time-limit", 0, "SECONDS", "CPU time for one file; 0 lifts the limit",
    [](Options& o, StringRef v) { return setNumber(o.request.limits.seconds, v); }},
   {"memory-limit", 0, "MB", "memory for one file; 0 lifts the limit",

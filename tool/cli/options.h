@@ -37,6 +37,7 @@ struct Options {
   std::optional<bool> colour;
   bool allStores = false;
   bool dumpsModels = false;
+  bool audits = false;
   bool quiet = false;
 };
 

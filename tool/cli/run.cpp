@@ -55,6 +55,7 @@ Error settle(Options& options) {
   request.buildDir = options.settings.buildDir;
   request.analysis = options.settings.analysis;
   request.analysis.dumpsModels = options.dumpsModels;
+  request.analysis.audits = options.audits;
   request.showProgress = !options.quiet && llvm::sys::Process::StandardErrIsDisplayed();
   return Error::success();
 }
@@ -77,6 +78,7 @@ class LintRun {
       if (Error error = writeBaseline()) return error;
     }
     if (Error error = writeOutputs(options_, outcome_, sources_)) return error;
+    tellOfDisagreements();
     return status();
   }
 
@@ -134,8 +136,18 @@ class LintRun {
     return baseline.write();
   }
 
+  void tellOfDisagreements() {
+    for (const KernelReport& kernel : outcome_.result.kernels) {
+      for (const auto& [place, message] : kernel.disagreements) {
+        tell("audit: " + place.file + ":" + std::to_string(place.line) + ": " + message);
+        hasDisagreements_ = true;
+      }
+    }
+  }
+
   ExitStatus status() const {
-    if (std::ranges::any_of(outcome_.gaps, &Gap::total)) return ExitStatus::Trouble;
+    if (std::ranges::any_of(outcome_.gaps, &Gap::total) || hasDisagreements_)
+      return ExitStatus::Trouble;
     const std::optional<Level> lowest = options_.settings.failOn.value_or(FailOn()).level;
     const bool fails = llvm::any_of(outcome_.findings, [&](const Finding& finding) {
       return lowest && finding.level >= *lowest;
@@ -147,6 +159,7 @@ class LintRun {
   std::optional<Baseline> baseline_;
   SourceTexts sources_;
   RunOutcome outcome_;
+  bool hasDisagreements_ = false;
 };
 
 Expected<ExitStatus> dumpModels(const Options& options) {

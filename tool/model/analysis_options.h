@@ -18,6 +18,7 @@ struct AnalysisOptions {
   StatedShape shape;                                ///< For every kernel.
   std::map<std::string, StatedShape> kernelShapes;  ///< By the kernel's name; overrules `shape`.
   bool dumpsModels = false;
+  bool audits = false;  ///< The executor runs proved stores too.
 };
 
 }  // namespace crl

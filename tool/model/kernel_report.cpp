@@ -40,12 +40,18 @@ void absorb(KernelReport& into, KernelReport& from) {
   moveAppend(into.stores, from.stores);
   moveAppend(into.findings, from.findings);
   moveAppend(into.models, from.models);
+  moveAppend(into.runs, from.runs);
+  moveAppend(into.disagreements, from.disagreements);
 }
 
 void dropRepeats(KernelReport& kernel) {
   const auto itself = [](const std::string& name) { return std::tie(name); };
   keepGreatest(kernel.assumptions, itself, itself);
   keepGreatest(kernel.models, itself, itself);
+  keepGreatest(kernel.runs, itself, itself);
+  keepGreatest(
+      kernel.disagreements, [](const Note& note) { return std::tie(note.location); },
+      [](const Note& note) { return std::tie(note.message); });
   const auto place = [](const auto& item) { return std::tie(item.location, item.via); };
   keepGreatest(kernel.stores, place,
                [](const StoreReport& s) { return std::tie(s.storeClass, s.reason, s.text); });

@@ -34,6 +34,8 @@ struct KernelReport {
   std::vector<StoreReport> stores;
   std::vector<Finding> findings;
   std::vector<std::string> models;  ///< One for each launch, printed, where they are asked for.
+  std::vector<std::string> runs;    ///< The launches that the executor ran, in words.
+  std::vector<Note> disagreements;  ///< Proved stores on which a run found a conflict.
 };
 
 /// Folds the reports of each kernel, from any launches, instantiations and units, into one. An

@@ -12,7 +12,7 @@ std::string_view pick(Enum value, Names... names) {
 }  // namespace
 
 std::string_view nameOf(StoreClass storeClass) {
-  return pick(storeClass, "race-free", "atomic", "benign-same-value", "undecided",
+  return pick(storeClass, "race-free", "atomic", "benign-same-value", "tested", "undecided",
               "word-width-safe", "missing-sync", "needs-atomic", "sub-word-hazard");
 }
 

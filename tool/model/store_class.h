@@ -10,6 +10,7 @@ enum class StoreClass : std::uint8_t {
   RaceFree,
   Atomic,
   BenignSameValue,
+  Tested,  ///< Not proved, but run without a conflict.
   Undecided,
   WordWidthSafe,
   MissingSync,

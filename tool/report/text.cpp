@@ -108,7 +108,7 @@ class TextWriter {
     if (!kernel.assumptions.empty()) out_ << " assumes " << llvm::join(kernel.assumptions, ", ");
     out_ << '\n';
     for (const StoreReport& store : kernel.stores) {
-      const bool safe = store.storeClass < StoreClass::Undecided;
+      const bool safe = store.storeClass < StoreClass::Tested;
       const StringRef harm = store.storeClass <= StoreClass::WordWidthSafe ? kMagenta : kRed;
       out_ << place(store.location) << ": "
            << paint(safe ? kGreen : harm, std::string(nameOf(store.storeClass)) + ":") << " '"

@@ -6,6 +6,7 @@
 namespace clang {
 class ASTContext;
 class FunctionDecl;
+class Sema;
 }  // namespace clang
 
 namespace crl {
@@ -25,6 +26,9 @@ struct ParsedUnit {
   const ParsedUnit* hostPass = nullptr;
   /// Set with `hostPass`: what an instance of a kernel is in there, or null.
   llvm::function_ref<const clang::FunctionDecl*(const clang::FunctionDecl&)> onHost;
+
+  /// Of this pass. Without it no code can be emitted, so the executor does not run.
+  clang::Sema* sema = nullptr;
 };
 
 }  // namespace crl
