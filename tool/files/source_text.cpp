@@ -1,9 +1,8 @@
 #include "files/source_text.h"
 
-#include <llvm/Support/MemoryBuffer.h>
-
 #include <algorithm>
 
+#include "files/open_buffers.h"
 #include "files/text_file.h"
 
 namespace crl {
@@ -39,7 +38,7 @@ unsigned SourceText::lineAt(std::size_t offset) const {
 
 const SourceText& SourceTexts::operator[](const std::string& path) {
   if (const auto known = files_.find(path); known != files_.end()) return known->second;
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const auto buffer = readBytes(path);
   return files_.emplace(path, SourceText(buffer ? (*buffer)->getBuffer().str() : "")).first->second;
 }
 

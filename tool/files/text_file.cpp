@@ -2,7 +2,6 @@
 
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 #include <filesystem>
 #include <tuple>
 
+#include "files/open_buffers.h"
 #include "files/paths.h"
 
 namespace crl {
@@ -72,7 +72,7 @@ llvm::StringRef whyNotText(llvm::StringRef bytes) {
 }
 
 llvm::Expected<std::string> readTextFile(const std::string& path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const auto buffer = readBytes(path);
   if (!buffer) {
     return llvm::createStringError("cannot read '" + path + "': " + buffer.getError().message());
   }

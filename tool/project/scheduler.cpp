@@ -30,6 +30,7 @@ llvm::Expected<Product> unpack(llvm::Expected<std::string> bytes) {
 Unit prefixOf(Unit unit, std::size_t includes) {
   unit.path.clear();
   unit.reach.clear();
+  unit.focus.reset();
   unit.configuresLibraries = false;
   unit.replacedHeaders.clear();
   unit.leadingIncludes.resize(includes);
@@ -141,8 +142,10 @@ void Scheduler::sharePrefixes(const Prelude& prelude, const std::vector<Task>& t
     }
   }
   for (const auto [task, recipes] : llvm::zip(tasks, choices)) {
+    const bool isBeingEdited = task.unit->focus && cache_.isOn();
     const auto chosen = llvm::find_if(recipes, [&](const std::string& recipe) {
-      return groups[recipe].candidates >= kUsesWorthPrecompiling || cache_.hasEntry(recipe);
+      return isBeingEdited || groups[recipe].candidates >= kUsesWorthPrecompiling ||
+             cache_.hasEntry(recipe);
     });
     if (chosen == recipes.end()) {
       start(prelude, task, nullptr);

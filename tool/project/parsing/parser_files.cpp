@@ -1,7 +1,9 @@
 #include "project/parsing/parser_files.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/xxhash.h>
 
+#include "files/open_buffers.h"
 #include "files/paths.h"
 #include "files/source_text.h"
 #include "files/text_file.h"
@@ -59,6 +61,14 @@ std::vector<Dependency> ParserFiles::dependencies() const {
   return all;
 }
 
+std::error_code ParserFiles::getRealPath(const llvm::Twine& path,
+                                         llvm::SmallVectorImpl<char>& real) {
+  if (!openBufferOf(path.str())) return ProxyFileSystem::getRealPath(path, real);
+  const std::string found = realPath(path.str());
+  real.assign(found.begin(), found.end());
+  return {};
+}
+
 llvm::ErrorOr<Status> ParserFiles::status(const llvm::Twine& path) {
   return lookUp(path.str()).status;
 }
@@ -78,6 +88,15 @@ const ParserFiles::Node& ParserFiles::lookUp(const std::string& path) {
   node.dependency = inspect(path);
   if (node.dependency.kind == Dependency::Kind::Missing) return node;
   node.status = getUnderlyingFS().status(path);
+  if (const std::string* text = openBufferOf(path)) {
+    node.realPath = realPath(path);
+    if (!node.status) {
+      node.status = Status(path, {0, llvm::xxh3_64bits(node.realPath)}, {}, 0, 0, 0,
+                           llvm::sys::fs::file_type::regular_file, llvm::sys::fs::all_read);
+    }
+    setContent(node, MemoryBuffer::getMemBuffer(*text));
+    return node;
+  }
   if (node.status && !node.status->isDirectory()) {
     if (const std::error_code error = read(node)) node.status = error;
   }
@@ -88,18 +107,26 @@ std::error_code ParserFiles::read(Node& node) {
   const std::string& path = node.dependency.path;
   // A pipe or a device might never end.
   if (!node.status->isRegularFile()) return std::make_error_code(std::errc::not_supported);
-  const bool isSystem = llvm::any_of(
-      systemDirs_, [&](llvm::StringRef directory) { return isWithin(path, directory); });
   auto file = getUnderlyingFS().openFileForRead(path);
   if (!file) return file.getError();
-  auto content = (*file)->getBuffer(path, -1, true, /*IsVolatile=*/!isSystem);
+  auto content = (*file)->getBuffer(path, -1, true, /*IsVolatile=*/!isSystemFile(path));
   if (!content) return content.getError();
   const auto name = (*file)->getName();
   node.realPath = name ? *name : path;
-  node.dependency.content = hashContent(node.realPath, (*content)->getBuffer());
-  node.content = isSystem ? std::move(*content) : respell(node.realPath, (*content)->getBuffer());
-  node.status = Status::copyWithNewSize(*node.status, node.content->getBufferSize());
+  setContent(node, std::move(*content));
   return {};
+}
+
+bool ParserFiles::isSystemFile(llvm::StringRef path) const {
+  return llvm::any_of(systemDirs_,
+                      [&](llvm::StringRef directory) { return isWithin(path, directory); });
+}
+
+void ParserFiles::setContent(Node& node, std::unique_ptr<MemoryBuffer> content) {
+  node.dependency.content = hashContent(node.realPath, content->getBuffer());
+  node.content = isSystemFile(node.dependency.path) ? std::move(content)
+                                                    : respell(node.realPath, content->getBuffer());
+  node.status = Status::copyWithNewSize(*node.status, node.content->getBufferSize());
 }
 
 std::unique_ptr<MemoryBuffer> ParserFiles::respell(const std::string& path, llvm::StringRef text) {

@@ -32,6 +32,7 @@ class ParserFiles : public llvm::vfs::ProxyFileSystem {
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+  std::error_code getRealPath(const llvm::Twine& path, llvm::SmallVectorImpl<char>& real) override;
   bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
 
  private:
@@ -45,6 +46,8 @@ class ParserFiles : public llvm::vfs::ProxyFileSystem {
 
   const Node& lookUp(const std::string& path);
   std::error_code read(Node& node);
+  bool isSystemFile(llvm::StringRef path) const;
+  void setContent(Node& node, std::unique_ptr<llvm::MemoryBuffer> content);
   std::unique_ptr<llvm::MemoryBuffer> respell(const std::string& path, llvm::StringRef text);
 
   std::vector<std::string> systemDirs_;

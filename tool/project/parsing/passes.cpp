@@ -36,7 +36,7 @@ class Passes {
       const auto isNew = [&](const ArchitectureTests& tests) {
         return isOpen(tests, architecture);
       };
-      if (llvm::is_contained(architectures_, architecture) &&
+      if (!parser_.unit().focus && llvm::is_contained(architectures_, architecture) &&
           llvm::any_of(differences_.ofEachKernel(), isNew)) {
         addPass(architecture);
       }
@@ -51,6 +51,10 @@ class Passes {
     return llvm::all_of(done_, [&](const PassOutcome& pass) {
       return tests.tellApart(pass.architecture, architecture);
     });
+  }
+
+  bool isInFocus(const std::string& kernel, const Location& at) const {
+    return !parser_.unit().focus || parser_.unit().focus->covers(kernel, at);
   }
 
   void ruleOut(Architecture architecture) {
@@ -125,9 +129,11 @@ class Passes {
     };
     const auto instantiate = [&](const FunctionDecl& f) { device.instantiate(f); };
     const auto mayHaveLostLaunches = [&](StringRef kernel) { return lost.contains(kernel); };
-    const auto isWanted = [&](const FunctionDecl& kernel) { return isWantedAt(placeOf(kernel)); };
+    const auto isWanted = [&](const FunctionDecl& kernel) {
+      return isWantedAt(placeOf(kernel)) && isInFocus(kernel.getNameAsString(), placeOf(kernel));
+    };
     ParsedUnit unit{device.context(), instantiate, mayHaveLostLaunches};
-    if (!done_.empty()) unit.isWanted = isWanted;
+    if (!done_.empty() || parser_.unit().focus) unit.isWanted = isWanted;
     if (!host) return analyseUnit(unit, options_);
 
     Compilation& hosts = *host->attempt().compilation;
@@ -171,7 +177,9 @@ class Passes {
     for (const KernelReport& kernel : outcome.kernels) {
       if (lost.contains(kernel.name)) outcome.withLostLaunches.push_back(kernel.location);
     }
-    std::erase_if(outcome.unseen, [&](const UnseenKernel& k) { return !isWantedAt(k.location); });
+    std::erase_if(outcome.unseen, [&](const UnseenKernel& k) {
+      return !isWantedAt(k.location) || !isInFocus(k.name, k.location);
+    });
     llvm::append_range(outcome.unseen, attempt.prefix.unseen);
     llvm::append_range(outcome.filesRead, attempt.prefix.filesRead);
     if (host) llvm::append_range(outcome.file.problems, host->problems(parser_.unit()));

@@ -2,11 +2,11 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <deque>
 
+#include "files/open_buffers.h"
 #include "files/paths.h"
 #include "files/text_file.h"
 #include "project/setup/prelude.h"
@@ -32,7 +32,7 @@ constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", 
 }  // namespace
 
 std::string textOrNothing(const std::string& path) {
-  const auto buffer = llvm::MemoryBuffer::getFile(path);
+  const auto buffer = readBytes(path);
   std::string text = buffer ? (*buffer)->getBuffer().str() : "";
   // A kernel then shows in UTF-16 too, so that such a file is refused and not passed over.
   if (!whyNotText(text).empty()) std::erase(text, '\0');
@@ -220,7 +220,8 @@ const SourceFacts& IncludeResolver::factsOf(const std::string& path) {
 
 const std::string& IncludeResolver::probe(const std::string& path) {
   const auto [entry, isNew] = probed_.try_emplace(path);
-  if (isNew && llvm::sys::fs::is_regular_file(path)) entry->second = realPath(path);
+  if (isNew && (llvm::sys::fs::is_regular_file(path) || openBufferOf(path)))
+    entry->second = realPath(path);
   return entry->second;
 }
 

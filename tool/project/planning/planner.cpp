@@ -7,9 +7,11 @@
 #include <map>
 
 #include "files/file_kind.h"
+#include "files/open_buffers.h"
 #include "files/paths.h"
 #include "files/text_file.h"
 #include "project/planning/database.h"
+#include "project/planning/editing.h"
 #include "project/planning/include_resolver.h"
 #include "project/planning/shard.h"
 #include "project/scanning/directories.h"
@@ -44,13 +46,14 @@ class Planner {
       }
     }
     keepShard(plan_, request_.shard);
+    fitToEditing(plan_, request_);
     return std::move(plan_);
   }
 
  private:
   llvm::Error addPath(const std::string& given) {
     fs::file_status status;
-    if (const std::error_code error = fs::status(given, status)) {
+    if (const std::error_code error = fs::status(given, status); error && !openBufferOf(given)) {
       return llvm::createStringError("'" + given + "' cannot be read: " + error.message());
     }
     if (fs::is_other(status))

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "files/flag_list.h"
 #include "model/analysis_options.h"
+#include "project/setup/focus.h"
 
 namespace crl {
 
@@ -33,6 +35,7 @@ struct LintRequest {
   unsigned jobs = 0;          ///< 0: one for each core.
   bool showProgress = false;  ///< Draws a bar on standard error, and erases it at the end.
   Shard shard;
+  std::optional<Focus> focus;
   Limits limits;
   AnalysisOptions analysis;
 };

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "project/setup/compile_flags.h"
+#include "project/setup/focus.h"
 
 namespace crl {
 
@@ -22,6 +24,7 @@ struct Unit {
   Dialect dialect;
   /// Includes the directories found in the tree and our stand-ins, but not the dialect's macros.
   CompileFlags flags;
+  std::optional<Focus> focus;
   unsigned preludeLayer = 0;
   bool configuresLibraries = false;  ///< With macros, which come too late for the prelude.
   /// Lines that read, in order, the headers which the unit reads before anything else. Its own

@@ -1,11 +1,11 @@
 #include "project/workers/dependency.h"
 
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/xxhash.h>
 #include <sys/stat.h>
 
 #include <ctime>
 
+#include "files/open_buffers.h"
 #include "files/paths.h"
 #include "project/workers/archive.h"
 
@@ -22,6 +22,7 @@ std::uint64_t hashContent(llvm::StringRef realPath, llvm::StringRef bytes) {
 }
 
 Dependency inspect(const std::string& path) {
+  if (openBufferOf(path)) return {path, Dependency::Kind::File};
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return {path, Dependency::Kind::Missing};
   if (S_ISDIR(status.st_mode)) return {path, Dependency::Kind::Directory};
@@ -43,7 +44,7 @@ bool DependencyChecker::holds(const Dependency& dependency) {
     return true;
   }
   if (now.content == 0) {
-    const auto buffer = llvm::MemoryBuffer::getFile(now.path, false, false, /*IsVolatile=*/true);
+    const auto buffer = readBytes(now.path);
     if (buffer) now.content = hashContent(realPath(now.path), (*buffer)->getBuffer());
   }
   return now.content == dependency.content;
