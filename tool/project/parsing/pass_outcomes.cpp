@@ -20,7 +20,7 @@ bool has(const KernelReport& report, const Finding& finding) {
 
 KernelReport merge(const Versions& versions, llvm::ArrayRef<Architecture> architectures,
                    const ArchitectureTests& tests) {
-  auto reports = llvm::to_vector(llvm::make_second_range(versions));
+  auto reports = llvm::to_vector<0>(llvm::make_second_range(versions));
   if (!llvm::all_of(reports, isEmptied)) llvm::erase_if(reports, isEmptied);
   // These are different programs, so none replaces another.
   const auto most = std::ranges::max(reports, {}, &KernelReport::evidence).evidence;
