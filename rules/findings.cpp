@@ -41,8 +41,11 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
           {other->via.front(), "the other access is reached through this call"});
     }
   }
+  const std::string launched =
+      model.isShapeOverruled ? "launched here, and with the shape that you state it happens with "
+                             : "launched here with ";
   finding.notes.push_back(model.launch
-                              ? Note{*model.launch, "launched here with " + describeLaunch(witness)}
+                              ? Note{*model.launch, launched + describeLaunch(witness)}
                               : Note{site.location, "no launch is in sight; it happens with " +
                                                         describeLaunch(witness)});
   finding.notes.push_back({site.location, std::move(wording.remedy)});

@@ -59,6 +59,7 @@ class StoreClassifier {
     }
     for (auto& [site, state] : sites_) {
       conclude(state);
+      if (state.verdict.storeClass == StoreClass::Undecided) result.passedLimit = passedLimit();
       result.assumptions.insert(state.verdict.assumptions.begin(), state.verdict.assumptions.end());
       result.stores.push_back(std::move(state.verdict));
     }
@@ -109,6 +110,11 @@ class StoreClassifier {
 
   bool isExhausted() const {
     return pairs_ > limits::kPairsPerKernel || model_.pool->isExhausted();
+  }
+
+  std::string passedLimit() const {
+    if (isExhausted()) return "it has too many pairs of accesses";
+    return solver_.isExhausted() ? "its accesses take the solver too much work" : "";
   }
 
   void pairUp(const std::vector<AccessGroup>& groups) {

@@ -53,7 +53,7 @@ Error settle(Options& options) {
   request.excludes = options.settings.excludes;
   request.compilerFlags = options.settings.compilerFlags;
   request.buildDir = options.settings.buildDir;
-  request.analysis = options.settings.analysis;
+  request.analysis.stated = options.settings.stated;
   request.analysis.dumpsModels = options.dumpsModels;
   request.analysis.audits = options.audits;
   request.showProgress = !options.quiet && llvm::sys::Process::StandardErrIsDisplayed();
@@ -110,8 +110,7 @@ class LintRun {
     const std::string folder = llvm::sys::path::parent_path(realPath(file)).str();
     const auto isFolder = [&](const std::string& path) { return realPath(path) == folder; };
     if (options_.request.shard.count > 1 || llvm::none_of(options_.request.paths, isFolder)) return;
-    for (const std::string& name :
-         llvm::make_first_range(options_.settings.analysis.kernelShapes)) {
+    for (const std::string& name : llvm::make_first_range(options_.settings.stated.kernels)) {
       const auto named = [&](const KernelReport& kernel) { return kernel.name == name; };
       if (llvm::none_of(outcome_.result.kernels, named)) {
         tell(llvm::join_items("", "warning: ", file, ": no kernel is named '", name, "'"));

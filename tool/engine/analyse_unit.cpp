@@ -68,6 +68,7 @@ class UnitAnalysis {
               .location = locationOf(kernel.written->getLocation(), unit_.context),
               .evidence = isLaunched ? Evidence::Launched : Evidence::Assumed};
     if (kernel.instances.empty()) blank_.evidence = Evidence::TemplateOnly;
+    stated_ = statedOf(blank_.name, blank_.location.file, options_);
     spent_ = {};
     signatures_.clear();
     KernelReport report = analyseSeenLaunches(kernel, isLaunched);
@@ -105,6 +106,7 @@ class UnitAnalysis {
     if (!reports_.empty()) return endRound();
     KernelReport skipped = blank_;
     skipped.status = KernelStatus::Skipped;
+    skipped.loss = Loss::ParseError;
     skipped.reason = "its body does not compile";
     return skipped;
   }
@@ -153,7 +155,7 @@ class UnitAnalysis {
   /// A launch that is not analysed at all leaves each store of the kernel open.
   void addUnseenLaunch(const FunctionDecl& instance, const std::string& reason,
                        KernelReport& known) {
-    markUnseenCode(known, reason);
+    markUnseenCode(known, reason, Loss::Limit);
     Coverage nothing;
     nothing.entered[&instance] = {};
     KernelReport open = blank_;
@@ -169,13 +171,6 @@ class UnitAnalysis {
   void startRound() { analysis_.emplace(solver_); }
   KernelReport endRound() {
     return std::move(mergeKernelReports(std::exchange(reports_, {})).front());
-  }
-
-  StatedShape statedShape() const {
-    const auto own = options_.kernelShapes.find(blank_.name);
-    if (own == options_.kernelShapes.end()) return options_.shape;
-    return {own->second.block ? own->second.block : options_.shape.block,
-            own->second.grid ? own->second.grid : options_.shape.grid};
   }
 
   bool isOverBudget() const {
@@ -196,7 +191,17 @@ class UnitAnalysis {
   /// With `known`, a launch is judged only if it reaches a store that is not listed there.
   void analyseLaunch(const FunctionDecl& instance, const Launch* launch,
                      const KernelReport* known = nullptr) {
-    KernelLowering lowering(unit_, instance, launches_.host, launch, statedShape());
+    StatedShape shape = stated_.shape;
+    KernelLowering asShown(unit_, instance, launches_.host, launch, shape);
+    analyseLowered(asShown, instance, launch, known);
+    if (!asShown.departsFromStatedShape()) return;
+    shape.overrules = true;
+    KernelLowering asStated(unit_, instance, launches_.host, launch, shape);
+    analyseLowered(asStated, instance, launch, known);
+  }
+
+  void analyseLowered(KernelLowering& lowering, const FunctionDecl& instance, const Launch* launch,
+                      const KernelReport* known) {
     const bool hasStandIns = launch != nullptr && launch->hasStandIns;
     if (launch != nullptr &&
         !signatures_[{&instance, hasStandIns}].insert(lowering.signature()).second)
@@ -221,8 +226,10 @@ class UnitAnalysis {
     }
     const std::string overlooked = addOpenStores(report, audit, unit_.context);
     // In a template, a call that stays unresolved already counts for all that it is passed.
-    if (!overlooked.empty() && !instance.isDependentContext())
-      markUnseenCode(report, model.unreliable ? model.gap : "a store in it is open: " + overlooked);
+    if (!overlooked.empty() && !instance.isDependentContext()) {
+      markUnseenCode(report, model.unreliable ? model.gap : "a store in it is open: " + overlooked,
+                     model.unreliable ? Loss::Limit : Loss::None);
+    }
     reports_.push_back(std::move(report));
     spent_.work += lowering.work();
   }
@@ -235,6 +242,7 @@ class UnitAnalysis {
 
   // Of the present kernel.
   KernelReport blank_;
+  StatedKernel stated_;
   std::map<std::pair<const FunctionDecl*, bool>, llvm::StringSet<>> signatures_;
   struct {
     std::size_t launches = 0;

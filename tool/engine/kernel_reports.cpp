@@ -37,7 +37,9 @@ bool isToldByOther(const Conflict& conflict, const KernelVerdict& verdict) {
 void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const KernelModel& model,
                  const KernelLowering& lowering, clang::ASTContext& context) {
   report.assumptions = namesOf(verdict.assumptions);
-  report.reason = model.gap;
+  const bool isCutShort = !model.unreliable && !verdict.passedLimit.empty();
+  report.reason = isCutShort ? verdict.passedLimit : model.gap;
+  if (model.unreliable || isCutShort) report.loss = Loss::Limit;
   if (report.reason.empty() && !verdict.undecidedBarriers.empty()) {
     const auto& [barrier, cause] = verdict.undecidedBarriers.front();
     report.reason = "whether its barrier on line " +

@@ -41,6 +41,7 @@ KernelReport newStoresOf(KernelReport open, const KernelReport& known) {
   if (open.stores.empty()) {
     open.assumptions.clear();
     open.reason.clear();
+    open.loss = Loss::None;
   }
   if (open.reason.empty()) open.status = known.status;
   return open;

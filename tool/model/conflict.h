@@ -62,6 +62,7 @@ struct KernelVerdict {
   /// The barriers that may diverge, each with what keeps that from being decided.
   std::vector<std::pair<const Sync*, std::string>> undecidedBarriers;
   Assumptions assumptions;
+  std::string passedLimit;  ///< The limit of the whole launch that left stores undecided, if any.
 };
 
 Level levelOf(const Conflict& conflict);

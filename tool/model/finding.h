@@ -45,13 +45,27 @@ struct Edit {
 
 struct Fix {
   std::string description;
-  std::vector<Edit> edits;
+  std::vector<Edit> edits;  ///< All in one file. An empty range inserts.
+  /// Why it may be the wrong mend, as a clause. Only --unsafe-fixes applies a fix that has one.
+  std::string doubt;
+  unsigned leastArchitecture = 0;  ///< 60 if the new code needs sm_60.
 };
 
 /// A remark that follows a finding, as a compiler's notes do.
 struct Note {
   Location location;
   std::string message;
+};
+
+/// A racing store, or a divergent barrier, at the statement that makes it. Baselines, fingerprints
+/// and comments know a finding by these, wherever it is shown and whatever it is merged with.
+struct Occurrence {
+  std::string rule;
+  std::string kernel;  ///< Empty for that of its finding.
+  Location location;
+  std::vector<Location> via;
+
+  auto operator<=>(const Occurrence&) const = default;
 };
 
 struct Finding {
@@ -67,6 +81,8 @@ struct Finding {
   Witness witness;
   std::vector<Note> notes;  ///< The witness in words, the other access, the launch and the remedy.
   std::optional<Fix> fix;
+  /// All that it stands for, the one that it describes first. Empty if that is just its own place.
+  std::vector<Occurrence> occurrences;
 };
 
 }  // namespace crl

@@ -84,6 +84,7 @@ struct KernelModel {
   std::vector<Assumed> assumed;
   Terms maskedSizes;  ///< Each `n` for which `x & (n - 1)` was taken as `x % n`.
   std::optional<Location> launch;
+  bool isShapeOverruled = false;  ///< The user states another shape than `launch` has.
   /// Offsets that have to be multiples of a number, for any access at all to be aligned.
   std::vector<std::pair<Term, std::int64_t>> alignedOffsets;
 

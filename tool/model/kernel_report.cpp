@@ -35,7 +35,11 @@ auto rankOf(const Finding& finding) {
 
 void absorb(KernelReport& into, KernelReport& from) {
   if (into.status != from.status) into.status = KernelStatus::Partial;
-  into.reason = std::max(into.reason, from.reason);
+  if (std::tie(into.loss, into.reason) < std::tie(from.loss, from.reason)) {
+    into.loss = from.loss;
+    into.reason = std::move(from.reason);
+  }
+  moveAppend(into.faultyFacts, from.faultyFacts);
   moveAppend(into.assumptions, from.assumptions);
   moveAppend(into.stores, from.stores);
   moveAppend(into.findings, from.findings);
@@ -49,9 +53,11 @@ void dropRepeats(KernelReport& kernel) {
   keepGreatest(kernel.assumptions, itself, itself);
   keepGreatest(kernel.models, itself, itself);
   keepGreatest(kernel.runs, itself, itself);
-  keepGreatest(
-      kernel.disagreements, [](const Note& note) { return std::tie(note.location); },
-      [](const Note& note) { return std::tie(note.message); });
+  for (std::vector<Note>* notes : {&kernel.disagreements, &kernel.faultyFacts}) {
+    keepGreatest(
+        *notes, [](const Note& note) { return std::tie(note.location); },
+        [](const Note& note) { return std::tie(note.message); });
+  }
   const auto place = [](const auto& item) { return std::tie(item.location, item.via); };
   keepGreatest(kernel.stores, place,
                [](const StoreReport& s) { return std::tie(s.storeClass, s.reason, s.text); });

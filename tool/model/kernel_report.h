@@ -19,6 +19,14 @@ struct StoreReport {
 
 enum class KernelStatus : std::uint8_t { Analysed, Partial, Skipped };
 
+/// What kept a kernel's code from being checked, beyond single stores that stay undecided.
+enum class Loss : std::uint8_t {
+  None,
+  Inactive,    ///< An `#if` leaves out its body.
+  Limit,       ///< It is too large, or has a construct that voids all verdicts.
+  ParseError,  ///< In its code, or in a launch that a race would rest on.
+};
+
 /// The verdicts on one kernel. A kernel is identified by its name and location, so all
 /// instantiations of a template share one report.
 struct KernelReport {
@@ -36,6 +44,10 @@ struct KernelReport {
   std::vector<std::string> models;  ///< One for each launch, printed, where they are asked for.
   std::vector<std::string> runs;    ///< The launches that the executor ran, in words.
   std::vector<Note> disagreements;  ///< Proved stores on which a run found a conflict.
+  Loss loss = Loss::None;           ///< `reason` says more.
+  /// Stated facts that the code contradicts, or that name what the kernel lacks, each at its place
+  /// in the project file. They fail the run.
+  std::vector<Note> faultyFacts;
 };
 
 /// Folds the reports of each kernel, from any launches, instantiations and units, into one. An

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Problem {
   Location location;   ///< The line is 0 when the problem concerns the whole file.
   std::string cause;   ///< One line, such as "'zlib.h' was not found".
   std::string remedy;  ///< The flag or step that mends it. May be empty.
+  std::string header;  ///< As it is included, if the problem is that it was not found.
 
   auto operator<=>(const Problem&) const = default;
 };
@@ -38,10 +40,14 @@ struct FileReport {
   std::vector<std::string> architectures;  ///< Those that were parsed, such as "sm_80".
 };
 
-/// All that a run found out. Both lists are sorted.
+/// All that a run found out. The lists are sorted.
 struct LintResult {
   std::vector<KernelReport> kernels;
   std::vector<FileReport> files;
+  std::vector<std::string> ignored;  ///< The CUDA files below the user's paths that git ignores.
+  bool hasExcluded = false;          ///< A glob has left out a CUDA file, or a folder.
+  /// Of the text of each of the user's files, as it was before any was parsed.
+  std::map<std::string, std::uint64_t> hashes;
 };
 
 }  // namespace crl

@@ -2,9 +2,12 @@
 
 namespace crl {
 
-void markUnseenCode(KernelReport& report, const std::string& reason) {
+void markUnseenCode(KernelReport& report, const std::string& reason, Loss loss) {
   if (report.status == KernelStatus::Analysed) report.status = KernelStatus::Partial;
-  report.reason = reason;
+  if (loss >= report.loss) {
+    report.loss = loss;
+    report.reason = reason;
+  }
   for (StoreReport& store : report.stores) {
     if (store.storeClass >= StoreClass::Undecided) continue;
     store.storeClass = StoreClass::Undecided;

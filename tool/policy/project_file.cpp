@@ -81,7 +81,7 @@ void readSettings(YamlValue root, StringRef folder, Settings& settings) {
   const auto flag = [&](YamlValue v) { llvm::append_range(flags.words, splitCommand(v.text())); };
   const auto rule = [&](YamlValue key, YamlValue v) { readRuleLevel(key, v, settings.levels); };
   const auto kernel = [&](YamlValue name, YamlValue v) {
-    StatedShape& shape = settings.analysis.kernelShapes[name.text()];
+    StatedShape& shape = settings.stated.kernels[name.text()].shape;
     v.readFields({{"block-dim", block(shape)}, {"grid-dim", grid(shape)}});
   };
   root.readFields({
@@ -92,8 +92,8 @@ void readSettings(YamlValue root, StringRef folder, Settings& settings) {
       {"baseline", [&](YamlValue v) { settings.baseline = readPath(v, folder); }},
       {"fail-on", [&](YamlValue v) { check(v, assign(settings.failOn, parseFailOn(v.text()))); }},
       {"rules", [&](YamlValue v) { v.eachEntry(rule); }},
-      {"block-dim", block(settings.analysis.shape)},
-      {"grid-dim", grid(settings.analysis.shape)},
+      {"block-dim", block(settings.stated.shape)},
+      {"grid-dim", grid(settings.stated.shape)},
       {"kernels", [&](YamlValue v) { v.eachEntry(kernel); }},
   });
 }

@@ -36,9 +36,9 @@ Settings overlay(Settings project, const Settings& commandLine) {
   if (!commandLine.baseline.empty()) project.baseline = commandLine.baseline;
   if (commandLine.failOn) project.failOn = commandLine.failOn;
   for (const auto& [rule, level] : commandLine.levels) project.levels[rule] = level;
-  const StatedShape& shape = commandLine.analysis.shape;
-  if (shape.block) project.analysis.shape.block = shape.block;
-  if (shape.grid) project.analysis.shape.grid = shape.grid;
+  const StatedShape& shape = commandLine.stated.shape;
+  if (shape.block) project.stated.shape.block = shape.block;
+  if (shape.grid) project.stated.shape.grid = shape.grid;
   return project;
 }
 

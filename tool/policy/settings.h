@@ -26,7 +26,7 @@ struct Settings {
   std::string baseline;
   std::optional<FailOn> failOn;
   RuleLevels levels;
-  AnalysisOptions analysis;
+  StatedFacts stated;
 };
 
 /// Lays the command line's settings over the project file's. Lists add up.

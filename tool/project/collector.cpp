@@ -13,6 +13,7 @@ KernelReport skippedReport(const UnseenKernel& kernel) {
   report.name = kernel.name;
   report.location = kernel.location;
   report.status = KernelStatus::Skipped;
+  report.loss = Loss::ParseError;
   report.reason = withRemedy(kernel.cause, kernel.remedy);
   return report;
 }
@@ -60,7 +61,7 @@ void Collector::add(const Unit& unit, UnitOutcome outcome) {
 }
 
 LintResult Collector::finish() {
-  LintResult result;
+  LintResult result = plan_.survey;
   result.kernels = mergeKernelReports(std::move(kernels_));
   keepDoubtsOfLostLaunches(result.kernels);
   std::multimap<std::string, const KernelReport*> byFile;

@@ -12,7 +12,7 @@ llvm::Expected<LintResult> lintProject(const LintRequest& request) {
   llvm::Expected<Plan> plan = makePlan(request);
   if (!plan) return plan.takeError();
 
-  Scheduler scheduler(request, plan->toolchain);
+  Scheduler scheduler(request, plan->analysis, plan->toolchain);
   Collector collector(*plan);
   for (std::vector<Unit> units = std::move(plan->units); !units.empty();
        units = takeOutermost(plan->reserves)) {

@@ -49,8 +49,9 @@ std::vector<llvm::StringRef> usable(const std::vector<Product>& layers) {
 
 }  // namespace
 
-Scheduler::Scheduler(const LintRequest& request, Toolchain& toolchain)
-    : options_(request.analysis),
+Scheduler::Scheduler(const LintRequest& request, const AnalysisOptions& options,
+                     Toolchain& toolchain)
+    : options_(options),
       toolchain_(toolchain),
       cache_(cacheFor(request)),
       pool_(request.jobs, request.limits),

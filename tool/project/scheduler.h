@@ -17,7 +17,7 @@ namespace crl {
 /// prelude, and the includes that it shares with other units, are precompiled.
 class Scheduler {
  public:
-  Scheduler(const LintRequest& request, Toolchain& toolchain);
+  Scheduler(const LintRequest& request, const AnalysisOptions& options, Toolchain& toolchain);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler() { cache_.prune(); }

@@ -17,7 +17,7 @@ Outcome Solver::solve(const Query& posed) {
   if (whole.is(Op::Constant)) return whole.isTrue() ? Outcome::Possible : Outcome::Impossible;
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end())
     return known->second.outcome;
-  if (spent_ > limits::kWorkPerLaunch) return Outcome::Unknown;
+  if (isExhausted()) return Outcome::Unknown;
   const bool wasInHaste = isInHaste();
   const Term coarse = coarsened(whole);
   Answer answer =

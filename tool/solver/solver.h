@@ -37,6 +37,8 @@ class Solver {
   bool hasFailed() const { return linear_.wastedOnKernel >= limits::kWorkPerQuery; }
   /// Much work on this kernel has been in vain.
   bool isInHaste() const;
+  /// The launch's budget is spent.
+  bool isExhausted() const { return spent_ > limits::kWorkPerLaunch; }
 
  private:
   struct Answer {

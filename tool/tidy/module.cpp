@@ -32,7 +32,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
         includeNotes_(Options.getLocalOrGlobal("IncludeNotes", false)),
         blockDim_(Options.getLocalOrGlobal("BlockDim", "")),
         gridDim_(Options.getLocalOrGlobal("GridDim", "")) {
-    StatedShape& shape = stated_.analysis.shape;
+    StatedShape& shape = stated_.stated.shape;
     if (!blockDim_.empty()) complain("BlockDim", assign(shape.block, parseBlockDim(blockDim_)));
     if (!gridDim_.empty()) complain("GridDim", assign(shape.grid, parseGridDim(gridDim_)));
   }
@@ -53,7 +53,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
 
   void check(const clang::ast_matchers::MatchFinder::MatchResult& match) override {
     clang::ASTContext& context = *match.Context;
-    const StatedShape& shape = stated_.analysis.shape;
+    const StatedShape& shape = stated_.stated.shape;
     const auto [entry, isNew] = outcomes_->try_emplace({shape.block, shape.grid});
     if (isNew) entry->second = analyse(context);
     for (const Finding& finding : entry->second.findings) {
@@ -88,7 +88,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
 
   RunOutcome analyse(clang::ASTContext& context) const {
     const Settings settings = overlay(projectSettings(context), stated_);
-    RunOutcome outcome = outcomeOf({analyseUnit({context}, settings.analysis), {}});
+    RunOutcome outcome = outcomeOf({analyseUnit({context}, {settings.stated}), {}});
     applyRuleLevels(settings.levels, outcome.findings);
     return outcome;
   }

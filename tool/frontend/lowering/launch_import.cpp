@@ -76,8 +76,19 @@ struct Extent {
   std::array<bool, 3>* isFromCall = nullptr;
 };
 
-void importExtent(KernelModel& model, HostValues& importer, const Extent& extent,
-                  const Value& given, const std::optional<Dim3>& stated) {
+/// Whether the host's code gives an extent a value of its own, be it in only one of its cases.
+bool showsValue(Term extent) {
+  const auto choosesConstant = [](Term part) {
+    return part.is(Op::Ite) && (part[1].is(Op::Constant) || part[2].is(Op::Constant));
+  };
+  return extent.is(Op::Constant) || extent.has(kCounter) ||
+         !collect(extent, 0, choosesConstant).empty();
+}
+
+/// Returns whether the extent may differ from the stated one.
+bool importExtent(KernelModel& model, HostValues& importer, const Extent& extent,
+                  const Value& given, const std::optional<Dim3>& stated, bool overrules) {
+  bool departs = false;
   TermPool& pool = *model.pool;
   std::array<Term, 3> original;
   for (int axis = 0; axis < 3; ++axis) {
@@ -89,13 +100,21 @@ void importExtent(KernelModel& model, HostValues& importer, const Extent& extent
   for (int axis = 0; axis < 3; ++axis) {
     const std::string suffix = std::string(".") + "xyz"[axis];
     Term dim;
-    if (stated) {
-      dim = pool.constant((*stated)[axis]);
-    } else if (original[axis].exists() && !isOfUnknownOrigin) {
+    if (original[axis].exists() && !isOfUnknownOrigin && !(stated && overrules)) {
       dim = importer.number(original[axis], extent.range, true);
       if (dim.is(Op::Constant) && !dim->range.within(extent.range)) dim = {};
-      if (extent.isFromCall != nullptr) (*extent.isFromCall)[axis] = comesFromCall(original[axis]);
     }
+    if (stated) {
+      const Term wanted = pool.constant((*stated)[axis]);
+      if (!dim.exists()) {
+        dim = wanted;
+      } else if (!showsValue(original[axis]) && wanted->range.within(dim->range)) {
+        model.facts.push_back(eq(std::exchange(dim, wanted), wanted));
+      }
+      departs |= dim != wanted;
+    }
+    if (extent.isFromCall != nullptr && dim.exists() && !dim.is(Op::Constant))
+      (*extent.isFromCall)[axis] = comesFromCall(original[axis]);
     extent.isSet[axis] = dim.exists();
     if (!dim.exists() || !(dim.is(Op::Constant) || dim.is(Op::Apply))) {
       const Interval range =
@@ -112,6 +131,7 @@ void importExtent(KernelModel& model, HostValues& importer, const Extent& extent
     extent.ids[axis] = pool.variable(
         {extent.idRole, extent.idName + suffix, {0, most < kUnbounded ? most - 1 : most}, axis});
   }
+  return departs;
 }
 
 /// Parameters are named by their order alone, and functions not at all.
@@ -134,21 +154,23 @@ KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, co
       device, host, launch != nullptr ? launch->path : host.pool.boolean(true),
       launch != nullptr ? llvm::ArrayRef(launch->arguments) : llvm::ArrayRef<Value>());
   const Value none;
-  importExtent(model, importer,
-               {"threadIdx",
-                "blockDim",
-                Role::ThreadIdx,
-                {1, model.mostThreads},
-                model.threadIdx,
-                model.blockDim,
-                model.blockDimSet,
-                &model.blockDimFromCall},
-               launch != nullptr ? launch->block : none, stated.block);
-  importExtent(model, importer,
-               {"blockIdx", "gridDim", Role::BlockIdx, Interval::atLeast(1), model.blockIdx,
-                model.gridDim, model.gridDimSet},
-               launch != nullptr ? launch->grid : none, stated.grid);
   KernelInputs inputs;
+  inputs.departsFromStatedShape =
+      importExtent(model, importer,
+                   {"threadIdx",
+                    "blockDim",
+                    Role::ThreadIdx,
+                    {1, model.mostThreads},
+                    model.threadIdx,
+                    model.blockDim,
+                    model.blockDimSet,
+                    &model.blockDimFromCall},
+                   launch != nullptr ? launch->block : none, stated.block, stated.overrules);
+  inputs.departsFromStatedShape |=
+      importExtent(model, importer,
+                   {"blockIdx", "gridDim", Role::BlockIdx, Interval::atLeast(1), model.blockIdx,
+                    model.gridDim, model.gridDimSet},
+                   launch != nullptr ? launch->grid : none, stated.grid, stated.overrules);
   for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
     inputs.arguments.push_back(importValue(device, importer,
                                            launch != nullptr ? launch->arguments[index] : none,

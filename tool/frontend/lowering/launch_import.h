@@ -11,6 +11,7 @@ struct KernelInputs {
   std::vector<Value> arguments;
   std::vector<Definition> definitions;
   std::string signature;  ///< Equal for launches that give the kernel the same inputs.
+  bool departsFromStatedShape = false;  ///< The launch shows another one.
 };
 
 /// Sets the shape, the ids and the facts of `device`'s model, from what the user states and from

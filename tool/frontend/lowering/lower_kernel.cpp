@@ -41,6 +41,7 @@ KernelLowering::KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl
   const auto* bounds = instance.getAttr<clang::CUDALaunchBoundsAttr>();
   model_.hasLaunchBounds = bounds != nullptr && !bounds->getMaxThreads()->isValueDependent();
   inputs_ = importLaunch(machine_, instance, host.machine(), launch, stated);
+  model_.isShapeOverruled = stated.overrules;
   if (launch != nullptr)
     model_.launch = locationOf(launch->call->getSourceRange(), host.machine().context);
 }

@@ -13,6 +13,7 @@ class KernelLowering {
 
   /// Equal for launches of one instance that lead to the same model.
   const std::string& signature() const { return inputs_.signature; }
+  bool departsFromStatedShape() const { return inputs_.departsFromStatedShape; }
   /// Runs the kernel. Only the accesses of objects that it writes are kept.
   KernelModel& lower();
   bool wasTooLarge() const { return machine_.run.isExhausted(); }

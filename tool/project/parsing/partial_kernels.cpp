@@ -15,8 +15,6 @@ using clang::FunctionDecl;
 using clang::SourceLocation;
 using llvm::StringRef;
 
-constexpr StringRef kLeavesOutBody = " leaves out the body of ";
-
 /// The `#if` that leaves out most of a function's body; or empty. Goes by the gaps in the AST,
 /// since the log has no inactive ranges of a precompiled header.
 std::string directiveThatEmpties(const FunctionDecl& function,
@@ -67,15 +65,15 @@ KernelReport* reportOn(const FunctionDecl& kernel, const clang::SourceManager& s
 /// Returns whether it did.
 bool markIfIncomplete(const FunctionDecl& kernel, const Causes& causes, Damage& damage,
                       KernelReport& report) {
-  const auto mark = [&](const std::string& cause, const std::string& remedy) {
-    markUnseenCode(report, withRemedy(cause, remedy));
+  const auto mark = [&](const std::string& cause, const std::string& remedy, Loss loss) {
+    markUnseenCode(report, withRemedy(cause, remedy), loss);
     return true;
   };
   const bool isInstantiated = report.evidence != KernelReport::Evidence::TemplateOnly;
   for (const FunctionDecl* function : damage.reachedBy(kernel, isInstantiated)) {
     // What is broken may have been a store, or a barrier.
     if (const auto error = damage.errorIn(*function))
-      return mark(causes.describe(*error), causes.remedyFor(*error));
+      return mark(causes.describe(*error), causes.remedyFor(*error), Loss::ParseError);
   }
   if (!report.stores.empty() || report.status != KernelStatus::Analysed) return false;
   for (const FunctionDecl* function : damage.reachedBy(kernel, /*isInstantiated=*/true)) {
@@ -85,9 +83,8 @@ bool markIfIncomplete(const FunctionDecl& kernel, const Causes& causes, Damage& 
     if (directive.empty()) continue;
     // A unit in which the body is compiled has the say.
     report.evidence = KernelReport::Evidence::TemplateOnly;
-    return mark(
-        "'" + directive + "'" + kLeavesOutBody.str() + "'" + function->getNameAsString() + "'",
-        Causes::remedyForInactive(directive));
+    return mark("'" + directive + "' leaves out the body of '" + function->getNameAsString() + "'",
+                Causes::remedyForInactive(directive), Loss::Inactive);
   }
   return false;
 }
@@ -107,7 +104,7 @@ void markPartialKernels(const Causes& causes, std::vector<KernelReport>& reports
 }
 
 bool isEmptied(const KernelReport& report) {
-  return report.stores.empty() && StringRef(report.reason).contains(kLeavesOutBody);
+  return report.stores.empty() && report.loss == Loss::Inactive;
 }
 
 }  // namespace crl

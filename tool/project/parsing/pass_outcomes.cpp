@@ -67,7 +67,7 @@ UnitOutcome mergePasses(std::vector<PassOutcome> passes, llvm::ArrayRef<Architec
         merge(versions, architectures, differences.ofKernelAt(identity.first)));
     for (const UnseenKernel& lost : all.unseen) {
       if (passes.size() > 1 && !lost.isInactive && covers(report, lost))
-        markUnseenCode(report, withRemedy(lost.cause, lost.remedy));
+        markUnseenCode(report, withRemedy(lost.cause, lost.remedy), Loss::ParseError);
     }
   }
   return all;

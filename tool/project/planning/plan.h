@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "model/analysis_options.h"
+#include "model/lint_result.h"
 #include "project/scanning/exclusions.h"
 #include "project/setup/toolchain.h"
 #include "project/setup/unit.h"
@@ -22,6 +24,10 @@ struct Plan {
   std::set<std::string> kernelFiles;  ///< Those in the reach of a unit that define kernels.
   Exclusions exclusions;
   Toolchain toolchain;  ///< Knows the dialect of each unit.
+  /// The request's, with the facts of the project files in the folders that the units reach.
+  AnalysisOptions analysis;
+  /// What the result is to say of the files that were left out or read. It has no reports.
+  LintResult survey;
 };
 
 /// Those of `candidates` that no other one reaches. Of files that include each other, the first.

@@ -32,7 +32,9 @@ class Planner {
  public:
   Planner(const LintRequest& request, const Toolkit& toolkit)
       : request_(request),
-        plan_{.exclusions = Exclusions(request.excludes), .toolchain = Toolchain(toolkit)},
+        plan_{.exclusions = Exclusions(request.excludes),
+              .toolchain = Toolchain(toolkit),
+              .analysis = request.analysis},
         resolver_(plan_.toolchain) {}
 
   llvm::Expected<Plan> run() {

@@ -32,7 +32,7 @@ constexpr std::size_t fieldCount() {
 template <typename T>
 auto fieldsOf(T& value) {
   constexpr std::size_t count = fieldCount<std::remove_const_t<T>>();
-  static_assert(count >= 1 && count <= 14);
+  static_assert(count >= 1 && count <= 17);
 #define CRL_FIELDS(n, ...)        \
   if constexpr (count == (n)) {   \
     auto& [__VA_ARGS__] = value;  \
@@ -52,6 +52,9 @@ auto fieldsOf(T& value) {
   CRL_FIELDS(12, a, b, c, d, e, f, g, h, i, j, k, l)
   CRL_FIELDS(13, a, b, c, d, e, f, g, h, i, j, k, l, m)
   CRL_FIELDS(14, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+  CRL_FIELDS(15, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
+  CRL_FIELDS(16, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+  CRL_FIELDS(17, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q)
 #undef CRL_FIELDS
 }
 

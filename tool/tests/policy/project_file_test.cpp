@@ -47,9 +47,9 @@ kernels:
   EXPECT_EQ(settings->failOn.value().level, std::nullopt);
   EXPECT_EQ(settings->levels,
             (RuleLevels{{"benign-same-value", std::nullopt}, {"word-width-safe", Level::Error}}));
-  EXPECT_EQ(settings->analysis.shape.block, (Dim3{128, 1, 1}));
-  EXPECT_EQ(settings->analysis.kernelShapes.at("blur").block, (Dim3{16, 16, 1}));
-  EXPECT_EQ(settings->analysis.kernelShapes.at("blur").grid, (Dim3{4, 2, 1}));
+  EXPECT_EQ(settings->stated.shape.block, (Dim3{128, 1, 1}));
+  EXPECT_EQ(settings->stated.kernels.at("blur").shape.block, (Dim3{16, 16, 1}));
+  EXPECT_EQ(settings->stated.kernels.at("blur").shape.grid, (Dim3{4, 2, 1}));
 }
 
 TEST_F(ProjectFile, ReadsAlikeHoweverItWasSaved) {
