@@ -68,6 +68,12 @@ struct Occurrence {
   auto operator<=>(const Occurrence&) const = default;
 };
 
+/// What to add to a kernel's entry in the project file, such as "no-duplicates" and "members".
+struct FactHint {
+  std::string key;
+  std::string item;
+};
+
 struct Finding {
   std::string rule;
   StoreClass harm = StoreClass::Undecided;  ///< What it makes of its store, if it has one.
@@ -83,6 +89,7 @@ struct Finding {
   std::optional<Fix> fix;
   /// All that it stands for, the one that it describes first. Empty if that is just its own place.
   std::vector<Occurrence> occurrences;
+  std::optional<FactHint> hint;  ///< A fact that would clear it. Reports word it as a note.
 };
 
 }  // namespace crl
