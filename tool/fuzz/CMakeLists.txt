@@ -17,4 +17,4 @@ endfunction()
 add_fuzzer(policy_fuzzer files/*.cpp policy/*.cpp report/snippet.cpp)
 add_fuzzer(project_fuzzer files/*.cpp project/setup/compile_flags.cpp project/scanning/exclusions.cpp
            project/scanning/respelling.cpp project/scanning/source_scan.cpp project/scanning/tokens.cpp)
-add_fuzzer(ptx_fuzzer frontend/library/ptx_syntax.cpp)
+add_fuzzer(ptx_fuzzer ptx/syntax.cpp)

@@ -1,7 +1,7 @@
 // Feeds arbitrary bytes to the parser of inline PTX. docs/testing.md has the command.
 
-#include "frontend/library/ptx_syntax.h"
 #include "fuzz/require.h"
+#include "ptx/syntax.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const llvm::StringRef text(data, size);

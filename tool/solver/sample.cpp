@@ -13,13 +13,14 @@ namespace {
 /// Computes the variables that equations define, and changes the others one at a time.
 class Sampler {
  public:
-  Sampler(Term condition, std::int64_t size, int trials) : size_(size), trialsLeft_(trials) {
+  Sampler(Term condition, llvm::function_ref<std::int64_t(Term)> sizeOf, int trials)
+      : sizeOf_(sizeOf), trialsLeft_(trials) {
     for (const Term literal : conjunctsOf(condition)) {
       if (!defines(literal)) conditions_.push_back(literal);
     }
     for (const Term symbol : outerSymbolsOf(condition)) {
       if (!formulas_.contains(symbol))
-        free_[symbol] = std::clamp(size, symbol->range.low, symbol->range.high);
+        free_[symbol] = std::clamp(sizeOf(symbol), symbol->range.low, symbol->range.high);
     }
     for (const Term symbol : outerSymbolsOf(condition)) addInOrder(symbol, ordered_);
   }
@@ -83,9 +84,11 @@ class Sampler {
   /// Looks for one change that leaves fewer faults.
   bool mend(Term fault, Terms& broken) {
     const Symbols inputs = inputsOf(fault);
-    for (const std::int64_t value :
-         std::initializer_list<std::int64_t>{1, 32, size_ * 4, 0, 2, 256, 1024}) {
+    constexpr std::int64_t kLarger = -1;  // Stands for four times the variable's size.
+    for (const std::int64_t choice :
+         std::initializer_list<std::int64_t>{1, 32, kLarger, 0, 2, 256, 1024}) {
       for (const Term input : inputs) {
+        const std::int64_t value = choice == kLarger ? sizeOf_(input) * 4 : choice;
         const auto found = free_.find(input);
         if (trialsLeft_ <= 0) return false;
         if (found == free_.end() || found->second == value ||
@@ -103,7 +106,7 @@ class Sampler {
     return false;
   }
 
-  std::int64_t size_;
+  llvm::function_ref<std::int64_t(Term)> sizeOf_;
   int trialsLeft_;
   Terms conditions_;
   llvm::DenseMap<Term, Term> formulas_;
@@ -115,7 +118,12 @@ class Sampler {
 }  // namespace
 
 std::optional<Valuation> sampleNear(Term condition, std::int64_t size, int trials) {
-  return Sampler(condition, size, trials).run();
+  return sampleNear(condition, [&](Term) { return size; }, trials);
+}
+
+std::optional<Valuation> sampleNear(Term condition, llvm::function_ref<std::int64_t(Term)> sizeOf,
+                                    int trials) {
+  return Sampler(condition, sizeOf, trials).run();
 }
 
 }  // namespace crl

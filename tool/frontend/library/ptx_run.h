@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include "frontend/library/ptx_syntax.h"
 #include "frontend/machine/machine.h"
+#include "ptx/syntax.h"
 
 namespace crl {
 

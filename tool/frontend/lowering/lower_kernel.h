@@ -14,6 +14,9 @@ class KernelLowering {
   /// Equal for launches of one instance that lead to the same model.
   const std::string& signature() const { return inputs_.signature; }
   bool departsFromStatedShape() const { return inputs_.departsFromStatedShape; }
+  const KernelInputs& inputs() const { return inputs_; }
+  /// Until `lower`, it has only the launch, with all of its facts.
+  const KernelModel& model() const { return model_; }
   /// Runs the kernel. Only the accesses of objects that it writes are kept.
   KernelModel& lower();
   bool wasTooLarge() const { return machine_.run.isExhausted(); }

@@ -1,4 +1,4 @@
-#include "frontend/library/ptx_syntax.h"
+#include "ptx/syntax.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
