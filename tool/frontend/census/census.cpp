@@ -207,7 +207,7 @@ Functions Census::deviceEntries() const {
 }
 
 llvm::ArrayRef<const FunctionDecl*> Census::usersOf(const FunctionDecl& function) const {
-  const auto found = users_.find(function.getCanonicalDecl());
+  const auto* const found = users_.find(function.getCanonicalDecl());
   return found != users_.end() ? found->second.getArrayRef()
                                : llvm::ArrayRef<const FunctionDecl*>();
 }

@@ -36,6 +36,12 @@ class Census {
   llvm::ArrayRef<const clang::VarDecl*> initialisers() const { return initialisers_; }
   /// The functions that name `function`. Of device code, only that which launches is looked at.
   llvm::ArrayRef<const clang::FunctionDecl*> usersOf(const clang::FunctionDecl& function) const;
+  /// The canonical declarations of all functions that have users.
+  auto usedFunctions() const { return llvm::make_first_range(users_); }
+  /// The calls that hand a functor to a parallel algorithm, with the functions that hold them.
+  const llvm::MapVector<const clang::Expr*, const clang::FunctionDecl*>& algorithmCalls() const {
+    return algorithmCalls_;
+  }
   /// Whether the initialiser of a variable outside functions names it.
   bool isNamedByInitialiser(const clang::FunctionDecl& function) const {
     return namedByInitialisers_.contains(function.getCanonicalDecl());
@@ -58,7 +64,8 @@ class Census {
   bool isUsed(const clang::FunctionDecl& function, Functions& asked) const;
 
   llvm::MapVector<const clang::FunctionDecl*, Kernel> kernels_;
-  llvm::DenseMap<const clang::FunctionDecl*, Functions> users_;
+  llvm::MapVector<const clang::FunctionDecl*, Functions> users_;
+  llvm::MapVector<const clang::Expr*, const clang::FunctionDecl*> algorithmCalls_;
   llvm::DenseSet<const clang::Decl*> seen_;
   llvm::DenseMap<const clang::FunctionDecl*, bool> holds_;  ///< By the function as written.
   std::vector<std::pair<Functor, const clang::FunctionDecl*>> functors_;  ///< With their makers.

@@ -120,6 +120,14 @@ bool isRuntimeCall(const FunctionDecl& callee, llvm::StringRef prefix) {
          !isUsers(callee);
 }
 
+llvm::StringRef libraryOf(const clang::Decl& declaration) {
+  llvm::StringRef outermost;
+  for (const clang::DeclContext* at = declaration.getDeclContext(); at; at = at->getParent()) {
+    if (const auto* space = dyn_cast<clang::NamespaceDecl>(at)) outermost = space->getName();
+  }
+  return outermost;
+}
+
 bool isLaunch(const clang::Stmt& node) {
   if (llvm::isa<clang::CUDAKernelCallExpr>(node)) return true;
   const FunctionDecl* callee = calleeOf(node);
@@ -151,10 +159,7 @@ std::string describeCallee(const clang::Stmt& call) {
   std::string name = constructs
                          ? llvm::cast<clang::CXXMethodDecl>(callee)->getParent()->getName().str()
                          : callee->getNameAsString();
-  llvm::StringRef outermost;
-  for (const clang::DeclContext* at = callee->getParent(); at != nullptr; at = at->getParent()) {
-    if (const auto* space = dyn_cast<clang::NamespaceDecl>(at)) outermost = space->getName();
-  }
+  const llvm::StringRef outermost = libraryOf(*callee);
   return "'" + (outermost.empty() ? name : outermost.str() + "::" + name) + "'";
 }
 

@@ -33,6 +33,8 @@ Statements partsOf(const clang::Stmt& node);
 const clang::FunctionDecl* calleeOf(const clang::Stmt& node);
 /// A function of the CUDA runtime whose name starts with `prefix`.
 bool isRuntimeCall(const clang::FunctionDecl& callee, llvm::StringRef prefix);
+/// The name of the outermost namespace around a declaration, or an empty one.
+llvm::StringRef libraryOf(const clang::Decl& declaration);
 /// `<<<...>>>`, or a call of the runtime that launches a kernel or adds it to a graph.
 bool isLaunch(const clang::Stmt& node);
 /// A function; the instances of a template; or the template, if its instances were never made.

@@ -179,6 +179,7 @@ void Interpreter::runCallback(LibraryCall callback, Term condition, llvm::ArrayR
 }
 
 void Interpreter::runForLaunches(llvm::function_ref<void()> code) {
+  if (followsOneThread()) return;
   Run::State before = run_.state();
   const llvm::SaveAndRestore jumps(run_.jumps, {});
   code();

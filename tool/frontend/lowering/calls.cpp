@@ -214,6 +214,7 @@ Operand Interpreter::callThroughPointer(LibraryCall call, Term pointer) {
 }
 
 Operand Interpreter::callUnknown(LibraryCall& call, const std::string& gap) {
+  if (observer_ != nullptr) observer_->noteUnknownCall(call);
   const bool isFollowed = run_.isDead() || (run_.onHost && runCallbacks(call));
   coverage_.mark(call.expression, isFollowed ? Coverage::kFollowed : Coverage::kUnknownCall);
   if (run_.onHost) {
@@ -262,8 +263,14 @@ Operand Interpreter::callFunction(LibraryCall call) {
     run_.require(machine_.pool.boolean(false));
     return call.nothing();
   }
+  const auto invoke = [this](LibraryCall inner) { return callFunction(std::move(inner)); };
   if (isLibrary) {
     call.name = plainName(callee);
+    call.invoke = invoke;
+    if (auto result = observer_ != nullptr ? observer_->callLibrary(call) : std::nullopt)
+      return *result;
+    if (auto result = callAlgorithm(call)) return *result;
+    call.invoke = nullptr;
     const auto [known, isNew] = entries_.try_emplace(&callee);
     if (isNew) known->second = libraryEntry(callee);
     const LibraryEntry entry = known->second;
@@ -271,7 +278,6 @@ Operand Interpreter::callFunction(LibraryCall call) {
     if (run_.onHost && launchThroughRuntime(call)) return effects::ignore(call);
     if (auto result = run_.onHost ? callStdFunction(call) : std::nullopt) return *result;
     if (entry.effect != nullptr) {
-      const auto invoke = [this](LibraryCall inner) { return callFunction(std::move(inner)); };
       call.invoke = invoke;
       return entry.effect(call);
     }

@@ -18,7 +18,9 @@ const clang::CXXRecordDecl* recordToDestroy(clang::QualType type) {
 }  // namespace
 
 void Interpreter::destroyLater(const Operand& object, Cleanups& cleanups) {
-  if (run_.onHost || object.source == nullptr || recordToDestroy(object.type) == nullptr) return;
+  if ((run_.onHost && !followsOneThread()) || object.source == nullptr ||
+      recordToDestroy(object.type) == nullptr)
+    return;
   cleanups.push_back(
       {Machine::place(machine_.addressOf(object), object.type, object.source), run_.path});
 }

@@ -51,6 +51,11 @@ Operand Interpreter::evaluate(const Expr* expression) {
   return result;
 }
 
+Operand Interpreter::read(const Operand& operand) {
+  if (observer_ != nullptr && operand.isPlace()) observer_->noteAccess(operand, false);
+  return machine_.load(operand);
+}
+
 Term Interpreter::conditionOf(const Expr* expression) {
   return crl::conditionOf(machine_, valueOf(expression));
 }

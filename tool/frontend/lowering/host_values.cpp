@@ -103,6 +103,7 @@ Term HostValues::number(Term term, Interval range, bool isExtent) {
     result = declare({.range = range,
                       .isDerived = !isPlain && !isInput(term),
                       .isIndirect = !isPlain && isInput(term)});
+    origins.push_back({result, term});
   } else {
     Terms operands;
     for (const Term operand : term->operands) operands.push_back(number(operand));
@@ -119,6 +120,7 @@ Term HostValues::number(Term term, Interval range, bool isExtent) {
                                                           .isDerived = isDerived,
                                                           .isIndirect = !isDerived && !isPlain}));
       if (!isTooLarge && result.is(Op::Apply)) definitions.push_back({result, formula});
+      origins.push_back({result, term});
     }
   }
   return terms_[term] = result;
@@ -131,7 +133,8 @@ const HostValues::Anchor* HostValues::anchorOfVariable(Term base) {
           ? llvm::dyn_cast_or_null<clang::VarDecl>(counterpartOf(*onHost, device_.context))
           : nullptr;
   if (variable == nullptr) return nullptr;
-  return &(anchors_[base] = {device_.global(*variable, nullptr).address, host_.pool.constant(0)});
+  origins.push_back({device_.global(*variable, nullptr).address, base});
+  return &(anchors_[base] = {origins.back().name, host_.pool.constant(0)});
 }
 
 Term HostValues::pointerInto(Term base, Term offset, const std::string& name,
@@ -140,6 +143,7 @@ Term HostValues::pointerInto(Term base, Term offset, const std::string& name,
   if (!anchors_.contains(base)) {
     anchors_[base] = {device_.origins.declareBuffer(name, pointee), offset};
     device_.origins.noteElements(anchors_[base].address, pointee);
+    origins.push_back({anchors_[base].address, base + offset});
   }
   const Anchor anchor = anchors_[base];
   return anchor.address + number(offset - anchor.offset);

@@ -25,6 +25,7 @@ class HostValues {
   const Object* addStart(const BufferStart& start);
 
   std::vector<Definition> definitions;
+  std::vector<Definition> origins;  ///< Their formulas are the host's terms.
 
  private:
   /// Where in a buffer of the host's an object of the launch starts.

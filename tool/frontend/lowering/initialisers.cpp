@@ -88,7 +88,7 @@ Operand Interpreter::VisitCXXConstructExpr(const clang::CXXConstructExpr* constr
   if (isCopy &&
       (constructor.isTrivial() || construction->isElidable() || isLibraryFunction(constructor))) {
     Operand original = evaluate(construction->getArg(0));
-    return {.type = type, .value = machine_.load(original).value};
+    return {.type = type, .value = read(original).value};
   }
   if (constructor.isTrivial() || (constructor.isDefaultConstructor() &&
                                   isLibraryFunction(constructor) && !constructor.isConstexpr())) {
@@ -160,7 +160,8 @@ Operand Interpreter::VisitCXXStdInitializerListExpr(const clang::CXXStdInitializ
 Operand Interpreter::VisitCXXNewExpr(const clang::CXXNewExpr* creation) {
   const bool isPlaced = creation->getNumPlacementArgs() == 1 &&
                         creation->getPlacementArg(0)->getType()->isPointerType();
-  if (run_.onHost || creation->isTypeDependent() || (creation->isArray() && isPlaced))
+  if ((run_.onHost && !followsOneThread()) || creation->isTypeDependent() ||
+      (creation->isArray() && isPlaced))
     return VisitStmt(creation);
   if (const auto count = creation->getArraySize()) evaluate(*count);
   const Term address =

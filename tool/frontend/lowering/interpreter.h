@@ -7,6 +7,7 @@
 #include "frontend/library/library_call.h"
 #include "frontend/lowering/host_helpers.h"
 #include "frontend/lowering/launch.h"
+#include "frontend/lowering/run_observer.h"
 
 namespace crl {
 
@@ -22,11 +23,17 @@ struct HostHooks {
 /// the files that are named below.
 class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
  public:
-  explicit Interpreter(Machine& machine, HostHooks hooks = {})
-      : machine_(machine), run_(machine.run), coverage_(machine.sites.coverage), hooks_(hooks) {}
+  explicit Interpreter(Machine& machine, HostHooks hooks = {}, RunObserver* observer = nullptr)
+      : machine_(machine),
+        run_(machine.run),
+        coverage_(machine.sites.coverage),
+        hooks_(hooks),
+        observer_(observer) {}
 
   /// Runs a kernel or a host function to its end, with one value for each parameter.
   void runEntry(const clang::FunctionDecl& function, llvm::ArrayRef<Value> arguments);
+  /// Runs one of the calls that a library makes of a functor, as a kernel's thread.
+  void runFunctor(const FunctorCalls& calls);
   /// One value for each parameter, of which nothing is known.
   std::vector<Value> anyArguments(const clang::FunctionDecl& function);
   /// Runs the initialiser of a variable outside functions.
@@ -72,7 +79,8 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
 
   // expressions.cpp
   Operand evaluate(const clang::Expr* expression);
-  Operand valueOf(const clang::Expr* expression) { return machine_.load(evaluate(expression)); }
+  Operand valueOf(const clang::Expr* expression) { return read(evaluate(expression)); }
+  Operand read(const Operand& operand);
   Term conditionOf(const clang::Expr* expression);
   static std::optional<Operand> operandOf(std::optional<Value> value, const clang::Expr* source);
   std::optional<Operand> constantOf(const clang::Expr* expression);
@@ -176,8 +184,13 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   // launch_calls.cpp
   Operand VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* call);
   bool launchThroughRuntime(LibraryCall& call);
+  void takeAttributes(const Operand& configuration, Launch& launch);
   void launch(Term kernel, Launch launch,
               llvm::function_ref<Value(const clang::ParmVarDecl&, unsigned)> argument);
+
+  // launch_functors.cpp
+  /// A library's loop over a functor: a launch on the host, and a loop on the device. Else none.
+  std::optional<Operand> callAlgorithm(LibraryCall& call);
 
   // statements.cpp
   void execute(const clang::Stmt* statement);
@@ -188,6 +201,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   void executeLoop(const clang::Stmt& statement, const clang::Stmt* declaration,
                    const clang::Expr* test, llvm::ArrayRef<const clang::Stmt*> body,
                    const clang::Expr* step);
+  void runLoop(const clang::Stmt& statement, const LoopCode& code);
   void executeDo(const clang::DoStmt& statement);
   void executeIteration(const clang::Stmt& loop, llvm::ArrayRef<const clang::Stmt*> body);
   void executeReturn(const clang::ReturnStmt& statement);
@@ -196,10 +210,13 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   /// Counts a step, and notes that `statement` runs. False if the budget is spent.
   bool enter(const clang::Stmt* statement);
 
+  bool followsOneThread() const { return observer_ != nullptr && observer_->followsOneThread(); }
+
   Machine& machine_;
   Run& run_;
   Coverage& coverage_;
   HostHooks hooks_;
+  RunObserver* observer_;
   Frame* frame_ = nullptr;
   std::size_t depth_ = 0;
   std::size_t nesting_ = 0;

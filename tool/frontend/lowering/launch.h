@@ -3,9 +3,12 @@
 #include <clang/AST/Expr.h>
 
 #include "frontend/machine/buffer_states.h"
+#include "frontend/machine/operand.h"
 #include "model/kernel_model.h"
 
 namespace crl {
+
+struct FunctorCalls;
 
 /// A launch as the host code shows it, in the terms of the host's run.
 struct Launch {
@@ -25,6 +28,10 @@ struct Launch {
   /// The program passes its launcher values that were not followed, and others stand in for them.
   bool hasStandIns = false;
   std::vector<BufferStart> starts;  ///< How it finds the buffers that the host has touched.
+  Operand stream;                   ///< Has no value where the launch is not queued, as in a graph.
+  bool mayStartEarly = false;       ///< It is a programmatic dependent launch.
+  /// Set where a library runs `kernel` as a functor. `arguments` are then the values of its inputs.
+  std::shared_ptr<const FunctorCalls> functor;
 };
 
 }  // namespace crl

@@ -44,11 +44,16 @@ Operand Interpreter::VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* ca
     return recordName(argument->getType()) == "dim3";
   };
   llvm::SmallVector<Value, 2> shapes;
+  Launch details{.call = call};
   for (const clang::Expr* argument : configuration->arguments()) {
     Operand setting = valueOf(argument);
-    if (isShape(argument)) shapes.push_back(std::move(setting.value));
+    if (isShape(argument)) {
+      shapes.push_back(std::move(setting.value));
+    } else {
+      details.stream = std::move(setting);  // It comes last.
+      details.stream.source = argument;
+    }
   }
-  Launch details{.call = call};
   if (shapes.size() == 2) {
     details.grid = shapes[0];
     details.block = shapes[1];
@@ -61,6 +66,27 @@ Operand Interpreter::VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* ca
            return index < arguments.size() ? arguments[index] : Value();
          });
   return {};
+}
+
+/// Reads the stream and the attributes from a `cudaLaunchConfig_t`.
+void Interpreter::takeAttributes(const Operand& configuration, Launch& launch) {
+  constexpr std::int64_t kProgrammaticStreamSerialization = 6;
+  constexpr std::int64_t kMostAttributes = 32;  // The runtime has fewer kinds.
+  const auto member = [&](const Operand& object, llvm::StringRef name) {
+    return unresolvedMember(object, &machine_.context.Idents.get(name), nullptr);
+  };
+  if (!followsOneThread()) return;
+  launch.stream = machine_.load(member(configuration, "stream"));
+  Operand attribute = machine_.pointee(member(configuration, "attrs"), nullptr);
+  const auto count = machine_.term(member(configuration, "numAttrs")).constant().value_or(0);
+  for (std::int64_t i = 0; i < std::min(count, kMostAttributes); ++i) {
+    Operand allowed = member(attribute, "val");
+    allowed.type = machine_.context.IntTy;
+    launch.mayStartEarly |=
+        machine_.term(member(attribute, "id")).equals(kProgrammaticStreamSerialization) &&
+        !machine_.term(allowed).isFalse();
+    attribute.address = attribute.address + machine_.types.sizeOf(attribute.type);
+  }
 }
 
 bool Interpreter::launchThroughRuntime(LibraryCall& call) {
@@ -84,8 +110,10 @@ bool Interpreter::launchThroughRuntime(LibraryCall& call) {
     details.block = machine_.load(call.arguments[2]).value;
     kernel = call.term(0);
     table = call.term(3);
+    if (call.arguments.size() > 5) details.stream = call.arguments[5];
   } else if (call.name == "cudaLaunchKernelEx" || call.name == "cudaLaunchKernelExC") {
     takeShapes(machine_.load(call.pointee(0)).value, 0);
+    takeAttributes(call.pointee(0), details);
     kernel = call.term(1);
     if (call.name == "cudaLaunchKernelExC") table = call.term(2);
   } else if (llvm::StringRef(call.name).starts_with("cudaGraph") && !call.arguments.empty() &&

@@ -191,6 +191,7 @@ KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, co
   for (const Term term : llvm::concat<Term>(model.blockDim, model.gridDim, model.facts)) {
     inputs.signature += signatureOf(term, device);
   }
+  inputs.origins = std::move(importer.origins);
   inputs.definitions = std::move(importer.definitions);
   for (const Definition& definition : inputs.definitions)
     inputs.signature += signatureOf(definition.formula, device);

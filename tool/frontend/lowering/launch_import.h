@@ -10,6 +10,9 @@ namespace crl {
 struct KernelInputs {
   std::vector<Value> arguments;
   std::vector<Definition> definitions;
+  /// For its parameters and its buffers' addresses, what they are in the host's run.
+  std::vector<Definition> origins;
+  std::shared_ptr<const FunctorCalls> functor;  ///< That of the launch, with the device's values.
   std::string signature;  ///< Equal for launches that give the kernel the same inputs.
   bool departsFromStatedShape = false;  ///< The launch shows another one.
 };

@@ -10,6 +10,7 @@ using llvm::dyn_cast;
 
 Operand Interpreter::assign(const Operand& target, const Operand& value, const Expr* statement) {
   const Operand converted = convertTo(machine_, value, target.type);
+  if (observer_ != nullptr && target.isPlace()) observer_->noteAccess(target, true);
   machine_.store(target, converted.value, statement);
   // Reading the result of an assignment does not read shared memory again.
   return target.isPlace() && machine_.memory.isPrivate(target.address) ? target : converted;
@@ -154,7 +155,7 @@ Operand Interpreter::VisitCastExpr(const clang::CastExpr* cast) {
     case clang::CK_ArrayToPointerDecay:
     case clang::CK_FunctionToPointerDecay:
     case clang::CK_BuiltinFnToFnPtr:
-      return machine_.load(inner);
+      return read(inner);
     case clang::CK_LValueToRValueBitCast:
       return {.value = machine_.load(inner).value};
     default:

@@ -207,7 +207,11 @@ void Interpreter::executeLoop(const Stmt& statement, const Stmt* declaration, co
     executeIteration(statement, body);
     execute(step);
   };
-  machine_.loops.execute({&statement, runTest, runBody});
+  runLoop(statement, {&statement, runTest, runBody});
+}
+
+void Interpreter::runLoop(const Stmt& statement, const LoopCode& code) {
+  if (observer_ == nullptr || !observer_->runLoop(statement, code)) machine_.loops.execute(code);
 }
 
 void Interpreter::executeDo(const clang::DoStmt& statement) {
@@ -218,7 +222,7 @@ void Interpreter::executeDo(const clang::DoStmt& statement) {
   };
   const auto constant = constantOf(statement.getCond());
   if (!constant || !constant->value[0].term.isFalse())
-    return machine_.loops.execute({&statement, runTest, runBody});
+    return runLoop(statement, {&statement, runTest, runBody});
   const Run::Region region = run_.enter();
   executeIteration(statement, statement.getBody());
   run_.leave(&statement, region);
@@ -249,6 +253,7 @@ void Interpreter::executeAsm(const clang::GCCAsmStmt& statement) {
   Operands operands;
   for (const Expr* output : statement.outputs()) operands.push_back(evaluate(output));
   for (const Expr* input : statement.inputs()) operands.push_back(valueOf(input));
+  if (observer_ != nullptr) observer_->noteAssembly(statement);
   if (!run_.isDead()) runPtx(machine_, statement, operands);
 }
 
