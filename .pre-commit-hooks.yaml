@@ -6,6 +6,14 @@
   files: '(?i)\.cuh?$'
   require_serial: true  # It starts its own workers.
 
+- id: cuda-race-lint-from-package
+  name: cuda-race-lint
+  description: The same, with the archive that the first argument names, as --package=FILE-OR-URL.
+  entry: scripts/run-package
+  language: script
+  files: '(?i)\.cuh?$'
+  require_serial: true
+
 - id: cuda-race-lint-from-source
   name: cuda-race-lint
   description: The same, but builds cuda-race-lint on first use.

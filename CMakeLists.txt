@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(cuda-race-lint VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +20,7 @@ if(CRL_ASSERTIONS)
   string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" flags)
   string(REPLACE "-DNDEBUG" "" ${flags} "${${flags}}")
 endif()
+option(CRL_PORTABLE "Bring LLVM and the system headers along. Needs packaging/toolchain.txt" OFF)
 add_subdirectory(tool)
 
 option(CRL_RUNTIME_CHECKS "Build the GPU checks too, where there is an nvcc" ON)

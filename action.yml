@@ -14,6 +14,11 @@ inputs:
   sarif:
     description: Where to write a SARIF report. Empty for none.
     default: ''
+  package:
+    description: >-
+      The archive that scripts/package makes, as a file or a URL, with `#sha256=HEX` after it to check
+      it. Empty to use the cuda-race-lint on PATH, or else to compile one.
+    default: ''
 
 runs:
   using: composite
@@ -23,4 +28,5 @@ runs:
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
+        INPUT_PACKAGE: ${{ inputs.package }}
         INPUT_SARIF: ${{ inputs.sarif }}

@@ -1,14 +1,4 @@
-# `cmake --install build`, and the Debian package that `cpack` makes in build/.
-
-# LLVM's libraries need not be on the loader's path.
-set_target_properties(cuda-race-lint cuda-race-tidy PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-
-# The plugin goes to plain lib/ on every system, since users type its path.
-install(TARGETS cuda-race-lint cuda-race-tidy RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/rules
-        DESTINATION share/doc/cuda-race-lint FILES_MATCHING PATTERN *.md PATTERN *.json)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
-        DESTINATION share/doc/cuda-race-lint OPTIONAL)
+# The Debian package that `cpack` makes in build/. scripts/package makes the portable ones.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -1,5 +1,5 @@
 # Builds alone, without LLVM, or as a part of the linter's build.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.22)
 project(cuda-race-checks LANGUAGES CXX)
 
 if(PROJECT_IS_TOP_LEVEL)

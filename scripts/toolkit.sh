@@ -1,20 +1,23 @@
 # shellcheck shell=bash
 # Sourced by the other scripts.
 
-# Usage: provide_toolkit FOLDER
-# On a machine with no CUDA Toolkit but with conda, installs the headers in FOLDER and points
-# CUDA_HOME there. Without conda, the linter's own message names the packages.
+# shellcheck source=scripts/conda.sh
+source "$(dirname "${BASH_SOURCE[0]}")/conda.sh"
+
+# Usage: provide_toolkit LINTER FOLDER
+# If the linter finds no CUDA Toolkit, installs the headers in FOLDER, with conda or else with pip,
+# and points CUDA_HOME there. Without either, the linter's own message says what to do.
 provide_toolkit() {
-  local header client
-  if [[ -n ${CUDA_HOME:-}${CUDA_PATH:-} ]] || command -v nvcc >/dev/null; then return; fi
-  for header in {/usr/local/cuda,/opt/cuda,/usr,"${CONDA_PREFIX:-}"/targets/*}/include/cuda_runtime.h; do
-    if [[ -f $header ]]; then return; fi
-  done
-  if [[ ! -d $1/targets ]]; then
-    client=$(command -v micromamba || command -v mamba || command -v conda) || return 0
-    echo "Installing the CUDA Toolkit's headers in $1" >&2
-    "$client" create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
-      cuda-version=13 cuda-cudart-dev cuda-crt cuda-cccl libcurand-dev >&2 || return
+  local folder=$2
+  [[ $("$1" --no-config /dev/null 2>&1) == *'no CUDA Toolkit'* ]] || return 0
+  if conda_client >/dev/null; then
+    provide_environment "$folder" cuda-version=13.0 cuda-cudart-dev cuda-crt cuda-cccl \
+      libcurand-dev || return
+  elif [[ ! -d $folder/nvidia ]]; then
+    python3 -m pip --version &>/dev/null || return 0
+    echo "Installing the CUDA Toolkit's headers in $folder" >&2
+    python3 -m pip install --quiet --target "$folder" nvidia-cuda-{runtime,crt,cccl}~=13.0.0 >&2 ||
+      return
   fi
-  export CUDA_HOME=$1
+  export CUDA_HOME=$folder
 }

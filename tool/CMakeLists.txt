@@ -1,5 +1,4 @@
 find_package(Clang 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
-find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
@@ -61,13 +60,6 @@ add_folder(planning project/planning setup scanning)
 add_folder(workers project/workers setup clang-cpp ${CMAKE_DL_LIBS})
 add_folder(parsing project/parsing engine scanning workers clang-cpp)
 add_folder(project project planning parsing)
-set_property(SOURCE project/setup/toolchain.cpp PROPERTY COMPILE_DEFINITIONS
-             CRL_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
-# The program finds its compatibility headers in ../share, in the build tree as when installed.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/cuda-race-lint)
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/project/include
-     ${PROJECT_BINARY_DIR}/share/cuda-race-lint/include SYMBOLIC)
-install(DIRECTORY project/include DESTINATION share/cuda-race-lint)
 add_folder(policy policy files rules)
 add_folder(report report policy)
 
@@ -80,6 +72,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cuda-race-lint ${cli_sources})
 target_link_libraries(cuda-race-lint PRIVATE project report)
 declare_folder(cuda-race-lint cli project report)
+include(${PROJECT_SOURCE_DIR}/cmake/installation.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/packaging.cmake)
 
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)

@@ -44,6 +44,27 @@ std::vector<std::string> flagsFor(Architecture architecture) {
   return flags;
 }
 
+std::vector<std::string> systemHeaderFlags(const Toolkit& toolkit) {
+  std::vector<std::string> words{"-isystem", toolkit.own.compatibilityDir, "-isystem",
+                                 toolkit.includeDirs.front() + "/cccl"};
+  for (const std::string& directory : toolkit.includeDirs) {
+    // Ahead of the C++ library, /usr/include would break its #include_next.
+    if (directory != "/usr/include") llvm::append_values(words, "-isystem", directory);
+  }
+  const std::string& bundle = toolkit.own.bundleDir;
+  if (bundle.empty()) return words;
+  // The machine's own C and C++ headers may be missing, or too old or too new for the Toolkit.
+  llvm::append_values(words, "--no-default-config", "-resource-dir=" + bundle + "/clang",
+                      "--sysroot=" + bundle + "/sysroot");
+  for (const char* part : {"/c++", "/c++/x86_64-conda-linux-gnu", "/c++/backward"})
+    llvm::append_values(words, "-stdlib++-isystem", bundle + part);
+  // Its other libraries are still found.
+  for (const char* directory :
+       {"/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"})
+    llvm::append_values(words, "-idirafter", directory);
+  return words;
+}
+
 /// The Toolkit's libraries need C++17, which reads older code too.
 std::string chooseStandard(StringRef given) {
   const StringRef year = given.rsplit("++").second;
@@ -67,11 +88,7 @@ Dialect Toolchain::extractDialect(CompileFlags& flags) const {
                      flagsFor(usualOf(named.empty() ? currentArchitectures().vec() : named)));
   words.push_back("-std=" + chooseStandard(flags.standard));
   llvm::append_range(words, flags.language);
-  llvm::append_values(words, "-isystem", toolkit_.compatibilityDir, "-isystem",
-                      toolkit_.includeDir + "/cccl");
-  // Ahead of the C++ library, /usr/include would break its #include_next.
-  if (toolkit_.includeDir != "/usr/include")
-    llvm::append_values(words, "-isystem", toolkit_.includeDir);
+  llvm::append_range(words, systemHeaderFlags(toolkit_));
   std::erase_if(flags.macros, [&](StringRef flag) {
     const StringRef name = flag.drop_front(2).split('=').first;
     if (name == "__NVCC__" || name == "__CUDACC__" || name == "__CUDA_ARCH__") return true;
@@ -79,10 +96,10 @@ Dialect Toolchain::extractDialect(CompileFlags& flags) const {
     return configuresLibraries(name);
   });
   if (!named.empty()) llvm::append_values(flags.macros, "-U__CUDA_ARCH_LIST__", listFlagOf(named));
-  const auto isSystemDir = [](StringRef directory) {
+  const auto isSystemDir = [&](StringRef directory) {
     if (directory.ends_with("/cccl")) directory = llvm::sys::path::parent_path(directory);
     return directory == "/usr/include" || directory == "/usr/local/include" ||
-           isToolkitIncludeDir(directory);
+           isToolkitIncludeDir(directory) || llvm::is_contained(toolkit_.includeDirs, directory);
   };
   std::erase_if(flags.includeDirs, isSystemDir);
   std::erase_if(flags.thirdPartyDirs, isSystemDir);
@@ -111,7 +128,10 @@ llvm::Expected<const Frontend&> Toolchain::frontendFor(const Dialect& dialect) {
                                         : diagnostics.err_begin()->second));
   }
   frontend.arguments.pop_back();
-  for (const auto& entry : invocation->getHeaderSearchOpts().UserEntries) {
+  auto entries = invocation->getHeaderSearchOpts().UserEntries;
+  std::ranges::stable_partition(
+      entries, [](const auto& entry) { return entry.Group != clang::frontend::After; });
+  for (const auto& entry : entries) {
     if (!llvm::is_contained(frontend.systemDirs, entry.Path)) {
       frontend.systemDirs.push_back(entry.Path);
     }

@@ -4,13 +4,16 @@
 #include <llvm/Support/Error.h>
 
 #include <string>
+#include <vector>
+
+#include "project/setup/installation.h"
 
 namespace crl {
 
 /// The headers that stand behind every parse. Linting needs no other part of the Toolkit.
 struct Toolkit {
-  std::string includeDir;
-  std::string compatibilityDir;  ///< Our own headers, which lie beside the executable.
+  std::vector<std::string> includeDirs;  ///< Only the pip packages of CUDA 12 have several.
+  Installation own;
 };
 
 /// Looks in `cudaPath` if that is given, and else in the usual places.
