@@ -55,6 +55,7 @@ class StoreClassifier {
           if (object.space == space) pairUp(groups);
         }
       }
+      if (pairs_ > limits::kPairsPerKernel) pairUpdatesWithThemselves();
       findDivergentBarriers(inOneBlock_.order.pair, inTwoBlocks_.order.pair, solver_, result);
     }
     for (auto& [site, state] : sites_) {
@@ -135,6 +136,17 @@ class StoreClassifier {
         for (const Access* store : group->members)
           leaveUndecided(*store, "the kernel has too many pairs of accesses");
       }
+    }
+  }
+
+  /// Past the limit, an update that has met only reads so far would get too mild a class.
+  void pairUpdatesWithThemselves() {
+    for (const Access& store : model_.accesses) {
+      if (!store.writes || !hazards_.dependenceOf(store).valueFromOld) continue;
+      if (model_.pool->isExhausted()) return;
+      judge(store, store, inOneBlock_.meetings);
+      if (model_.objects[store.object].space == Space::Global)
+        judge(store, store, inTwoBlocks_.meetings);
     }
   }
 

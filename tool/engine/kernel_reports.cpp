@@ -2,8 +2,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "frontend/source/atomic_fix.h"
-#include "frontend/source/scope_fix.h"
+#include "engine/fixes.h"
 #include "rules/findings.h"
 
 namespace crl {
@@ -61,12 +60,8 @@ void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const Kerne
     report.stores.push_back(
         {site.location, site.via, store.storeClass, site.text, std::move(reason)});
     if (!store.conflict || isToldByOther(*store.conflict, verdict)) continue;
-    Finding& finding = add(*store.conflict);
-    const Hazard hazard = store.conflict->hazard;
-    const clang::Stmt& statement = lowering.statementAt(store.site);
-    if (hazard == Hazard::NarrowScope) finding.fix = suggestWiderScope(statement, context);
-    if (hazard == Hazard::LostUpdate || hazard == Hazard::PartialUpdate)
-      finding.fix = suggestAtomic(statement, context);
+    addAtomicFix(add(*store.conflict), *store.conflict, model, lowering.statementAt(store.site),
+                 context);
   }
   for (const Conflict& barrier : verdict.divergentBarriers) add(barrier);
 }

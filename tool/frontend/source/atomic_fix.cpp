@@ -4,7 +4,11 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
+#include <clang/Basic/SourceManager.h>
 
+#include "frontend/source/fix_names.h"
+#include "frontend/source/fix_target.h"
+#include "frontend/source/fix_types.h"
 #include "frontend/source/plain_update.h"
 #include "frontend/source/rewritable_text.h"
 #include "frontend/source/source_location.h"
@@ -23,62 +27,6 @@ bool isDiscarded(const Stmt& store, const StatementSite& site) {
   // As a condition, the store would stand under a conversion.
   return isa<IfStmt, ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchCase, LabelStmt>(parent) &&
          !cast<Expr>(store).getType()->isBooleanType();
-}
-
-/// An atomic must not address a thread's own memory, which is what a helper's parameter may do at
-/// another call. `place` is an lvalue or a pointer.
-bool isSharedOrGlobal(const Expr& place, const FunctionDecl& function, bool throughPointer) {
-  const Expr* bare = place.IgnoreParenCasts();
-  const auto follow = [&](const Expr* next, bool indirect) {
-    return isSharedOrGlobal(*next, function, throughPointer || indirect);
-  };
-  const auto isPointer = [](const Expr* e) {
-    return e->IgnoreParenImpCasts()->getType()->isPointerType();
-  };
-  if (const auto* element = dyn_cast<ArraySubscriptExpr>(bare)) {
-    return follow(element->getBase(), isPointer(element->getBase()));
-  }
-  if (const auto* member = dyn_cast<MemberExpr>(bare)) {
-    const ValueDecl* field = member->getMemberDecl();
-    if (field->hasAttr<PackedAttr>() ||
-        cast<Decl>(field->getDeclContext())->hasAttr<PackedAttr>() ||
-        cast<Decl>(field->getDeclContext())->hasAttr<MaxFieldAlignmentAttr>()) {
-      return false;
-    }
-    return follow(member->getBase(), member->isArrow());
-  }
-  if (const auto* unary = dyn_cast<UnaryOperator>(bare)) {
-    if (unary->getOpcode() == UO_AddrOf) {
-      return isSharedOrGlobal(*unary->getSubExpr(), function, false);
-    }
-    return follow(unary->getSubExpr(), unary->getOpcode() == UO_Deref);
-  }
-  if (const auto* sum = dyn_cast<BinaryOperator>(bare); sum && sum->isAdditiveOp()) {
-    return follow(sum->getLHS()->getType()->isPointerType() ? sum->getLHS() : sum->getRHS(), false);
-  }
-  const auto* name = dyn_cast<DeclRefExpr>(bare);
-  const auto* variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
-  if (variable == nullptr) return false;
-  if (variable->hasGlobalStorage() || variable->hasAttr<CUDASharedAttr>()) return true;
-  const bool reassigned = anyWithin(function.getBody(), [&](const Stmt& statement) {
-    const auto* assignment = dyn_cast<BinaryOperator>(&statement);
-    return assignment != nullptr && assignment->getOpcode() == BO_Assign &&
-           assignment->getLHS()->getReferencedDeclOfCallee() == variable &&
-           isa<DeclRefExpr>(assignment->getLHS()->IgnoreParens());
-  });
-  if (isa<ParmVarDecl>(variable)) {
-    return throughPointer && !reassigned && variable->getDeclContext() == &function &&
-           function.hasAttr<CUDAGlobalAttr>();
-  }
-  const Expr* initial = variable->getInit();
-  const QualType type = variable->getType();
-  if (initial == nullptr || !(type->isReferenceType() || (type->isPointerType() && !reassigned))) {
-    return false;
-  }
-  const bool namesItself = anyWithin(initial, [&](const Stmt& part) {
-    return isa<DeclRefExpr>(part) && cast<DeclRefExpr>(part).getDecl() == variable;
-  });
-  return !namesItself && follow(initial, false);
 }
 
 /// The type of an expression in a template, seen through subscripts, which Clang leaves dependent
@@ -155,7 +103,90 @@ bool atomicExists(const PlainUpdate& update, const ASTContext& context) {
   return is(context.LongLongTy) && orders;
 }
 
-std::optional<std::string> atomicCallFor(const PlainUpdate& update, const ASTContext& context) {
+/// The first that has the atomic, where one that nvcc has compiled for lacks it.
+unsigned leastArchitectureFor(const PlainUpdate& update, const ASTContext& context) {
+  constexpr unsigned kFirstWithDoubleAdd = 60;
+  constexpr unsigned kFirstWithWideLogic = 35;
+  const QualType type = update.target->getType();
+  if (context.getTypeSize(type) != context.getTypeSize(context.DoubleTy)) return 0;
+  if (type->isFloatingType()) return kFirstWithDoubleAdd;
+  return update.operation == "Add" ? 0 : kFirstWithWideLogic;
+}
+
+/// How far the effects of evaluating an expression may reach, or its value may depend.
+enum class Reach : std::uint8_t { None, Memory, Variables };
+
+bool callsLibrary(const CallExpr& call) {
+  const FunctionDecl* callee = call.getDirectCallee();
+  return callee != nullptr &&
+         (callee->getBuiltinID() != 0 ||
+          callee->getASTContext().getSourceManager().isInSystemHeader(callee->getLocation()));
+}
+
+Reach effectsOf(const Expr& expression) {
+  Reach reach = Reach::None;
+  anyWithin(&expression, [&](const Stmt& part) {
+    const auto* unary = dyn_cast<UnaryOperator>(&part);
+    const auto* binary = dyn_cast<BinaryOperator>(&part);
+    if ((unary && unary->isIncrementDecrementOp()) || (binary && binary->isAssignmentOp()))
+      reach = Reach::Variables;
+    const auto* call = dyn_cast<CallExpr>(&part);
+    if (call == nullptr) return false;
+    const auto lends = [](const Expr* argument) {
+      const QualType type = argument->getType();
+      return type->isPointerType() ? !type->getPointeeType().isConstQualified()
+                                   : argument->isGLValue() && !type.isConstQualified();
+    };
+    const FunctionDecl* callee = call->getDirectCallee();
+    const auto* method = dyn_cast_or_null<CXXMethodDecl>(callee);
+    const bool hasState = method != nullptr && !method->isStatic() &&
+                          (!method->isConst() || method->getParent()->isLambda());
+    if (hasState || llvm::any_of(call->arguments(), lends)) reach = Reach::Variables;
+    if (!callsLibrary(*call)) reach = std::max(reach, Reach::Memory);
+    return false;
+  });
+  return reach;
+}
+
+/// Whether effects that reach so far can change what the expression reads.
+bool isExposedTo(Reach effects, const Expr& expression) {
+  return anyWithin(&expression, [&](const Stmt& part) {
+    if (effects == Reach::None) return false;
+    if (const auto* call = dyn_cast<CallExpr>(&part)) return !callsLibrary(*call);
+    const auto* load = dyn_cast<ImplicitCastExpr>(&part);
+    if (load == nullptr || load->getCastKind() != CK_LValueToRValue) return false;
+    const auto* name = dyn_cast<DeclRefExpr>(load->getSubExpr()->IgnoreParens());
+    const auto* variable = name != nullptr ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
+    if (variable == nullptr) return true;
+    const bool isOwn = variable->hasLocalStorage() && !variable->getType()->isReferenceType();
+    return !variable->getType().isConstQualified() && (!isOwn || effects == Reach::Variables);
+  });
+}
+
+/// An assignment evaluates its right side first, and a call its arguments in any order.
+bool dependsOnOrder(const PlainUpdate& update) {
+  if (update.operand == nullptr) return false;
+  const Reach ofTarget = effectsOf(*update.target);
+  const Reach ofOperand = effectsOf(*update.operand);
+  return std::min(ofTarget, ofOperand) != Reach::None || isExposedTo(ofOperand, *update.target) ||
+         isExposedTo(ofTarget, *update.operand);
+}
+
+std::string doubtAbout(const PlainUpdate& update, const ASTContext& context) {
+  if (dependsOnOrder(update))
+    return "the operands have side effects, and a call evaluates them in any order";
+  // A real operand is converted alike, whichever type it has.
+  const bool operandMatters =
+      update.operand != nullptr && !update.target->getType()->isFloatingType();
+  if (buildChoosesType(*update.target, context) ||
+      (operandMatters && buildChoosesType(*update.operand, context))) {
+    return "another build may choose a type that has no such atomic";
+  }
+  return "";
+}
+
+std::optional<std::string> atomicCallFor(const PlainUpdate& update, const StatementSite& site,
+                                         const ASTContext& context) {
   const auto* dereference = dyn_cast<UnaryOperator>(update.target);
   const bool hasPointer = dereference != nullptr && dereference->getOpcode() == UO_Deref;
   const StringRef place =
@@ -177,7 +208,14 @@ std::optional<std::string> atomicCallFor(const PlainUpdate& update, const ASTCon
     operation = "Add";
     operand = isAtom ? "-" + operand : "-(" + operand + ")";
   }
-  return ("atomic" + operation + "(" + (hasPointer ? "" : "&") + place + ", " + operand + ")")
+  const std::optional<std::string> name =
+      spellingOfAtomic(("atomic" + operation).str(), update.target->getType(), site);
+  if (!name) return std::nullopt;
+  // Behind the colon of a label, two more would be read wrongly.
+  const bool followsColon =
+      name->starts_with(":") && isa<SwitchCase, LabelStmt>(site.ancestors.front());
+  return ((followsColon ? " " : "") + *name + "(" + (hasPointer ? "" : "&") + place + ", " +
+          operand + ")")
       .str();
 }
 
@@ -202,14 +240,17 @@ std::optional<Fix> suggestAtomic(const Stmt& statement, const ASTContext& contex
   const std::optional<PlainUpdate> update = plainUpdateOf(store, *site, context);
   if (!update || !(yieldsOld || isDiscarded(store, *site)) || !atomicExists(*update, context) ||
       typeVaries(update->target, function) || typeVaries(update->operand, function) ||
-      !isSharedOrGlobal(*update->target, function, false) ||
+      !isSharedOrGlobal(*update->target, function) ||
       isReadNearby(store, *update, *site, context)) {
     return std::nullopt;
   }
-  const std::optional<std::string> call = atomicCallFor(*update, context);
+  const std::optional<std::string> call = atomicCallFor(*update, *site, context);
   if (!call) return std::nullopt;
 
-  Fix fix{"use '" + *call + "'", {{locationOf(store.getSourceRange(), context), *call}}};
+  Fix fix{"use '" + *call + "'",
+          {{locationOf(store.getSourceRange(), context), *call}},
+          doubtAbout(*update, context),
+          leastArchitectureFor(*update, context)};
   if (update->check == nullptr) return fix;
   const IfStmt& check = *update->check;
   const SourceRange whole(check.getIfLoc(), check.getThen()->getEndLoc());

@@ -2,6 +2,7 @@
 #include <clang/AST/DeclBase.h>
 #include <clang/Basic/SourceManager.h>
 #include <set>
+#include "engine/fixes.h"
 #include "files/text_file.h"
 #include "project/parsing/partial_kernels.h"
 #include "project/parsing/unseen_kernels.h"
@@ -37,14 +38,15 @@ void listMissingHeaders(const Causes& causes, FileReport& file) {
   std::set<std::string> shown = replaced;
   for (const auto& [location, name] : causes.log.missingHeaders) {
     if (!shown.insert(name).second) continue;
-    file.problems.push_back(
-        {causes.orUnit(location), "'" + name + "' was not found", Causes::remedyForHeader(name)});
+    file.problems.push_back({causes.orUnit(location), "'" + name + "' was not found",
+                             Causes::remedyForHeader(name), name});
   }
   if (replaced.empty() || causes.log.errors.empty()) return;
   const std::string& name = causes.likelyReplaced(causes.log.errors.front());
   file.problems.push_back({{file.path},
                            "'" + name + "' was not found, so a stand-in was used",
-                           Causes::remedyForHeader(name)});
+                           Causes::remedyForHeader(name),
+                           name});
 }
 
 void listErrors(const Causes& causes, FileReport& file) {
@@ -65,6 +67,7 @@ UnitOutcome accountForLosses(const Unit& unit, const ParseLog& log,
                              std::vector<KernelReport> kernels) {
   const Causes causes(unit, log, sources);
   UnitOutcome outcome{.file = {unit.path}, .kernels = std::move(kernels)};
+  dropFixesNewerThan(architecturesOf(unit).front().number, outcome.kernels);
   markPartialKernels(causes, outcome.kernels);
   const auto files = userFilesOf(log, sources);
   outcome.unseen = findUnseenKernels(causes, files, outcome.kernels);

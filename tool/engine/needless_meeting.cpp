@@ -1,0 +1,163 @@
+#include "engine/needless_meeting.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+/// An update, taken apart into where it goes, what it brings and which threads make it.
+class Update {
+ public:
+  Update(const Access& store, const KernelModel& model) : store_(store), model_(model) {
+    const Polynomial offset(store.offset);
+    for (const Monomial& monomial : offset.monomials())
+      llvm::append_range(index_, monomial.factors());
+    llvm::append_range(index_, store.selectors);
+  }
+
+  std::optional<NeedlessMeeting> judge(const Witness& witness) const {
+    const Terms threads = idsOf(model_.threadIdx);
+    const Terms blocks =
+        model_.objects[store_.object].space == Space::Global ? idsOf(model_.blockIdx) : Terms();
+    if (!store_.offset.has(kData)) {
+      for (const Term id : threads) {
+        if (lacksLeader(id)) return missingLeader(id);
+      }
+    }
+    for (const Term id : blocks) {
+      if (repeatsWork(id)) return missingOffset(id);
+    }
+    if (store_.offset.has(kData)) {
+      if (!isCount() && llvm::none_of(llvm::concat<const Term>(threads, blocks),
+                                      [&](Term id) { return brings(id); }))
+        return NeedlessMeeting{"the threads meet only if the table of indices has duplicates"};
+    } else if (seemsOwn(witness, blocks)) {
+      return NeedlessMeeting{"the index seems meant to give each thread its own element"};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// Those along which the launch extends.
+  static Terms idsOf(const Axes& axes) {
+    Terms ids;
+    llvm::copy_if(axes, std::back_inserter(ids),
+                  [](Term id) { return id.isVariable() && id->range.high > 0; });
+    return ids;
+  }
+
+  static std::string nameOf(Term id) { return id->symbol->name; }
+
+  bool isInIndex(Term id) const { return llvm::is_contained(index_, id); }
+
+  bool isOldValue(Term part) const {
+    return part.is(Role::Memory) && part->symbol->index == store_.object &&
+           part[0] == store_.offset;
+  }
+
+  /// Whether the amount has such a part, leaving aside what is equal wherever threads meet.
+  bool amountHas(llvm::function_ref<bool(Term)> wanted) const {
+    bool found = false;
+    for (const Cell& cell : store_.value) {
+      walk(cell.term, [&](Term part) {
+        if (found || isOldValue(part) || (part.has(kVarying) && isInIndex(part))) return false;
+        found = wanted(part);
+        return true;
+      });
+    }
+    return found;
+  }
+
+  bool brings(Term id) const {
+    return amountHas([&](Term part) { return part == id; });
+  }
+
+  bool readsData() const {
+    return amountHas([](Term part) { return part.is(Role::Memory); });
+  }
+
+  /// The amount is a literal.
+  bool isCount() const {
+    return !amountHas([](Term part) { return part.is(Op::Apply) && !part.is(Role::Operation); });
+  }
+
+  /// Whether the guard picks among the values of an id, by an equation or by their data.
+  bool picks(Term id) const {
+    return llvm::any_of(conjunctsOf(store_.guard), [&](Term literal) {
+      const bool isFirst = literal == le(id, 0);
+      return contains(literal, id) && (isFirst || literal.is(Op::IsZero) || literal.has(kData));
+    });
+  }
+
+  bool follows(SyncKind kind) const {
+    return llvm::any_of(model_.syncs, [&](const Sync& sync) {
+      return sync.kind == kind && sync.position < store_.position;
+    });
+  }
+
+  bool lacksLeader(Term id) const {
+    if (isInIndex(id) || picks(id)) return false;
+    // What threads have summed up between them is whole in one of them, or equal in all.
+    const bool isReduced = id == model_.threadIdx[0] && follows(SyncKind::Exchange) &&
+                           amountHas([](Term part) { return part.has(kMayAgree | kApproximate); });
+    if (!isCount()) return isReduced || !brings(id);
+    const bool isOfWholeBlock = store_.offset.has(kBlock) || follows(SyncKind::Barrier);
+    return isOfWholeBlock && !store_.offset.has(kThread) && !store_.guard.has(kThread);
+  }
+
+  /// Whether the blocks along an axis all do the same, on elements that their threads choose.
+  bool repeatsWork(Term id) const {
+    if (contains(store_.offset, id) || contains(store_.guard, id) || brings(id)) return false;
+    return store_.offset.has(kThread) || readsData() || (store_.guard.has(kData) && isCount());
+  }
+
+  /// Whether the index has a plain term for each id in which the two threads differ, or would have
+  /// with the block's offset.
+  bool seemsOwn(const Witness& witness, const Terms& blocks) const {
+    if (llvm::none_of(model_.threadIdx, [&](Term id) { return isInIndex(id); })) return false;
+    const bool mergesBlocks = amountHas([&](Term part) {
+      return part.is(Role::Memory) && model_.objects[part->symbol->index].space == Space::Shared;
+    });
+    if (!blocks.empty() && !store_.offset.has(kBlock))
+      return !mergesBlocks && !store_.guard.has(kData);
+    for (int axis = 0; axis < 3; ++axis) {
+      if ((witness.first.thread[axis] != witness.second.thread[axis] &&
+           !isInIndex(model_.threadIdx[axis])) ||
+          (witness.first.block[axis] != witness.second.block[axis] &&
+           !isInIndex(model_.blockIdx[axis]))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  static NeedlessMeeting missingLeader(Term id) {
+    return {
+        "an atomic would apply one amount once for each thread",
+        "the threads that meet here bring one amount between them: let one of them apply it, as "
+        "with 'if (" +
+            nameOf(id) + " == 0)'"};
+  }
+
+  static NeedlessMeeting missingOffset(Term id) {
+    return {"each block would still repeat the work of the first",
+            "the blocks all work on the same elements: add the block's offset, from " + nameOf(id) +
+                ", to the index, or launch one block"};
+  }
+
+  const Access& store_;
+  const KernelModel& model_;
+  Terms index_;  ///< The atoms of the address.
+};
+
+}  // namespace
+
+std::optional<NeedlessMeeting> findNeedlessMeeting(const Conflict& conflict,
+                                                   const KernelModel& model) {
+  return Update(*conflict.store, model).judge(conflict.witness);
+}
+
+}  // namespace crl
