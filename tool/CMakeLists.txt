@@ -62,6 +62,7 @@ add_folder(parsing project/parsing engine scanning workers clang-cpp)
 add_folder(project project planning parsing)
 add_folder(policy policy files rules)
 add_folder(report report policy)
+add_folder(lsp lsp policy scanning workers)
 
 add_library(cuda-race-tidy MODULE tidy/module.cpp)
 target_link_libraries(cuda-race-tidy PRIVATE engine policy)
@@ -70,8 +71,8 @@ declare_folder(cuda-race-tidy tidy engine policy clang-cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(cuda-race-lint ${cli_sources})
-target_link_libraries(cuda-race-lint PRIVATE project report)
-declare_folder(cuda-race-lint cli project report)
+target_link_libraries(cuda-race-lint PRIVATE project report lsp)
+declare_folder(cuda-race-lint cli project report lsp)
 include(${PROJECT_SOURCE_DIR}/cmake/installation.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/packaging.cmake)
 
