@@ -1,4 +1,4 @@
-# Writes the version and the list of rules to GENERATED_DIR, for the program to include.
+# Writes the version, the list of rules and the pages of --explain to GENERATED_DIR, for the program to include.
 
 set(GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 
@@ -9,6 +9,20 @@ file(CONFIGURE OUTPUT ${GENERATED_DIR}/version.h CONTENT [[
 
 namespace crl {
 inline constexpr std::string_view kVersion = "@PROJECT_VERSION@";
+}
+]] @ONLY)
+
+set(gate_page ${PROJECT_SOURCE_DIR}/docs/gate.md)
+set(assumptions_page ${PROJECT_SOURCE_DIR}/docs/assumptions.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${gate_page} ${assumptions_page})
+file(READ ${gate_page} gate_text)
+file(READ ${assumptions_page} assumptions_text)
+file(CONFIGURE OUTPUT ${GENERATED_DIR}/manual.h CONTENT [[
+#pragma once
+#include <string_view>
+namespace crl {
+inline constexpr std::string_view kGatePage = R"page(@gate_text@)page";
+inline constexpr std::string_view kAssumptionsPage = R"page(@assumptions_text@)page";
 }
 ]] @ONLY)
 

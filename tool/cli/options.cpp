@@ -3,6 +3,10 @@
 #include <getopt.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
+
+#include "files/file_kind.h"
+#include "files/paths.h"
+#include "report/explain.h"
 #include "rules/rule.h"
 
 namespace crl {
@@ -58,14 +62,21 @@ Error eachRule(StringRef list, llvm::function_ref<void(const std::string&)> visi
 }
 
 Error selectRules(Options& options, StringRef list) {
-  std::set<std::string>& rules =
-      options.onlyRules ? *options.onlyRules : options.onlyRules.emplace();
+  std::optional<std::set<std::string>>& only = options.settings.onlyRules;
+  std::set<std::string>& rules = only ? *only : only.emplace();
   return eachRule(list, [&](const std::string& rule) { rules.insert(rule); });
 }
 
 Error disableRules(Options& options, StringRef list) {
   return eachRule(list,
-                  [&](const std::string& rule) { options.settings.levels[rule] = std::nullopt; });
+                  [&](const std::string& rule) { options.settings.disabledRules.insert(rule); });
+}
+
+Error explain(Options& options, StringRef name) {
+  options.explain = explanationOf(name);
+  if (!options.explain.empty()) return Error::success();
+  return llvm::createStringError("unknown rule '" + name +
+                                 "'; these have a page: " + llvm::join(explainedNames(), ", "));
 }
 
 Error addExclude(Options& options, StringRef glob) {
@@ -89,16 +100,16 @@ const std::vector<Option> kOptions = {
   {"exclude", 0, "GLOB", "skip matching files and folders; may be repeated", addExclude},
   {"cuda-path", 0, "DIR", "the CUDA Toolkit (default: look for one)",
    [](Options& o, StringRef v) { return set(o.request.cudaPath, v); }},
-  {"block-dim", 0, "X,Y,Z", "the block shape of every launch",
+  {"block-dim", 0, "X,Y,Z", "the block shape where the code leaves it open, and one more",
    [](Options& o, StringRef v) { return assign(o.settings.stated.shape.block, parseBlockDim(v)); }},
-  {"grid-dim", 0, "X,Y,Z", "the grid shape of every launch",
+  {"grid-dim", 0, "X,Y,Z", "the same for the grid",
    [](Options& o, StringRef v) { return assign(o.settings.stated.shape.grid, parseGridDim(v)); }},
   {"config", 0, "FILE", "the project file (default: the nearest .cuda-race-lint.yaml)",
    [](Options& o, StringRef v) { return set(o.projectFile, v.str()); }},
   {"no-config", 0, "", "read no project file",
    [](Options& o, StringRef) { return set(o.projectFile, ""); }},
 
-  {"format", 0, "FORMAT", "text (default), json, sarif, gitlab or github",
+  {"format", 0, "FORMAT", "text (default), concise, json, sarif, gitlab or github",
    [](Options& o, StringRef v) { return assign(o.output.writer, parseFormat(v)); }, "Output"},
   {"output", 'o', "FILE", "write the report to FILE, and text to standard error",
    [](Options& o, StringRef v) { return set(o.output.path, v); }},
@@ -111,8 +122,10 @@ const std::vector<Option> kOptions = {
 
   {"rules", 0, "RULE,...", "report only these rules", selectRules, "Findings"},
   {"disable", 0, "RULE,...", "do not report these rules", disableRules},
-  {"fail-on", 0, "LEVEL", "exit 1 from this level: note, warning (default), error, never",
+  {"fail-on", 0, "LEVEL", "exit 1 from: note, warning (default), error, undecided, never",
    [](Options& o, StringRef v) { return assign(o.settings.failOn, parseFailOn(v)); }},
+  {"allow-empty", 0, "", "accept a run in which no kernel is left to check",
+   [](Options& o, StringRef) { return set(o.allowsEmpty, true); }},
   {"baseline", 0, "FILE", "hide what FILE lists",
    [](Options& o, StringRef v) { return set(o.settings.baseline, v); }},
   {"no-baseline", 0, "", "ignore the project file's baseline",
@@ -121,6 +134,8 @@ const std::vector<Option> kOptions = {
    [](Options& o, StringRef v) { return set(o.newBaseline, v); }},
   {"fix", 0, "", "apply the fixes that are certain, and report what is left",
    [](Options& o, StringRef) { return set(o.fix, true); }},
+  {"unsafe-fixes", 0, "", "show the doubtful fixes too, and with --fix apply them",
+   [](Options& o, StringRef) { return set(o.unsafeFixes, true); }},
 
   {"jobs", 'j', "N", "worker processes (default: one for each core)",
    [](Options& o, StringRef v) { return setNumber(o.request.jobs, v); }, "Resources"},
@@ -136,8 +151,8 @@ const std::vector<Option> kOptions = {
   {"memory-limit", 0, "MB", "memory for one file; 0 lifts the limit",
    [](Options& o, StringRef v) { return setNumber(o.request.limits.megabytes, v); }},
 
-  {"explain", 0, "RULE", "print a rule's page",
-   [](Options& o, StringRef v) { return assign(o.explain, parseRule(v)); }, "Instead of linting"},
+  {"explain", 0, "NAME", "print the page of a rule, a class, an assumption or a gap", explain,
+   "Instead of linting"},
   {"dump-model", 0, "", "print what the analysis makes of each launch",
    [](Options& o, StringRef) { return set(o.dumpsModels, true); }},
   {"export-compile-commands", 0, "DIR", "write a database that clang-tidy accepts to DIR",
@@ -177,6 +192,21 @@ Error refuseOurOptions(llvm::ArrayRef<char*> flags) {
     if (name.consume_front("--") && !llvm::is_contained(kAlsoTheCompilers, name) &&
         llvm::any_of(kOptions, [&](const Option& option) { return name == option.name; })) {
       return llvm::createStringError("--" + name + " is no compiler flag; put it before '--'");
+    }
+  }
+  return Error::success();
+}
+
+/// Among compiler flags, a source file would go unchecked.
+Error refuseSources(llvm::ArrayRef<char*> flags, const std::vector<std::string>& paths) {
+  StringRef previous;
+  for (const StringRef flag : flags) {
+    const auto holdsIt = [&](const std::string& path) {
+      return isWithin(realPath(flag.str()), realPath(path));
+    };
+    if (!std::exchange(previous, flag).ends_with("include") && !flag.starts_with("-") &&
+        kindOf(flag) <= FileKind::CudaHeader && llvm::none_of(paths, holdsIt)) {
+      return llvm::createStringError("'" + flag + "' is no compiler flag; put it before '--'");
     }
   }
   return Error::success();
@@ -223,6 +253,7 @@ llvm::Expected<Options> parseOptions(llvm::ArrayRef<char*> arguments) {
   }
   const llvm::ArrayRef<char*> flags = arguments.drop_front(optind);
   if (Error error = refuseOurOptions(flags)) return error;
+  if (Error error = refuseSources(flags, options.request.paths)) return error;
   options.settings.compilerFlags = {{"", {flags.begin(), flags.end()}}};
   return options;
 }
@@ -246,7 +277,7 @@ std::string helpText() {
     out << "  " << llvm::left_justify(rule.name, kWidth) << nameOf(rule.defaultLevel()) << '\n';
   }
   out << "\nExit status: 0 for nothing above a note, 1 for a warning or an error, and 2 for\n"
-         "bad input or for a file or kernel that could not be analysed.\n";
+         "bad input or for code that went unchecked; see --explain not-analysed.\n";
   return text;
 }
 

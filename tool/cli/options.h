@@ -3,7 +3,6 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -21,16 +20,17 @@ struct Output {
 struct Options {
   bool help = false;
   bool version = false;
-  std::string explain;  ///< A rule's name.
+  std::string explain;  ///< The page to print.
   std::string exportDirectory;
 
   LintRequest request;  ///< Lacks what `settings` holds.
   Settings settings;
-  std::optional<std::set<std::string>> onlyRules;
   std::optional<std::string> projectFile;  ///< Empty for none at all.
   bool ignoreBaseline = false;
   std::string newBaseline;
   bool fix = false;
+  bool unsafeFixes = false;
+  bool allowsEmpty = false;
 
   Output output;
   std::vector<Output> extraOutputs;

@@ -1,6 +1,7 @@
 #include "cli/outputs.h"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <unistd.h>
@@ -34,9 +35,8 @@ bool isSource(llvm::StringRef path) {
 
 }  // namespace
 
-llvm::Error checkOutputs(const Options& options) {
-  std::vector<std::string> taken = {options.settings.baseline, options.settings.buildDir,
-                                    options.projectFile.value_or("")};
+llvm::Error checkOutputs(const Options& options, const Settings& settings) {
+  std::vector<std::string> taken = {settings.baseline, settings.buildDir, settings.file};
   llvm::append_range(taken, options.request.paths);
   std::vector<std::string> targets;
   if (!options.newBaseline.empty()) {
@@ -55,12 +55,17 @@ llvm::Error checkOutputs(const Options& options) {
       return llvm::createStringError("cannot write '" + target + "': " + why);
     };
     if (fs::is_directory(target)) return refuse("it is a folder");
-    if (target == "-" || (fs::exists(target) && !fs::is_regular_file(target))) continue;
+    if (isStream(target)) continue;
     const std::string real = realPath(target);
     if (fs::exists(real) && isSource(real)) return refuse("that would replace a source file");
     if (llvm::is_contained(taken, real)) return refuse("this run uses it for something else");
     if (!fs::is_directory(llvm::sys::path::parent_path(real))) {
       return refuse("its folder does not exist");
+    }
+    if (target != options.newBaseline && fs::exists(real)) {
+      const auto old = llvm::MemoryBuffer::getFile(real);
+      if (!old || !isReport((*old)->getBuffer()))
+        return refuse("that would replace a file that is not a report; delete it first");
     }
     taken.push_back(real);
   }
@@ -68,7 +73,7 @@ llvm::Error checkOutputs(const Options& options) {
 }
 
 llvm::Error writeOutputs(const Options& options, const RunOutcome& outcome, SourceTexts& sources) {
-  Report report{outcome, sources, realPath("."), options.allStores};
+  Report report{outcome, sources, realPath("."), options.allStores, false, options.unsafeFixes};
   const auto render = [&](ReportWriter writer, bool colour) {
     report.colour = colour;
     std::string text;
@@ -87,10 +92,12 @@ llvm::Error writeOutputs(const Options& options, const RunOutcome& outcome, Sour
   const auto shown = llvm::find_if(outputs, [](const Output& o) { return o.path == "-"; });
   if (shown == outputs.end() && !options.quiet) {
     llvm::errs() << render(writeText, usesColour(options, STDERR_FILENO));
-  } else if (shown == outputs.end() || shown->writer != writeText) {
+  } else if (shown == outputs.end() ||
+             (shown->writer != writeText && shown->writer != writeConcise)) {
     // A person should see why the status is 2.
     for (const Gap& gap : outcome.gaps) {
-      if (gap.total) tell("error: " + report.pathOf(gap.location) + ": " + report.describe(gap));
+      if (gap.isError())
+        tell("error: " + report.pathOf(gap.location) + ": " + report.describe(gap));
     }
   }
   return errors;

@@ -5,8 +5,8 @@
 namespace crl {
 
 /// Refuses, before any work is done, a report that has no folder to go to or that would replace
-/// one of the run's inputs.
-llvm::Error checkOutputs(const Options& options);
+/// anything but a report.
+llvm::Error checkOutputs(const Options& options, const Settings& settings);
 
 /// Writes every report that was asked for. One that fails does not hold back the others.
 llvm::Error writeOutputs(const Options& options, const RunOutcome& outcome, SourceTexts& sources);

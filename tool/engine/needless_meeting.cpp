@@ -1,5 +1,6 @@
 #include "engine/needless_meeting.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "model/polynomial.h"
@@ -16,6 +17,10 @@ class Update {
     for (const Monomial& monomial : offset.monomials())
       llvm::append_range(index_, monomial.factors());
     llvm::append_range(index_, store.selectors);
+    for (const Access& read : model.accesses) {
+      if (!read.writes && read.object == store.object && read.offset == store.offset)
+        oldValues_.insert(read.result);
+    }
   }
 
   std::optional<NeedlessMeeting> judge(const Witness& witness) const {
@@ -53,17 +58,13 @@ class Update {
 
   bool isInIndex(Term id) const { return llvm::is_contained(index_, id); }
 
-  bool isOldValue(Term part) const {
-    return part.is(Role::Memory) && part->symbol->index == store_.object &&
-           part[0] == store_.offset;
-  }
-
   /// Whether the amount has such a part, leaving aside what is equal wherever threads meet.
   bool amountHas(llvm::function_ref<bool(Term)> wanted) const {
     bool found = false;
     for (const Cell& cell : store_.value) {
       walk(cell.term, [&](Term part) {
-        if (found || isOldValue(part) || (part.has(kVarying) && isInIndex(part))) return false;
+        if (found || oldValues_.contains(part) || (part.has(kVarying) && isInIndex(part)))
+          return false;
         found = wanted(part);
         return true;
       });
@@ -151,6 +152,7 @@ class Update {
   const Access& store_;
   const KernelModel& model_;
   Terms index_;  ///< The atoms of the address.
+  llvm::DenseSet<Term> oldValues_;
 };
 
 }  // namespace

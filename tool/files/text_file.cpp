@@ -83,13 +83,16 @@ llvm::Expected<std::string> readTextFile(const std::string& path) {
   return text.str();
 }
 
+bool isStream(const std::string& path) {
+  return path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
+         (fs::exists(path) && !fs::is_regular_file(path));
+}
+
 llvm::Error replaceFile(const std::string& path, llvm::StringRef contents) {
   const std::string real = realPath(path);
-  const bool isStream = path == "-" || path == "/dev/stdout" || path == "/dev/stderr" ||
-                        (fs::exists(path) && !fs::is_regular_file(path));
   const bool isDanglingLink = fs::is_symlink_file(real);
-  const std::error_code error =
-      isStream || isDanglingLink ? writeInPlace(path, contents) : writeAndRename(real, contents);
+  const std::error_code error = isStream(path) || isDanglingLink ? writeInPlace(path, contents)
+                                                                 : writeAndRename(real, contents);
   if (!error) return llvm::Error::success();
   const std::string name = path == "-" ? "to standard output" : "'" + path + "'";
   return llvm::createStringError("cannot write " + name + ": " + error.message());

@@ -14,7 +14,7 @@
 #include "lsp/fact_edit.h"
 #include "lsp/positions.h"
 #include "lsp/presenter.h"
-#include "policy/project_file.h"
+#include "policy/project_files.h"
 #include "project/scanning/source_tree.h"
 #include "version.h"
 
@@ -197,15 +197,16 @@ class Server {
       if (!hint || finding->kernel != words[1] || hint->key != words[2] || hint->item != words[3])
         continue;
       const std::string source = presenter.fileOfKernel(*finding);
-      llvm::Expected<std::string> file = projectFile_ ? *projectFile_ : findProjectFile({source});
-      if (!file) return file.takeError();
-      if (file->empty())
-        *file =
+      llvm::Expected<ProjectFiles> files = ProjectFiles::open({source}, projectFile_, {});
+      if (!files) return files.takeError();
+      std::string file = files->general().file;
+      if (file.empty())
+        file =
             SourceTree::rootAround(llvm::sys::path::parent_path(source)) + "/.cuda-race-lint.yaml";
-      const SourceText* open = workspace_.textOf(realPath(*file));
-      if (open != nullptr && llvm::expectedToOptional(readTextFile(*file)) != open->bytes())
-        return llvm::createStringError("'" + *file + "' has unsaved changes; save it first");
-      return stateFact(*file, finding->kernel, *hint);
+      const SourceText* open = workspace_.textOf(realPath(file));
+      if (open != nullptr && llvm::expectedToOptional(readTextFile(file)) != open->bytes())
+        return llvm::createStringError("'" + file + "' has unsaved changes; save it first");
+      return stateFact(file, finding->kernel, *hint);
     }
     return llvm::createStringError("the finding that this fact would clear is gone");
   }

@@ -11,13 +11,13 @@ namespace crl {
 namespace {
 
 Finding findingOf(const Gap& gap) {
-  Finding finding{.rule = kNotAnalysed.str(),
-                  .level = gap.total ? Level::Error : Level::Note,
+  Finding finding{.rule = gap.rule.str(),
+                  .level = gap.level,
                   .kernel = gap.kernel,
                   .location = gap.location,
-                  .message = gap.message,
+                  .message = withRemedy(gap.message, gap.sharedRemedy),
                   .notes = gap.causes};
-  if (gap.causes.empty()) return finding;
+  if (gap.causes.empty() || !gap.kernel.empty() || gap.isMissingHeader) return finding;
   const Note& cause = gap.causes.front();
   finding.message += ": " + cause.message;
   if (gap.location.line == 0 && cause.location.file == gap.location.file)
@@ -43,8 +43,9 @@ Verdicts verdictsOf(RunOutcome outcome) {
 }
 
 Verdicts failedVerdicts(const std::string& path, const std::string& cause) {
-  return {{findingOf(
-      {.location = {path}, .total = true, .message = "this file was not checked: " + cause})}};
+  return {{findingOf({.level = Level::Error,
+                      .location = {path},
+                      .message = "this file was not checked: " + cause})}};
 }
 
 void move(Verdicts& verdicts, const std::string& path, const LineChange& change) {

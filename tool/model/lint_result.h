@@ -20,7 +20,7 @@ struct Problem {
   Location location;   ///< The line is 0 when the problem concerns the whole file.
   std::string cause;   ///< One line, such as "'zlib.h' was not found".
   std::string remedy;  ///< The flag or step that mends it. May be empty.
-  std::string header;  ///< As it is included, if the problem is that it was not found.
+  std::string header;  ///< As it is included, if it is missing and the problem comes of that.
 
   auto operator<=>(const Problem&) const = default;
 };
@@ -38,14 +38,16 @@ struct FileReport {
   /// For each way in which it is compiled, the -I, -D, -std and the like that were used.
   std::vector<std::vector<std::string>> flags;
   std::vector<std::string> architectures;  ///< Those that were parsed, such as "sm_80".
+  /// The macros that an `#if` within its kernels tests, to leave out a store or a barrier.
+  std::vector<std::string> switches;
 };
 
 /// All that a run found out. The lists are sorted.
 struct LintResult {
   std::vector<KernelReport> kernels;
   std::vector<FileReport> files;
-  std::vector<std::string> ignored;  ///< The CUDA files below the user's paths that git ignores.
-  bool hasExcluded = false;          ///< A glob has left out a CUDA file, or a folder.
+  std::vector<std::string> ignored;   ///< The CUDA files below the user's paths that git ignores.
+  std::vector<std::string> excluded;  ///< The sources and the folders that globs leave out.
   /// Of the text of each of the user's files, as it was before any was parsed.
   std::map<std::string, std::uint64_t> hashes;
 };

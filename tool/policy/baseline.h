@@ -6,11 +6,11 @@
 #include <string>
 
 #include "policy/identity.h"
-#include "policy/rule_levels.h"
+#include "policy/project_files.h"
 
 namespace crl {
 
-/// Findings, and files and kernels beyond analysis, that a project has accepted for now.
+/// Findings, undecided stores and code beyond analysis that a project has accepted for now.
 /// Its paths are relative to its own file.
 class Baseline {
  public:
@@ -19,21 +19,24 @@ class Baseline {
   /// A baseline for `path` that hides all of `outcome`.
   static Baseline of(const RunOutcome& outcome, const std::string& path, SourceTexts& sources);
 
-  /// Takes over what `older` holds for the files and rules that this run did not check, unless
-  /// the file is gone.
-  void keepUnvisited(const Baseline& older, const RunOutcome& outcome, const RuleLevels& levels);
+  /// Takes over what `older` holds for the code and the rules that this run did not check.
+  void keepUnchecked(const Baseline& older, const LintResult& result, ProjectFiles& files);
 
   llvm::Error write() const;
 
-  /// Removes each known finding and gap, as many times as it is known.
-  void hideKnown(RunOutcome& outcome, SourceTexts& sources) const;
+  /// Removes each known occurrence and gap, as many times as it is known, and each finding that has
+  /// no occurrence left. Counts the entries that the run shows to be stale.
+  void hideKnown(RunOutcome& outcome, SourceTexts& sources, ProjectFiles& files) const;
 
  private:
+  /// An entry hides up to its level. It has one of its own only for what the analysis lowered.
+  using Entry = std::pair<Identity, Level>;
+
   explicit Baseline(const std::string& path);
 
   std::string path_;
   std::string root_;
-  std::map<Identity, unsigned> counts_;
+  std::map<Entry, unsigned> counts_;
 };
 
 }  // namespace crl

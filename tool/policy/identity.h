@@ -20,19 +20,20 @@ struct Identity {
   auto operator<=>(const Identity&) const = default;
 };
 
-/// Stands for the rule in the identity of a gap.
-inline constexpr llvm::StringLiteral kNotAnalysed = "not-analysed";
+Identity identityOf(const Occurrence& occurrence, const std::string& root, SourceTexts& sources);
+Identity identityOf(const Gap& gap, const std::string& root, SourceTexts& sources);
 
-Identity identityOf(const Finding& finding, const std::string& root, SourceTexts& sources);
-Identity identityOf(const Gap& gap, const std::string& root);
-
-/// Hashes identities. Equal ones are told apart by their order.
+/// Hashes of identities, of which equal ones are told apart by the order of their statements.
 class Fingerprints {
  public:
-  std::string next(const Identity& identity);
+  Fingerprints(const RunOutcome& outcome, const std::string& root, SourceTexts& sources);
+
+  // Each takes a member of the outcome. A finding has that of its first occurrence.
+  const std::string& of(const Finding& finding) const { return hashes_.at(&finding); }
+  const std::string& of(const Gap& gap) const { return hashes_.at(&gap); }
 
  private:
-  std::map<Identity, unsigned> seen_;
+  std::map<const void*, std::string> hashes_;
 };
 
 }  // namespace crl

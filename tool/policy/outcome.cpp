@@ -1,53 +1,70 @@
 #include "policy/outcome.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 namespace crl {
 namespace {
 
-Gap gapIn(const FileReport& file) {
-  const bool total = file.status == FileStatus::Failed;
-  Gap gap{{.file = file.path},
-          "",
-          total,
-          total ? "this file was not analysed" : "parts of this file could not be parsed",
-          {}};
-  for (const Problem& problem : file.problems) {
-    gap.causes.push_back({problem.location.file.empty() ? gap.location : problem.location,
-                          withRemedy(problem.cause, problem.remedy)});
-  }
-  return gap;
+/// The line for the project file, with each item quoted as YAML needs it.
+Note noteOf(const FactHint& hint, const Finding& finding) {
+  const auto quoted = [](const std::string& text) {
+    const bool isPlain =
+        llvm::all_of(text, [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; });
+    return isPlain ? text : '"' + text + '"';
+  };
+  return {finding.location, "if this holds, state it in .cuda-race-lint.yaml: kernels: {" +
+                                quoted(finding.kernel) + ": {" + hint.key + ": [" +
+                                quoted(hint.item) + "]}}"};
 }
 
-Gap gapIn(const KernelReport& kernel) {
-  const bool total = kernel.status == KernelStatus::Skipped;
-  return {kernel.location,
-          kernel.name,
-          total,
-          "kernel '" + kernel.name + (total ? "' was not analysed" : "' was analysed in part") +
-              (kernel.reason.empty() ? "" : ": " + kernel.reason),
-          {}};
+void complete(Finding& finding, const KernelReport& kernel) {
+  if (finding.occurrences.empty())
+    finding.occurrences.push_back({finding.rule, "", finding.location, finding.via});
+  for (Occurrence& occurrence : finding.occurrences) {
+    if (occurrence.kernel.empty()) occurrence.kernel = finding.kernel;
+  }
+  if (finding.hint) finding.notes.push_back(noteOf(*finding.hint, finding));
+  if (finding.fix && finding.fix->doubt.empty() && kernel.loss == Loss::ParseError)
+    finding.fix->doubt = "its kernel does not compile";
+}
+
+/// An edit of a statement changes it for each kernel and each build that has it.
+void spreadDoubts(std::vector<Finding>& findings) {
+  const auto statementOf = [](const Finding& finding) {
+    return std::pair(finding.occurrences.front().location, finding.rule);
+  };
+  std::map<std::pair<Location, std::string>, std::string> doubts;
+  for (const Finding& finding : findings) {
+    const std::string doubt =
+        finding.fix ? finding.fix->doubt : "it does not suit each use of the statement";
+    if (!doubt.empty()) doubts.emplace(statementOf(finding), doubt);
+  }
+  for (Finding& finding : findings) {
+    const auto doubt = doubts.find(statementOf(finding));
+    if (finding.fix && finding.fix->doubt.empty() && doubt != doubts.end())
+      finding.fix->doubt = doubt->second;
+  }
 }
 
 }  // namespace
 
 RunOutcome outcomeOf(LintResult result) {
-  RunOutcome outcome;
-  for (const FileReport& file : result.files) {
-    if (file.status != FileStatus::Ok) outcome.gaps.push_back(gapIn(file));
-  }
+  RunOutcome outcome{.gaps = gapsIn(result)};
   for (KernelReport& kernel : result.kernels) {
-    if (kernel.status != KernelStatus::Analysed) outcome.gaps.push_back(gapIn(kernel));
-    std::ranges::move(kernel.findings, std::back_inserter(outcome.findings));
-    kernel.findings.clear();
+    for (Finding& finding : std::exchange(kernel.findings, {})) {
+      complete(finding, kernel);
+      outcome.findings.push_back(std::move(finding));
+    }
   }
-  std::ranges::stable_sort(outcome.gaps, {}, &Gap::location);
   std::ranges::stable_sort(outcome.findings, {}, [](const Finding& finding) {
     return std::tie(finding.location, finding.via, finding.kernel);
   });
+  spreadDoubts(outcome.findings);
   outcome.result = std::move(result);
   return outcome;
 }

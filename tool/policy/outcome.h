@@ -3,26 +3,21 @@
 #include <string>
 #include <vector>
 
-#include "model/lint_result.h"
+#include "policy/gap.h"
 
 namespace crl {
 
-/// Code that was not analysed, or only in part.
-struct Gap {
-  Location location;
-  std::string kernel;  ///< Empty when the gap is in a file.
-  bool total = false;  ///< The whole file or kernel was lost, which fails the run.
-  std::string message;
-  std::vector<Note> causes;
-};
-
 /// What a run reports, once the user's choices are applied.
 struct RunOutcome {
-  std::vector<Finding> findings;  ///< In source order.
+  std::vector<Finding> findings;  ///< In source order. Each has an occurrence, with its kernel.
   std::vector<Gap> gaps;
   LintResult result;  ///< Every file, kernel and store. The findings have moved out.
   std::size_t hiddenByComments = 0;
   std::size_t hiddenByBaseline = 0;
+  std::size_t hiddenByRules = 0;  ///< Findings of rules that are off.
+  std::size_t staleEntries = 0;   ///< Of baselines: their code was checked, and no longer has them.
+  /// Where compiler flags came from, beside databases. An empty path is the command line.
+  std::vector<std::string> flagSources;
 };
 
 /// Collects the findings and gaps of a result, with nothing hidden yet.

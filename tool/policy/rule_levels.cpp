@@ -16,13 +16,14 @@ bool isOff(const RuleLevels& levels, const std::string& rule) {
   return levels.contains(rule) && !levels.at(rule);
 }
 
-void applyRuleLevels(const RuleLevels& levels, std::vector<Finding>& findings) {
-  std::erase_if(findings, [&](const Finding& finding) { return isOff(levels, finding.rule); });
-  for (Finding& finding : findings) {
-    const bool isLowered =
-        finding.level == Level::Note && ruleNamed(finding.rule)->defaultLevel() != Level::Note;
-    if (levels.contains(finding.rule) && !isLowered) finding.level = *levels.at(finding.rule);
-  }
+bool isLowered(const Finding& finding) {
+  return finding.level < ruleNamed(finding.rule)->defaultLevel();
+}
+
+Level levelUnder(const RuleLevels& levels, const Finding& finding) {
+  const bool stays =
+      !levels.contains(finding.rule) || (finding.level == Level::Note && isLowered(finding));
+  return stays ? finding.level : *levels.at(finding.rule);
 }
 
 }  // namespace crl

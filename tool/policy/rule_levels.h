@@ -20,8 +20,10 @@ std::string checkNameOf(const std::string& rule);
 
 bool isOff(const RuleLevels& levels, const std::string& rule);
 
-/// Drops the findings of rules that are off, and gives the others the level of their rule.
-/// A finding that the analysis lowered to a note stays one.
-void applyRuleLevels(const RuleLevels& levels, std::vector<Finding>& findings);
+/// Whether the analysis gave the finding a lower level than its rule has.
+bool isLowered(const Finding& finding);
+
+/// The level of the finding's rule, which is not off. One that was lowered to a note stays one.
+Level levelUnder(const RuleLevels& levels, const Finding& finding);
 
 }  // namespace crl

@@ -27,19 +27,46 @@ llvm::Expected<Dim3> parseDim3(llvm::StringRef text, const Dim3& largest) {
   return extents;
 }
 
+template <typename Map>
+void replaceEntries(Map& map, const Map& newer) {
+  for (const auto& [key, value] : newer) map[key] = value;
+}
+
 }  // namespace
 
-Settings overlay(Settings project, const Settings& commandLine) {
-  llvm::append_range(project.excludes, commandLine.excludes);
-  llvm::append_range(project.compilerFlags, commandLine.compilerFlags);
-  if (!commandLine.buildDir.empty()) project.buildDir = commandLine.buildDir;
-  if (!commandLine.baseline.empty()) project.baseline = commandLine.baseline;
-  if (commandLine.failOn) project.failOn = commandLine.failOn;
-  for (const auto& [rule, level] : commandLine.levels) project.levels[rule] = level;
-  const StatedShape& shape = commandLine.stated.shape;
-  if (shape.block) project.stated.shape.block = shape.block;
-  if (shape.grid) project.stated.shape.grid = shape.grid;
-  return project;
+Settings overlay(Settings below, const Settings& above) {
+  if (!above.file.empty()) below.file = above.file;
+  llvm::append_range(below.excludes, above.excludes);
+  llvm::append_range(below.compilerFlags, above.compilerFlags);
+  if (!above.buildDir.empty()) below.buildDir = above.buildDir;
+  if (!above.baseline.empty()) below.baseline = above.baseline;
+  if (above.failOn) below.failOn = above.failOn;
+  replaceEntries(below.levels, above.levels);
+  llvm::append_range(below.pathLevels, above.pathLevels);
+  replaceEntries(below.kernelLevels, above.kernelLevels);
+  if (above.onlyRules) below.onlyRules = above.onlyRules;
+  below.disabledRules.insert(above.disabledRules.begin(), above.disabledRules.end());
+  if (above.stated.shape.block) below.stated.shape.block = above.stated.shape.block;
+  if (above.stated.shape.grid) below.stated.shape.grid = above.stated.shape.grid;
+  replaceEntries(below.stated.kernels, above.stated.kernels);
+  return below;
+}
+
+RuleLevels levelsAt(const Settings& settings, const std::string& file, const std::string& kernel) {
+  RuleLevels levels = settings.levels;
+  for (const PathLevels& special : settings.pathLevels) {
+    if (special.paths.match(file)) replaceEntries(levels, special.levels);
+  }
+  if (const auto own = settings.kernelLevels.find(kernel); own != settings.kernelLevels.end())
+    replaceEntries(levels, own->second);
+  for (const Rule& rule : allRules()) {
+    const bool isChosen = settings.onlyRules && settings.onlyRules->contains(rule.name);
+    if (isChosen && isOff(settings.levels, rule.name) && isOff(levels, rule.name))
+      levels.erase(rule.name);
+    if ((settings.onlyRules && !isChosen) || settings.disabledRules.contains(rule.name))
+      levels[rule.name] = std::nullopt;
+  }
+  return levels;
 }
 
 llvm::Expected<Dim3> parseBlockDim(llvm::StringRef text) {
@@ -53,9 +80,22 @@ llvm::Expected<Dim3> parseBlockDim(llvm::StringRef text) {
 llvm::Expected<Dim3> parseGridDim(llvm::StringRef text) { return parseDim3(text, kWidestGrid); }
 
 llvm::Expected<FailOn> parseFailOn(llvm::StringRef text) {
-  const std::optional<Level> level = levelNamed(text);
-  if (level || text == "never") return FailOn{level};
-  return llvm::createStringError("expected note, warning, error or never, not '" + text + "'");
+  FailOn failOn;
+  bool hasLevel = false;
+  for (llvm::StringRef word : llvm::split(text, ',')) {
+    word = word.trim();
+    if (word == "undecided") {
+      failOn.undecided = true;
+      continue;
+    }
+    failOn.level = levelNamed(word);
+    if ((!failOn.level && text != "never") || std::exchange(hasLevel, true)) {
+      return llvm::createStringError(
+          "expected note, warning, error, undecided, a level with undecided, or never, not '" +
+          text + "'");
+    }
+  }
+  return failOn;
 }
 
 llvm::Expected<std::string> parseRule(llvm::StringRef text) {

@@ -4,10 +4,12 @@
 #include <llvm/Support/Error.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "files/flag_list.h"
+#include "files/globs.h"
 #include "model/analysis_options.h"
 #include "policy/rule_levels.h"
 
@@ -16,21 +18,37 @@ namespace crl {
 /// The lowest level that fails a run.
 struct FailOn {
   std::optional<Level> level = Level::Warning;  ///< None for "never".
+  bool undecided = false;                       ///< So does an undecided store.
+};
+
+struct PathLevels {
+  Globs paths;
+  RuleLevels levels;
 };
 
 /// What both the project file and the command line can set.
 struct Settings {
+  std::string file;  ///< The project file, if there is one.
+  bool inherits = false;
   std::vector<std::string> excludes;
   std::vector<FlagList> compilerFlags;
   std::string buildDir;
   std::string baseline;
   std::optional<FailOn> failOn;
   RuleLevels levels;
+  std::vector<PathLevels> pathLevels;
+  std::map<std::string, RuleLevels> kernelLevels;
+  std::optional<std::set<std::string>> onlyRules;  ///< These are on, and all others off.
+  std::set<std::string> disabledRules;
   StatedFacts stated;
 };
 
-/// Lays the command line's settings over the project file's. Lists add up.
-Settings overlay(Settings project, const Settings& commandLine);
+/// Lays the command line's settings over a project file's, or those over its parent's. Lists add
+/// up.
+Settings overlay(Settings below, const Settings& above);
+
+/// Those for a finding in `file`: the general ones, under those of its path and of its kernel.
+RuleLevels levelsAt(const Settings& settings, const std::string& file, const std::string& kernel);
 
 // Each parser's error says what it expected.
 llvm::Expected<Dim3> parseBlockDim(llvm::StringRef text);

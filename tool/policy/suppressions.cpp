@@ -47,10 +47,12 @@ bool sameChecks(const Directive& a, const Directive& b) {
                      [](StringRef x, StringRef y) { return x.trim() == y.trim(); });
 }
 
+bool isOurs(StringRef glob) { return glob.trim().starts_with(checkNameOf("")); }
+
 /// Only `*` is special in a list of checks, and no name holds the other characters of a glob.
 bool names(StringRef checks, StringRef checkName) {
   return llvm::any_of(llvm::split(checks, ','), [&](StringRef glob) {
-    return glob.find_first_of("?[]{}\\") == StringRef::npos &&
+    return isOurs(glob) && glob.find_first_of("?[]{}\\") == StringRef::npos &&
            llvm::cantFail(llvm::GlobPattern::create(glob.trim())).match(checkName);
   });
 }
@@ -64,6 +66,8 @@ Suppressions::Suppressions(const SourceText& source) {
     if (directive.kind.empty() || directive.kind == "NEXTLINE") {
       const unsigned line = source.lineAt(directive.offset) + (directive.kind.empty() ? 0 : 1);
       spans_.push_back({source.offsetOf(line, 1), source.offsetOf(line + 1, 1), checks});
+    } else if (llvm::none_of(llvm::split(checks, ','), isOurs)) {
+      continue;
     } else if (directive.kind == "BEGIN") {
       open.push_back(directive);
     } else if (directive.kind == "END") {
@@ -84,18 +88,42 @@ bool Suppressions::hides(StringRef checkName, std::size_t offset) const {
   });
 }
 
+bool Suppressions::hasCatchAll(std::size_t offset) const {
+  return llvm::any_of(spans_, [&](const Span& span) {
+    return span.begin <= offset && offset < span.end && span.checks.trim() == "*";
+  });
+}
+
 llvm::Error applySuppressions(RunOutcome& outcome, SourceTexts& sources) {
   std::map<std::string, Suppressions> files;
-  const auto hidden = [&](StringRef checkName, const Location& at) {
-    const SourceText& source = sources[at.file];
-    return files.try_emplace(at.file, source)
-        .first->second.hides(checkName, source.offsetOf(at.line, at.column));
+  const auto commentsAt = [&](const Location& at) -> const Suppressions& {
+    return files.try_emplace(at.file, sources[at.file]).first->second;
   };
-  outcome.hiddenByComments += std::erase_if(outcome.findings, [&](const Finding& finding) {
-    return hidden(checkNameOf(finding.rule), finding.location);
-  });
+  const auto offsetOf = [&](const Location& at) {
+    return sources[at.file].offsetOf(at.line, at.column);
+  };
+  const auto hidden = [&](StringRef rule, const Location& at) {
+    return at.line != 0 && commentsAt(at).hides(checkNameOf(rule.str()), offsetOf(at));
+  };
+  for (Finding& finding : outcome.findings) {
+    const bool isHidden = hidden(finding.rule, finding.location);
+    std::erase_if(finding.occurrences, [&](const Occurrence& occurrence) {
+      return isHidden || hidden(occurrence.rule, occurrence.location);
+    });
+    if (commentsAt(finding.location).hasCatchAll(offsetOf(finding.location))) {
+      finding.notes.push_back(
+          {finding.location, "to accept it, the comment has to name the check: " + kKeyword.str() +
+                                 "(" + checkNameOf(finding.rule) + ")"});
+    }
+  }
+  outcome.hiddenByComments +=
+      std::erase_if(outcome.findings, [](const Finding& f) { return f.occurrences.empty(); });
   outcome.hiddenByComments += std::erase_if(outcome.gaps, [&](const Gap& gap) {
-    return !gap.kernel.empty() && hidden(kNotAnalysedCheck, gap.location);
+    if (gap.rule == kStatedFact) return false;
+    if (gap.location.line != 0) return hidden(gap.rule, gap.location);
+    return !gap.causes.empty() && llvm::all_of(gap.causes, [&](const Note& cause) {
+      return hidden(gap.rule, cause.location);
+    });
   });
 
   for (const auto& [path, suppressions] : files) {

@@ -10,13 +10,16 @@
 
 namespace crl {
 
-/// The suppression comments of one file, read as clang-tidy reads them.
+/// The suppression comments of one file, read as clang-tidy reads them. Only a name that starts
+/// with `cuda-race-` counts: a comment without one was written for another tool.
 class Suppressions {
  public:
   /// Keeps references into `source`.
   explicit Suppressions(const SourceText& source);
 
   bool hides(llvm::StringRef checkName, std::size_t offset) const;
+  /// Whether a comment for all checks of any tool stands on that line, or above it.
+  bool hasCatchAll(std::size_t offset) const;
 
   /// The offset of a comment that opens or closes a block and has no partner.
   std::optional<std::size_t> unmatched() const { return unmatched_; }
@@ -32,11 +35,9 @@ class Suppressions {
   std::optional<std::size_t> unmatched_;
 };
 
-/// The check that reports a kernel that was not analysed.
-inline constexpr llvm::StringLiteral kNotAnalysedCheck = "cuda-race-not-analysed";
-
-/// Drops the findings and kernel gaps that a comment suppresses. An unmatched block comment in a
-/// file that has any is an error.
+/// Drops the findings and gaps that comments suppress. A comment counts where a finding is shown,
+/// and for one occurrence where that stands. An unmatched block comment in a file that has any is
+/// an error.
 llvm::Error applySuppressions(RunOutcome& outcome, SourceTexts& sources);
 
 }  // namespace crl

@@ -6,6 +6,7 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
 
+#include "files/paths.h"
 #include "files/printable.h"
 #include "files/text_file.h"
 
@@ -13,9 +14,32 @@ namespace crl {
 
 namespace yaml = llvm::yaml;
 
+struct YamlFile {
+  std::string path;
+  llvm::SourceMgr& sources;
+  yaml::Stream& stream;
+};
+
+Location YamlValue::location() const {
+  if (!llvm::isa_and_nonnull<yaml::ScalarNode>(node_)) return {file_->path};
+  const auto [line, column] = file_->sources.getLineAndColumn(node_->getSourceRange().Start);
+  const auto [endLine, endColumn] = file_->sources.getLineAndColumn(node_->getSourceRange().End);
+  return {file_->path, line, column, endLine, endColumn};
+}
+
+bool YamlValue::isList() const { return llvm::isa_and_nonnull<yaml::SequenceNode>(node_); }
+
+bool YamlValue::flag() const {
+  const std::string written = text();
+  const std::optional<bool> value = yaml::parseBool(written);
+  if (!value) reject("expected true or false, not '" + written + "'");
+  return value.value_or(false);
+}
+
 void YamlValue::reject(const llvm::Twine& message) const {
   if (node_ == nullptr) return;
-  stream_->printError(key_ != nullptr && llvm::isa<yaml::NullNode>(node_) ? key_ : node_, message);
+  file_->stream.printError(key_ != nullptr && llvm::isa<yaml::NullNode>(node_) ? key_ : node_,
+                           message);
 }
 
 std::string YamlValue::text() const {
@@ -25,7 +49,7 @@ std::string YamlValue::text() const {
   }
   if (const auto* alias = llvm::dyn_cast_or_null<yaml::AliasNode>(node_)) {
     const llvm::SMLoc star = llvm::SMLoc::getFromPointer(alias->getName().data() - 1);
-    stream_->printError({star, star}, "a value that starts with '*' needs quotes");
+    file_->stream.printError({star, star}, "a value that starts with '*' needs quotes");
   }
   reject("expected a single value");
   return "";
@@ -40,7 +64,7 @@ unsigned YamlValue::number() const {
 
 void YamlValue::eachItem(llvm::function_ref<void(YamlValue)> visit) const {
   if (auto* list = llvm::dyn_cast_or_null<yaml::SequenceNode>(node_)) {
-    for (yaml::Node& item : *list) visit({*stream_, &item});
+    for (yaml::Node& item : *list) visit({*file_, &item});
   } else if (node_ != nullptr && !llvm::isa<yaml::NullNode>(node_)) {
     visit(*this);
   }
@@ -55,9 +79,9 @@ void YamlValue::eachEntry(llvm::function_ref<void(YamlValue, YamlValue)> visit) 
   }
   llvm::StringSet<> seen;
   for (yaml::KeyValueNode& entry : *mapping) {
-    const YamlValue key(*stream_, entry.getKey());
+    const YamlValue key(*file_, entry.getKey());
     if (!seen.insert(key.text()).second) key.reject("the key '" + key.text() + "' stands twice");
-    visit(key, {*stream_, entry.getValue(), entry.getKey()});
+    visit(key, {*file_, entry.getValue(), entry.getKey()});
   }
 }
 
@@ -97,9 +121,10 @@ llvm::Error readYamlFile(const std::string& path, llvm::function_ref<void(YamlVa
       },
       &firstError);
   yaml::Stream stream(text, sources);
+  YamlFile file{realPath(path), sources, stream};
   bool first = true;
   for (yaml::Document& document : stream) {
-    const YamlValue root(stream, document.getRoot());
+    const YamlValue root(file, document.getRoot());
     if (std::exchange(first, false)) {
       read(root);
     } else if (!llvm::isa_and_nonnull<yaml::NullNode>(document.getRoot())) {

@@ -6,22 +6,29 @@
 #include <initializer_list>
 #include <string>
 
+#include "model/location.h"
+
 namespace llvm::yaml {
 class Node;
-class Stream;
-}  // namespace llvm::yaml
+}
 
 namespace crl {
+
+struct YamlFile;
 
 /// A value in a YAML or JSON file. It can be read once. A value of the wrong kind is recorded as
 /// the file's error, with its position, and reads as empty.
 class YamlValue {
  public:
-  YamlValue(llvm::yaml::Stream& stream, llvm::yaml::Node* node, llvm::yaml::Node* key = nullptr)
-      : stream_(&stream), node_(node), key_(key) {}
+  YamlValue(YamlFile& file, llvm::yaml::Node* node, llvm::yaml::Node* key = nullptr)
+      : file_(&file), node_(node), key_(key) {}
 
   std::string text() const;
   unsigned number() const;
+  bool flag() const;
+  bool isList() const;
+  /// Of a single value.
+  Location location() const;
   /// Visits the items of a list. A lone value counts as a list of one.
   void eachItem(llvm::function_ref<void(YamlValue)> visit) const;
   /// Visits a mapping. A key that stands twice is an error.
@@ -40,7 +47,7 @@ class YamlValue {
   void reject(const llvm::Twine& message) const;
 
  private:
-  llvm::yaml::Stream* stream_;
+  YamlFile* file_;
   llvm::yaml::Node* node_;
   llvm::yaml::Node* key_;  ///< Stands in for an empty value, which has no position.
 };

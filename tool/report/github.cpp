@@ -1,7 +1,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "files/printable.h"
-#include "policy/identity.h"
 #include "report/report.h"
 
 namespace crl {
@@ -48,8 +47,7 @@ void writeGitHub(const Report& report, llvm::raw_ostream& out) {
     annotate(report, out, finding.location, finding.level, finding.rule, message);
   }
   for (const Gap& gap : report.outcome.gaps) {
-    if (!gap.total) continue;
-    annotate(report, out, gap.location, Level::Error, kNotAnalysed, report.describe(gap));
+    annotate(report, out, gap.location, gap.level, gap.rule, report.describe(gap));
   }
 }
 

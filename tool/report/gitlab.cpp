@@ -6,13 +6,14 @@ namespace crl {
 
 void writeGitLab(const Report& report, llvm::raw_ostream& out) {
   JsonWriter json(out);
-  Fingerprints fingerprints;
-  const auto writeIssue = [&](const Identity& identity, const Location& at, Level level,
-                              llvm::StringRef message) {
+  const Fingerprints fingerprints(report.outcome, report.root, report.sources);
+  const auto writeIssue = [&](const auto& issue, llvm::StringRef message) {
+    const Location& at = issue.location;
+    const Level level = issue.level;
     json.object([&] {
       json.text("description", printable(message));
-      json.text("check_name", identity.rule);
-      json.text("fingerprint", fingerprints.next(identity));
+      json.text("check_name", issue.rule);
+      json.text("fingerprint", fingerprints.of(issue));
       json.text("severity", std::array{"info", "minor", "major"}[static_cast<std::size_t>(level)]);
       json.attributeObject("location", [&] {
         json.text("path", report.pathOf(at));
@@ -21,14 +22,8 @@ void writeGitLab(const Report& report, llvm::raw_ostream& out) {
     });
   };
   json.array([&] {
-    for (const Finding& finding : report.outcome.findings) {
-      writeIssue(identityOf(finding, report.root, report.sources), finding.location, finding.level,
-                 finding.message);
-    }
-    for (const Gap& gap : report.outcome.gaps) {
-      if (!gap.total) continue;
-      writeIssue(identityOf(gap, report.root), gap.location, Level::Error, report.describe(gap));
-    }
+    for (const Finding& finding : report.outcome.findings) writeIssue(finding, finding.message);
+    for (const Gap& gap : report.outcome.gaps) writeIssue(gap, report.describe(gap));
   });
   out << '\n';
 }

@@ -15,7 +15,8 @@ StringRef pick(Status status, const std::array<StringRef, 3>& names) {
 /// docs/report.schema.json describes what this writes.
 class JsonReport {
  public:
-  JsonReport(const Report& report, llvm::raw_ostream& out) : report_(report), json_(out) {}
+  JsonReport(const Report& report, llvm::raw_ostream& out)
+      : report_(report), json_(out), fingerprints_(report.outcome, report.root, report.sources) {}
 
   void write() {
     const RunOutcome& outcome = report_.outcome;
@@ -25,9 +26,14 @@ class JsonReport {
       json_.objects("kernels", outcome.result.kernels,
                     [&](const KernelReport& kernel) { writeKernel(kernel); });
       json_.objects("files", outcome.result.files, [&](const FileReport& f) { writeFile(f); });
+      json_.objects("gaps", outcome.gaps, [&](const Gap& gap) { writeGap(gap); });
+      writePaths("ignored", outcome.result.ignored);
+      writePaths("excluded", outcome.result.excluded);
+      json_.attribute("staleBaselineEntries", outcome.staleEntries);
       json_.attributeObject("hidden", [&] {
         json_.attribute("comments", outcome.hiddenByComments);
         json_.attribute("baseline", outcome.hiddenByBaseline);
+        json_.attribute("rules", outcome.hiddenByRules);
       });
     });
   }
@@ -47,6 +53,21 @@ class JsonReport {
 
   void writeCalls(const std::vector<Location>& calls) {
     json_.objects("via", calls, [&](const Location& call) { writePoint(call); });
+  }
+
+  void writePaths(StringRef key, const std::vector<std::string>& paths) {
+    json_.attributeArray(key, [&] {
+      for (const std::string& path : paths) json_.value(validUtf8(report_.pathOf({.file = path})));
+    });
+  }
+
+  void writeGap(const Gap& gap) {
+    json_.text("rule", gap.rule);
+    json_.text("level", nameOf(gap.level));
+    gap.location.line != 0 ? writePoint(gap.location)
+                           : json_.text("file", report_.pathOf(gap.location));
+    if (!gap.kernel.empty()) json_.text("kernel", gap.kernel);
+    json_.text("message", report_.describe(gap));
   }
 
   void writeDim3(StringRef key, const Dim3& value) {
@@ -75,6 +96,7 @@ class JsonReport {
 
   void writeFix(const Fix& fix) {
     json_.text("description", fix.description);
+    if (!fix.doubt.empty()) json_.text("doubt", fix.doubt);
     json_.objects("edits", fix.edits, [&](const Edit& edit) {
       writeRange(edit.range);
       json_.text("replacement", edit.replacement);
@@ -99,9 +121,10 @@ class JsonReport {
       writePoint(note.location);
       json_.text("message", note.message);
     });
-    if (finding.fix) json_.attributeObject("fix", [&] { writeFix(*finding.fix); });
-    json_.text("fingerprint",
-               fingerprints_.next(identityOf(finding, report_.root, report_.sources)));
+    if (finding.fix)
+      json_.attributeObject(finding.fix->doubt.empty() ? "fix" : "unsafeFix",
+                            [&] { writeFix(*finding.fix); });
+    json_.text("fingerprint", fingerprints_.of(finding));
   }
 
   void writeKernel(const KernelReport& kernel) {
@@ -132,6 +155,7 @@ class JsonReport {
       }
     });
     json_.attribute("architectures", llvm::json::Array(file.architectures));
+    if (!file.switches.empty()) json_.attribute("switches", llvm::json::Array(file.switches));
     json_.objects("problems", file.problems, [&](const Problem& problem) {
       if (problem.location.line != 0) writePoint(problem.location);
       json_.text("cause", problem.cause);

@@ -18,23 +18,24 @@ unsigned Report::editorColumn(const std::string& file, unsigned line, unsigned c
 }
 
 std::string Report::describe(const Gap& gap) const {
-  if (gap.causes.empty()) return gap.message;
+  if (gap.causes.empty() || !gap.kernel.empty() || gap.isMissingHeader)
+    return withRemedy(gap.message, gap.sharedRemedy);
   const Note& cause = gap.causes.front();
-  const std::string place =
-      cause.location.line == 0
-          ? ""
-          : pathOf(cause.location) + ":" + std::to_string(cause.location.line) + ": ";
+  std::string place = cause.location.file == gap.location.file ? "" : pathOf(cause.location) + ": ";
+  if (cause.location.line != 0)
+    place = pathOf(cause.location) + ":" + std::to_string(cause.location.line) + ": ";
   return gap.message + ": " + place + cause.message;
 }
 
 llvm::Expected<ReportWriter> parseFormat(llvm::StringRef name) {
   if (name == "text") return writeText;
+  if (name == "concise") return writeConcise;
   if (name == "json") return writeJson;
   if (name == "sarif") return writeSarif;
   if (name == "gitlab") return writeGitLab;
   if (name == "github") return writeGitHub;
-  return llvm::createStringError("expected text, json, sarif, gitlab or github, not '" + name +
-                                 "'");
+  return llvm::createStringError("expected text, concise, json, sarif, gitlab or github, not '" +
+                                 name + "'");
 }
 
 std::string countOf(std::size_t count, const std::string& noun) {

@@ -1,6 +1,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "policy/identity.h"
+#include "report/explain.h"
 #include "report/json_writer.h"
 #include "report/report.h"
 #include "rules/rule.h"
@@ -36,7 +37,8 @@ std::string literal(StringRef text) {
 
 class SarifReport {
  public:
-  SarifReport(const Report& report, llvm::raw_ostream& out) : report_(report), json_(out) {}
+  SarifReport(const Report& report, llvm::raw_ostream& out)
+      : report_(report), json_(out), fingerprints_(report.outcome, report.root, report.sources) {}
 
   void write() {
     json_.object([&] {
@@ -56,7 +58,13 @@ class SarifReport {
       });
     });
     json_.attribute("columnKind", "utf16CodeUnits");
-    json_.objects("results", report_.outcome.findings, [&](const Finding& f) { writeResult(f); });
+    json_.attributeArray("results", [&] {
+      for (const Finding& finding : report_.outcome.findings)
+        json_.object([&] { writeResult(finding); });
+      for (const Gap& gap : report_.outcome.gaps) {
+        if (gap.rule == kUndecided) json_.object([&] { writeUndecided(gap); });
+      }
+    });
   }
 
   void writeMessage(StringRef key, StringRef text) {
@@ -68,37 +76,50 @@ class SarifReport {
     json_.attribute("fullName", "cuda-race-lint " + std::string(kVersion));
     json_.text("version", kVersion);
     json_.text("semanticVersion", kVersion);
-    json_.objects("rules", allRules(), [&](const Rule& rule) {
-      std::string name = rule.name;
+    json_.attributeArray("rules", [&] {
+      for (const Rule& rule : allRules())
+        writeRule(rule.name, rule.summary(), rule.page, rule.defaultLevel());
+      if (llvm::none_of(report_.outcome.gaps,
+                        [](const Gap& gap) { return gap.rule == kUndecided; }))
+        return;
+      writeRule(kUndecided.str(), "A store was neither cleared nor convicted.",
+                explanationOf(kUndecided), Level::Warning);
+    });
+    const std::pair<StringRef, StringRef> notifications[] = {
+        {kNotAnalysed, "A file or a kernel was not analysed, or only in part."},
+        {kStatedFact, "A fact in the project file does not fit the code."}};
+    json_.objects("notifications", notifications, [&](const auto& notification) {
+      json_.text("id", notification.first);
+      for (const StringRef key : {"shortDescription", "fullDescription", "help"})
+        writeMessage(key, notification.second);
+    });
+  }
+
+  void writeRule(std::string name, StringRef summary, StringRef page, Level level) {
+    json_.object([&] {
       json_.text("id", name);
       std::ranges::replace(name, '-', '_');
       json_.text("name", llvm::convertToCamelFromSnakeCase(name, /*capitalizeFirst=*/true));
-      writeMessage("shortDescription", rule.summary());
-      writeMessage("fullDescription", rule.summary());
+      writeMessage("shortDescription", summary);
+      writeMessage("fullDescription", summary);
       json_.attributeObject("help", [&] {
-        json_.text("text", rule.page);
-        json_.text("markdown", rule.page);
+        json_.text("text", page);
+        json_.text("markdown", page);
       });
-      json_.attributeObject("defaultConfiguration",
-                            [&] { json_.text("level", nameOf(rule.defaultLevel())); });
+      json_.attributeObject("defaultConfiguration", [&] { json_.text("level", nameOf(level)); });
       json_.attributeObject("properties", [&] {
         json_.attribute("tags", llvm::json::Array{"correctness", "concurrency", "cuda"});
       });
     });
-    json_.oneObject("notifications", [&] {
-      json_.text("id", kNotAnalysed);
-      for (const StringRef key : {"shortDescription", "fullDescription", "help"}) {
-        writeMessage(key, "A file or a kernel was not analysed, or only in part.");
-      }
-    });
   }
 
   void writeInvocation() {
-    const std::vector<Gap>& gaps = report_.outcome.gaps;
-    json_.attribute("executionSuccessful", std::ranges::none_of(gaps, &Gap::total));
+    const auto gaps = llvm::make_filter_range(
+        report_.outcome.gaps, [](const Gap& gap) { return gap.rule != kUndecided; });
+    json_.attribute("executionSuccessful", llvm::none_of(gaps, std::mem_fn(&Gap::isError)));
     json_.objects("toolExecutionNotifications", gaps, [&](const Gap& gap) {
-      json_.attributeObject("descriptor", [&] { json_.text("id", kNotAnalysed); });
-      json_.attribute("level", gap.total ? "error" : "warning");
+      json_.attributeObject("descriptor", [&] { json_.text("id", gap.rule); });
+      json_.attribute("level", gap.isError() ? "error" : "warning");
       writeMessage("message", literal(report_.describe(gap)));
       json_.oneObject("locations", [&] { writePlace(gap.location); });
     });
@@ -160,6 +181,19 @@ class SarifReport {
     });
   }
 
+  void writeFingerprint(StringRef hash) {
+    json_.attributeObject("partialFingerprints", [&] { json_.text("cudaRaceLint/v1", hash); });
+  }
+
+  void writeUndecided(const Gap& gap) {
+    json_.text("ruleId", gap.rule);
+    json_.attribute("ruleIndex", allRules().size());
+    json_.text("level", nameOf(gap.level));
+    writeMessage("message", literal(gap.message) + ".");
+    json_.oneObject("locations", [&] { writePlace(gap.location); });
+    writeFingerprint(fingerprints_.of(gap));
+  }
+
   void writeResult(const Finding& finding) {
     json_.text("ruleId", finding.rule);
     json_.attribute("ruleIndex", ruleNamed(finding.rule) - allRules().begin());
@@ -186,11 +220,9 @@ class SarifReport {
       writeNote(note);
     });
     json_.oneObject("codeFlows", [&] { writeWitness(finding); });
-    if (finding.fix) json_.oneObject("fixes", [&] { writeFix(*finding.fix); });
-    json_.attributeObject("partialFingerprints", [&] {
-      json_.text("cudaRaceLint/v1",
-                 fingerprints_.next(identityOf(finding, report_.root, report_.sources)));
-    });
+    if (finding.fix && finding.fix->doubt.empty())
+      json_.oneObject("fixes", [&] { writeFix(*finding.fix); });
+    writeFingerprint(fingerprints_.of(finding));
     json_.attributeObject("properties",
                           [&] { json_.text("certainty", nameOf(finding.certainty)); });
   }

@@ -1,12 +1,10 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
 
-#include <map>
-
 #include "files/printable.h"
-#include "policy/identity.h"
 #include "report/report.h"
 #include "report/snippet.h"
+#include "report/summary.h"
 
 namespace crl {
 namespace {
@@ -32,9 +30,17 @@ class TextWriter {
       for (const KernelReport& kernel : outcome.result.kernels) writeStores(kernel);
     }
     if (out_.tell() != 0) out_ << '\n';
-    writeKernelTally();
-    writeStoreTally();
-    writeFindingTally();
+    for (const auto& [subject, parts] : summaryOf(report_))
+      out_ << paint(kBold, subject) << (parts.empty() ? "" : ": ")
+           << printable(llvm::join(parts, ", ")) << '\n';
+  }
+
+  void writeFirstLines() {
+    for (const Finding& finding : report_.outcome.findings)
+      writeMessage(finding.location, finding.level, finding.message, finding.rule);
+    for (const Gap& gap : report_.outcome.gaps)
+      writeMessage(gap.location, gap.level,
+                   gap.kernel.empty() ? report_.describe(gap) : gap.message, gap.rule);
   }
 
  private:
@@ -71,8 +77,10 @@ class TextWriter {
   void writeFinding(const Finding& finding) {
     writeMessage(finding.location, finding.level, finding.message, finding.rule);
     // A fix stands under the store if it replaces just that, and otherwise in a note of its own.
-    const Edit* edit = finding.fix ? &finding.fix->edits.back() : nullptr;
-    const bool inPlace = edit != nullptr && edit->range.file == finding.location.file &&
+    const bool isSafe = finding.fix && finding.fix->doubt.empty();
+    const Edit* edit =
+        isSafe || (finding.fix && report_.unsafeFixes) ? &finding.fix->edits.back() : nullptr;
+    const bool inPlace = isSafe && edit->range.file == finding.location.file &&
                          edit->range.line == finding.location.line &&
                          edit->range.column == finding.location.column &&
                          edit->range.endColumn >= finding.location.endColumn;
@@ -84,13 +92,18 @@ class TextWriter {
       shown.push_back(note.location);
     }
     if (edit != nullptr && !inPlace) {
-      writeMessage(edit->range, Level::Note, "--fix would " + finding.fix->description);
+      writeMessage(edit->range, Level::Note,
+                   isSafe ? "--fix would " + finding.fix->description
+                          : "--fix --unsafe-fixes would " + finding.fix->description + ", but " +
+                                finding.fix->doubt);
       writeSnippet(edit->range, edit->replacement);
     }
   }
 
   void writeGap(const Gap& gap) {
-    writeMessage(gap.location, gap.total ? Level::Error : Level::Note, gap.message, kNotAnalysed);
+    writeMessage(gap.location, gap.level, gap.message, gap.rule);
+    if (gap.rule != kNotAnalysed) writeSnippet(gap.location);
+    if (gap.isMissingHeader && !report_.allStores) return;
     const llvm::ArrayRef<Note> causes = gap.causes;
     const std::size_t shown = report_.allStores ? causes.size() : kCausesShown;
     for (const Note& cause : causes.take_front(shown)) {
@@ -119,58 +132,6 @@ class TextWriter {
     }
   }
 
-  void writeTally(const std::string& total, const std::vector<std::string>& parts) {
-    out_ << paint(kBold, total) << (parts.empty() ? "" : ": ") << llvm::join(parts, ", ") << '\n';
-  }
-
-  static void add(std::vector<std::string>& parts, std::size_t count, const std::string& what) {
-    if (count != 0) parts.push_back(std::to_string(count) + " " + what);
-  }
-
-  void writeKernelTally() {
-    const LintResult& result = report_.outcome.result;
-    std::map<KernelStatus, std::size_t> kernels;
-    for (const KernelReport& kernel : result.kernels) ++kernels[kernel.status];
-    std::vector<std::string> parts;
-    add(parts, kernels[KernelStatus::Analysed], "analysed");
-    add(parts, kernels[KernelStatus::Partial], "analysed in part");
-    add(parts, kernels[KernelStatus::Skipped], "not analysed");
-    const auto failed = std::ranges::count(result.files, FileStatus::Failed, &FileReport::status);
-    if (failed != 0) parts.push_back(countOf(failed, "file") + " not analysed");
-    writeTally(
-        countOf(result.kernels.size(), "kernel") + " in " + countOf(result.files.size(), "file"),
-        parts);
-  }
-
-  void writeStoreTally() {
-    std::map<StoreClass, std::size_t> classes;
-    std::size_t total = 0;
-    for (const KernelReport& kernel : report_.outcome.result.kernels) {
-      for (const StoreReport& store : kernel.stores) ++classes[store.storeClass];
-      total += kernel.stores.size();
-    }
-    std::vector<std::string> parts;
-    for (const auto& [storeClass, count] : classes) {
-      if (storeClass != StoreClass::Undecided) add(parts, count, std::string(nameOf(storeClass)));
-    }
-    if (total != 0) parts.push_back(std::to_string(classes[StoreClass::Undecided]) + " undecided");
-    writeTally(countOf(total, "store"), parts);
-  }
-
-  void writeFindingTally() {
-    const RunOutcome& outcome = report_.outcome;
-    std::vector<std::string> parts;
-    for (const Level level : {Level::Error, Level::Warning, Level::Note}) {
-      const auto count = std::ranges::count(outcome.findings, level, &Finding::level);
-      if (count != 0) parts.push_back(countOf(count, std::string(nameOf(level))));
-    }
-    add(parts, llvm::count_if(outcome.findings, [](const Finding& f) { return f.fix.has_value(); }),
-        "fixable with --fix");
-    add(parts, outcome.hiddenByComments, "hidden by comments");
-    add(parts, outcome.hiddenByBaseline, "hidden by the baseline");
-    writeTally(countOf(outcome.findings.size(), "finding"), parts);
-  }
-
   const Report& report_;
   llvm::raw_ostream& out_;
 };
@@ -178,5 +139,9 @@ class TextWriter {
 }  // namespace
 
 void writeText(const Report& report, llvm::raw_ostream& out) { TextWriter(report, out).write(); }
+
+void writeConcise(const Report& report, llvm::raw_ostream& out) {
+  TextWriter(report, out).writeFirstLines();
+}
 
 }  // namespace crl

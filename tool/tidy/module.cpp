@@ -1,13 +1,17 @@
 #include <clang-tidy/ClangTidyCheck.h>
 #include <clang-tidy/ClangTidyModule.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 #include <memory>
 
 #include "engine/analyse_unit.h"
+#include "engine/fixes.h"
+#include "files/paths.h"
 #include "files/printable.h"
 #include "frontend/source/source_location.h"
-#include "policy/outcome.h"
-#include "policy/project_file.h"
+#include "policy/levels.h"
 #include "policy/suppressions.h"
 #include "rules/rule.h"
 
@@ -47,6 +51,12 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
     Options.store(options, "GridDim", gridDim_);
   }
 
+  void registerPPCallbacks(const clang::SourceManager& /*sources*/,
+                           clang::Preprocessor* preprocessor,
+                           clang::Preprocessor* /*ofModules*/) override {
+    preprocessor_ = preprocessor;
+  }
+
   void registerMatchers(clang::ast_matchers::MatchFinder* finder) override {
     finder->addMatcher(clang::ast_matchers::translationUnitDecl(), this);
   }
@@ -62,7 +72,11 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
       }
     }
     for (const Gap& gap : entry->second.gaps) {
-      if (!rule_ && (gap.total || includeNotes_)) {
+      if (rule_ || (!gap.isError() && !includeNotes_)) continue;
+      if (gap.rule == kStatedFact) {
+        complain(gap.location.file + ":" + std::to_string(gap.location.line),
+                 llvm::createStringError(gap.message));
+      } else {
         diag(rangeOf(gap.location, context).getBegin(), "%0") << printable(gap.message);
       }
     }
@@ -75,22 +89,60 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
         << subject << printable(llvm::toString(std::move(error)));
   }
 
-  Settings projectSettings(const clang::ASTContext& context) const {
-    const clang::SourceManager& sources = context.getSourceManager();
-    const Location unit =
-        locationOf(sources.getLocForStartOfFile(sources.getMainFileID()), context);
-    std::string file;
-    Settings settings;
-    complain("project file", assign(file, findProjectFile({unit.file})));
-    if (!file.empty()) complain("project file", assign(settings, readProjectFile(file)));
-    return settings;
+  /// With the facts of each project file that governs some of the user's code in the unit.
+  AnalysisOptions optionsOf(ProjectFiles& files, const clang::SourceManager& sources) const {
+    AnalysisOptions options{files.general().stated};
+    for (unsigned index = 0; index < sources.local_sloc_entry_size(); ++index) {
+      const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(index);
+      if (!entry.isFile() || clang::SrcMgr::isSystem(entry.getFile().getFileCharacteristic()))
+        continue;
+      const std::string file = realPath(entry.getFile().getName().str());
+      llvm::Expected<const Settings&> own = files.around(file);
+      if (own) options.statedInFolders[llvm::sys::path::parent_path(file).str()] = own->stated;
+      complain("project file", own.takeError());
+    }
+    return options;
+  }
+
+  /// From the list that the exported command defines.
+  unsigned oldestArchitecture() const {
+    const clang::MacroInfo* list =
+        preprocessor_->getMacroInfo(preprocessor_->getIdentifierInfo("__CUDA_ARCH_LIST__"));
+    unsigned value = 0;
+    const bool isKnown =
+        list != nullptr && !list->tokens_empty() &&
+        llvm::to_integer(preprocessor_->getSpelling(list->tokens().front()), value);
+    return isKnown ? value / 10 : std::numeric_limits<unsigned>::max();
   }
 
   RunOutcome analyse(clang::ASTContext& context) const {
-    const Settings settings = overlay(projectSettings(context), stated_);
-    RunOutcome outcome = outcomeOf({analyseUnit({context}, {settings.stated}), {}});
-    applyRuleLevels(settings.levels, outcome.findings);
+    const clang::SourceManager& sources = context.getSourceManager();
+    const Location unit =
+        locationOf(sources.getLocForStartOfFile(sources.getMainFileID()), context);
+    llvm::Expected<ProjectFiles> files = ProjectFiles::open({unit.file}, std::nullopt, stated_);
+    if (!files) {
+      complain("project file", files.takeError());
+      files = ProjectFiles::open({}, "", stated_);
+      llvm::cantFail(files.takeError());
+    }
+    std::vector<KernelReport> kernels = analyseUnit({context}, optionsOf(*files, sources));
+    dropFixesNewerThan(oldestArchitecture(), kernels);
+    RunOutcome outcome = outcomeOf({std::move(kernels)});
+    // clang-tidy sees only the comments where a finding is shown, and reports unmatched ones
+    // itself.
+    SourceTexts texts;
+    llvm::consumeError(applySuppressions(outcome, texts));
+    llvm::Error error = dropRulesThatAreOff(outcome, *files);
+    if (!error) applyRuleLevels(outcome, *files);
+    complain("project file", std::move(error));
     return outcome;
+  }
+
+  static void addEdits(const clang::DiagnosticBuilder& diagnostic, const Fix& fix,
+                       const clang::ASTContext& context) {
+    for (const Edit& edit : fix.edits)
+      diagnostic << clang::FixItHint::CreateReplacement(rangeOf(edit.range, context),
+                                                        edit.replacement);
   }
 
   void report(const Finding& finding, const clang::ASTContext& context) {
@@ -98,15 +150,20 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
       const clang::CharSourceRange range = rangeOf(finding.location, context);
       const clang::DiagnosticBuilder warning = diag(range.getBegin(), "%0");
       warning << printable(finding.message) << range;
-      const Fix fix = finding.fix.value_or(Fix());
-      for (const Edit& edit : fix.edits) {
-        warning << clang::FixItHint::CreateReplacement(rangeOf(edit.range, context),
-                                                       edit.replacement);
-      }
+      if (finding.fix && finding.fix->doubt.empty()) addEdits(warning, *finding.fix, context);
     }
     for (const Note& note : notesOf(finding)) {
       diag(rangeOf(note.location, context).getBegin(), "%0", clang::DiagnosticIDs::Note)
           << printable(note.message);
+    }
+    // clang-tidy applies the edits of a note only with --fix-notes.
+    if (finding.fix && !finding.fix->doubt.empty()) {
+      const clang::DiagnosticBuilder note =
+          diag(rangeOf(finding.fix->edits.back().range, context).getBegin(), "%0",
+               clang::DiagnosticIDs::Note);
+      note << printable("--fix-notes would " + finding.fix->description + ", but " +
+                        finding.fix->doubt);
+      addEdits(note, *finding.fix, context);
     }
   }
 
@@ -116,6 +173,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
   std::string blockDim_;
   std::string gridDim_;
   Settings stated_;
+  clang::Preprocessor* preprocessor_ = nullptr;
 };
 
 class RaceModule : public clang::tidy::ClangTidyModule {
@@ -131,7 +189,7 @@ class RaceModule : public clang::tidy::ClangTidyModule {
       });
     };
     for (const Rule& rule : allRules()) add(checkNameOf(rule.name), rule.name);
-    add(kNotAnalysedCheck, std::nullopt);
+    add(checkNameOf(kNotAnalysed.str()), std::nullopt);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
 
 #include <deque>
 
@@ -212,7 +213,9 @@ bool IncludeResolver::definesKernels(const std::string& path) {
 const SourceFacts& IncludeResolver::factsOf(const std::string& path) {
   const auto [entry, isNew] = facts_.try_emplace(path);
   if (isNew) {
-    entry->second = scanSource(textOrNothing(path));
+    const std::string text = textOrNothing(path);
+    hashes_[path] = llvm::xxh3_64bits(text);
+    entry->second = scanSource(text);
     kernelWords_.insert(entry->second.kernelMacros.begin(), entry->second.kernelMacros.end());
   }
   return entry->second;

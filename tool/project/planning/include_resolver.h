@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Error.h>
 
+#include <map>
 #include <set>
 #include <string>
 
@@ -31,6 +32,9 @@ class IncludeResolver {
   /// has been followed.
   bool definesKernels(const std::string& path);
 
+  /// Of each file that has been followed, as it was then.
+  const std::map<std::string, std::uint64_t>& hashes() const { return hashes_; }
+
  private:
   class Walk;
   struct Verdict {
@@ -44,6 +48,7 @@ class IncludeResolver {
 
   Toolchain& toolchain_;
   llvm::StringMap<SourceFacts> facts_;
+  std::map<std::string, std::uint64_t> hashes_;
   llvm::StringMap<std::string> probed_;
   llvm::StringMap<Verdict> verdicts_;
   std::set<std::string> kernelWords_{"__global__"};

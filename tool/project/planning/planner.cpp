@@ -12,6 +12,7 @@
 #include "files/text_file.h"
 #include "project/planning/database.h"
 #include "project/planning/editing.h"
+#include "project/planning/folder_requests.h"
 #include "project/planning/include_resolver.h"
 #include "project/planning/shard.h"
 #include "project/scanning/directories.h"
@@ -35,7 +36,8 @@ class Planner {
         plan_{.exclusions = Exclusions(request.excludes),
               .toolchain = Toolchain(toolkit),
               .analysis = request.analysis},
-        resolver_(plan_.toolchain) {}
+        resolver_(plan_.toolchain),
+        folders_(request, plan_) {}
 
   llvm::Expected<Plan> run() {
     for (const std::string& path : request_.paths) {
@@ -46,6 +48,17 @@ class Planner {
       for (const std::string& file : unit.reach) {
         if (resolver_.definesKernels(file)) plan_.kernelFiles.insert(file);
       }
+    }
+    for (const std::string& file : plan_.kernelFiles) {
+      if (plan_.exclusions.matchesGlob(file)) continue;
+      if (llvm::Error error = folders_.around(file).takeError()) return error;
+    }
+    plan_.survey.hashes = resolver_.hashes();
+    for (std::vector<std::string>* paths : {&plan_.survey.excluded, &plan_.survey.ignored}) {
+      llvm::sort(*paths);
+      paths->erase(llvm::unique(*paths), paths->end());
+      std::erase_if(*paths,
+                    [&](const std::string& path) { return plan_.requested.contains(path); });
     }
     keepShard(plan_, request_.shard);
     fitToEditing(plan_, request_);
@@ -69,23 +82,37 @@ class Planner {
   }
 
   llvm::Error addDirectory(const std::string& given, Project project) {
-    llvm::Expected<Listing> listing = listFiles(realPath(given), plan_.exclusions);
+    const std::string top = realPath(given);
+    llvm::Expected<Listing> listing =
+        listFiles(top, plan_.exclusions,
+                  [&](const std::string& each) { return folders_.in(each).takeError(); });
     if (!listing) return listing.takeError();
     bool hasCuda = false;
     for (const std::string& file : listing->files) {
       plan_.requested.insert(file);
-      if (isCuda(file, project)) {
-        candidates_.emplace(file, project);
+      llvm::Expected<const FolderRequest&> asked = folders_.around(file);
+      if (!asked) return asked.takeError();
+      const bool isOwnProject = !asked->folder.empty() && !isWithin(top, asked->folder);
+      llvm::Expected<Project> own = isOwnProject ? projectAround(asked->folder) : project;
+      if (!own) return own.takeError();
+      if (isCuda(file, *own)) {
+        candidates_.emplace(file, *own);
         hasCuda = true;
       }
     }
-    if (hasCuda || listing->isCutByGlob) return llvm::Error::success();
+    llvm::append_range(plan_.survey.excluded, listing->excluded);
+    llvm::append_range(plan_.survey.ignored, listing->ignored);
+    if (hasCuda || !listing->excluded.empty() || !listing->ignored.empty())
+      return llvm::Error::success();
     return llvm::createStringError("'" + given + "' holds no CUDA file");
   }
 
   llvm::Error addFile(const std::string& given, Project project) {
     const std::string path = realPath(given);
-    if (plan_.exclusions.matchesGlob(absolutePath(given))) return llvm::Error::success();
+    if (plan_.exclusions.matchesGlob(absolutePath(given))) {
+      plan_.survey.excluded.push_back(path);
+      return llvm::Error::success();
+    }
     if (!isCuda(path, project) && kindOf(given) > FileKind::CudaHeader) {
       if (llvm::Error error = readTextFile(given).takeError()) return error;
       llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
@@ -106,8 +133,10 @@ class Planner {
     if (const auto known = projects_.find(directory); known != projects_.end())
       return known->second;
     const std::string root = SourceTree::rootAround(directory);
+    llvm::Expected<const FolderRequest&> asked = folders_.in(directory);
+    if (!asked) return asked.takeError();
     const std::string location =
-        request_.buildDir.empty() ? Database::find(directory, root) : request_.buildDir;
+        asked->buildDir.empty() ? Database::find(directory, root) : asked->buildDir;
     const auto [database, isNew] = databases_.try_emplace(location);
     if (isNew && !location.empty()) {
       if (llvm::Error error = Database::load(location).moveInto(database->second)) return error;
@@ -135,9 +164,11 @@ class Planner {
   llvm::Expected<std::vector<Unit>> unitsOf(const std::string& path, Project project) {
     llvm::Expected<std::vector<CompileFlags>> variants = project.database->flagsFor(path);
     const std::string failure = variants ? "" : llvm::toString(variants.takeError());
+    llvm::Expected<const FolderRequest&> asked = folders_.around(path);
+    if (!asked) return asked.takeError();
     std::vector<Unit> units;
     for (CompileFlags& flags : failure.empty() ? *variants : std::vector<CompileFlags>(1)) {
-      if (llvm::Error error = addUserFlags(flags)) return error;
+      if (llvm::Error error = addUserFlags(asked->compilerFlags, flags)) return error;
       llvm::Expected<Unit> unit = resolver_.makeUnit(path, std::move(flags), *project.tree);
       if (!unit) return unit.takeError();
       unit->database = project.database->file();
@@ -148,8 +179,8 @@ class Planner {
   }
 
   /// A list that names architectures replaces those before it.
-  llvm::Error addUserFlags(CompileFlags& flags) const {
-    for (const FlagList& list : request_.compilerFlags) {
+  static llvm::Error addUserFlags(llvm::ArrayRef<FlagList> lists, CompileFlags& flags) {
+    for (const FlagList& list : lists) {
       std::vector<Architecture> earlier = std::exchange(flags.architectures, {});
       flags.leavesArchitectureOpen = false;
       if (llvm::Error error = parseFlags(list, FlagStyle::Clang, flags)) return error;
@@ -271,6 +302,7 @@ class Planner {
   const LintRequest& request_;
   Plan plan_;
   IncludeResolver resolver_;
+  FolderRequests folders_;
   std::map<std::string, Project> candidates_;
   std::map<std::string, Project> projects_;    ///< By directory.
   std::map<std::string, SourceTree> trees_;    ///< By root.

@@ -6,6 +6,7 @@
 
 #include <deque>
 
+#include "files/file_kind.h"
 #include "files/paths.h"
 
 namespace crl {
@@ -35,18 +36,37 @@ std::error_code forEachEntry(const std::string& directory,
   return error;
 }
 
+void noteIgnored(const fs::directory_entry& entry, std::vector<std::string>& cudaFiles) {
+  // Of a build folder or a data set, this much shows whether it holds sources, and takes little
+  // time.
+  constexpr std::size_t kFilesSearched = 20'000;
+  std::vector files{entry.path()};
+  if (entry.type() == fs::file_type::directory_file) {
+    if (isToolFolder(path::filename(entry.path()))) return;
+    files = allFilesBelow(entry.path(), kFilesSearched);
+  }
+  llvm::copy_if(files, std::back_inserter(cudaFiles),
+                [](StringRef file) { return kindOf(file) <= FileKind::CudaHeader; });
+}
+
 }  // namespace
 
-llvm::Expected<Listing> listFiles(const std::string& directory, Exclusions& exclusions) {
+llvm::Expected<Listing> listFiles(const std::string& directory, Exclusions& exclusions,
+                                  llvm::function_ref<llvm::Error(const std::string&)> enter) {
   Listing listing;
   std::set<std::string> entered{directory};
   for (std::deque<std::string> waiting{directory}; !waiting.empty(); waiting.pop_front()) {
     const std::string& current = waiting.front();
+    if (llvm::Error error = enter(current)) return error;
     if (current == directory || fs::exists(current + "/.git")) exclusions.addIgnoredBelow(current);
     const std::error_code error = forEachEntry(current, [&](const fs::directory_entry& entry) {
-      const bool isExcluded = exclusions.matchesGlob(entry.path());
-      listing.isCutByGlob |= isExcluded;
-      if (isExcluded || exclusions.isIgnored(entry.path())) return;
+      if (exclusions.matchesGlob(entry.path())) {
+        // Any C++ file may hold kernels.
+        if (kindOf(entry.path()) != FileKind::Foreign || fs::is_directory(entry.path()))
+          listing.excluded.push_back(entry.path());
+        return;
+      }
+      if (exclusions.isIgnored(entry.path())) return noteIgnored(entry, listing.ignored);
       const bool isLink = entry.type() == fs::file_type::symlink_file;
       const std::string real = isLink ? realPath(entry.path()) : entry.path();
       const fs::file_type type = isLink ? fs::get_file_type(real) : entry.type();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
 
 #include <set>
@@ -11,13 +12,16 @@
 namespace crl {
 
 struct Listing {
-  std::set<std::string> files;  ///< Real paths.
-  bool isCutByGlob = false;
+  std::set<std::string> files;        ///< Real paths.
+  std::vector<std::string> excluded;  ///< The sources and the folders that a glob leaves out.
+  std::vector<std::string> ignored;   ///< The CUDA files that git ignores.
 };
 
 /// The files below a directory that are not left out. Follows symbolic links, but enters each
-/// directory once. Fails on a directory that it cannot read.
-llvm::Expected<Listing> listFiles(const std::string& directory, Exclusions& exclusions);
+/// directory once. Fails on a directory that it cannot read. `enter` is called on each before it
+/// is read, and may add to the exclusions.
+llvm::Expected<Listing> listFiles(const std::string& directory, Exclusions& exclusions,
+                                  llvm::function_ref<llvm::Error(const std::string&)> enter);
 
 /// The entries of one directory, sorted. None if it cannot be read.
 std::vector<std::string> entriesOf(const std::string& directory);

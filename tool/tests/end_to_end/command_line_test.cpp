@@ -63,6 +63,7 @@ TEST_F(CommandLine, BadUsageGetsOneLine) {
   expectRefusal({"--fromat=json", "clean.cu"}, "did you mean '--format'");
   expectRefusal({"-Iinclude", "clean.cu"}, "compiler flags go after '--'");
   expectRefusal({"clean.cu", "--", "-Iinclude", "--format=json"}, "put it before '--'");
+  expectRefusal({"clean.cu", "--", "-Iinclude", "error.cu"}, "put it before '--'");
   expectRefusal({"--format=xml", "clean.cu"}, "not 'xml'");
   expectRefusal({"clean.cu", "-o"}, "-o needs a value");
   expectRefusal({"--fix=no", "clean.cu"}, "--fix takes no value");
@@ -93,6 +94,11 @@ TEST_F(CommandLine, CodeThatWasNotAnalysedNeverReadsAsClean) {
 TEST_F(CommandLine, ExplainsARuleAndDocumentsEachOption) {
   EXPECT_EQ(lint({"--explain", "needs-atomic"}).out,
             readFile(CRL_SOURCE_DIR "/rules/needs-atomic.md"));
+  for (const char* name : {"undecided", "tested", "not-analysed", "race-free", "no-alias", "layout",
+                           "starts-clear", "matrix-sync"})
+    EXPECT_THAT(lint({"--explain", name}).out, StartsWith("# " + std::string(name) + "\n\n"));
+  EXPECT_THAT(lint({"--explain", "no-alias"}).out,
+              AllOf(HasSubstr("passed twice"), Not(HasSubstr("unused-dimension"))));
   const std::string page = readFile(CRL_SOURCE_DIR "/docs/command-line.md");
   std::istringstream help(lint({"--help"}).out);
   int options = 0;
@@ -194,6 +200,11 @@ TEST_F(CommandLine, AReportNeverReplacesAnInput) {
   expectRefusal({"-o", "header.hh", "clean.cu"}, "source file");
   write("commands.json", "[]");
   expectRefusal({"-p", "commands.json", "-o", "commands.json", "clean.cu"}, "something else");
+  write("Makefile", "all:\n");
+  expectRefusal({"-o", "Makefile", "clean.cu"}, "not a report");
+  expectRefusal({"--report=json:Makefile", "clean.cu"}, "not a report");
+  for (const char* format : {"text", "json", "text"})
+    EXPECT_EQ(lint({"--format", format, "-o", "earlier", "clean.cu"}).status, 0);
   write("data.json", R"({"name": "mine"})");
   expectRefusal({"--write-baseline=data.json", "clean.cu"}, "data.json:1:2: unknown key 'name'");
   EXPECT_EQ(read("error.cu"), kLostUpdate);
@@ -211,12 +222,13 @@ TEST_F(CommandLine, AFailedWriteIsStatusTwoAndLeavesTheOldReport) {
   EXPECT_EQ(lint({"-o", "/dev/full", "clean.cu"}).status, 2);
   EXPECT_EQ(run({"sh", "-c", "\"$0\" clean.cu >/dev/full", CRL_BINARY}).status, 2);
 
-  write("out/report", "old");
+  const std::string old = "a.cu:1:1: error: old [needs-atomic]\n";
+  write("out/report", old);
   const RunResult cutShort = run({"prlimit", "--fsize=2000", CRL_BINARY, "-q", "--format=sarif",
                                   "--no-cache", "-o", "out/report", "clean.cu"});
   EXPECT_EQ(cutShort.status, 2);
   EXPECT_THAT(cutShort.err, HasSubstr("cannot write 'out/report'"));
-  EXPECT_EQ(read("out/report"), "old");
+  EXPECT_EQ(read("out/report"), old);
   EXPECT_EQ(run({"ls", "-A", "out"}).out, "report\n");
 }
 

@@ -146,8 +146,10 @@ TEST_F(SavedFiles, SettingsFromWindowsApplyInAFolderWithAnOddName) {
   std::filesystem::create_directory_symlink(root, path("link"));
   for (const std::string& start : {root, std::string("link")}) {
     EXPECT_EQ(lint({start}).out,
-              "1 kernel in 1 file: 1 analysed\n2 stores: 2 needs-atomic, 0 undecided\n"
-              "0 findings: 1 hidden by comments, 1 hidden by the baseline\n");
+              "Flags: from " + root + "compile_commands.json, " + root +
+                  ".cuda-race-lint.yaml; architectures read: sm_80\nLeft out: 1 excluded path\n" +
+                  "1 kernel in 1 file: 1 analysed\n2 stores: 2 needs-atomic, 0 undecided\n"
+                  "0 findings: 1 hidden by comments, 1 hidden by the baseline\n");
   }
 }
 

@@ -85,14 +85,66 @@ TEST_F(ProjectFile, ErrorsGiveThePositionAndTheCause) {
   EXPECT_THAT(errorIn(std::string("\xFF\xFEv\0", 4)), HasSubstr("UTF-16"));
 }
 
-TEST_F(ProjectFile, TheNearestOneGovernsAndTwoAreAnError) {
-  sandbox_.write(".cuda-race-lint.yaml", "");
-  sandbox_.write("inner/.cuda-race-lint.yml", "");
-  EXPECT_THAT(llvm::cantFail(findProjectFile({sandbox_.path("inner/deep/a.cu")})),
-              HasSubstr("inner/.cuda-race-lint.yml"));
-  EXPECT_THAT(
-      llvm::toString(findProjectFile({sandbox_.path(), sandbox_.path("inner")}).takeError()),
-      HasSubstr("two project files"));
+TEST_F(ProjectFile, StatesFactsOfAKernel) {
+  llvm::Expected<Settings> settings = read(R"(kernels:
+  k:
+    assume:
+      - pitch >= p.sizes[ 1 ] * -2 && !(n % blockDim.x)
+    no-duplicates: members
+    may-alias: [in, out, [p.a, p.b]]
+    instances: ["<float, 128>", [int, 64]]
+)");
+  ASSERT_TRUE(static_cast<bool>(settings)) << llvm::toString(settings.takeError());
+  const StatedKernel& kernel = settings->stated.kernels.at("k");
+  using Kind = Formula::Kind;
+  const auto& [statement, condition] = kernel.relations.at(0);
+  EXPECT_EQ(statement.location, (Location{sandbox_.path("p.yaml"), 4, 9, 4, 56}));
+  ASSERT_EQ(condition.kind, Kind::And);
+  const Formula& bound = condition.operands[0];
+  ASSERT_EQ(bound.kind, Kind::LessOrEqual);
+  EXPECT_EQ(bound.operands[0].kind, Kind::Multiply);
+  EXPECT_EQ(bound.operands[0].operands.at(0).name, "p.sizes[1]");
+  EXPECT_EQ(bound.operands[1].name, "pitch");
+  EXPECT_EQ(condition.operands[1].operands.at(0).kind, Kind::Remainder);
+  const auto named = [](const char* text) { return testing::Field(&Statement::text, text); };
+  EXPECT_THAT(kernel.uniqueTables, ElementsAre(named("members")));
+  EXPECT_THAT(kernel.aliases, ElementsAre(ElementsAre(named("p.a"), named("p.b")),
+                                          ElementsAre(named("in"), named("out"))));
+  EXPECT_THAT(kernel.instances, ElementsAre(named("float, 128"), named("int, 64")));
+}
+
+TEST_F(ProjectFile, AFactThatCannotBeReadIsAnError) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"assume: n = 4", ":1:23: unexpected text at '= 4'"},
+      {"assume: 0 < n < 4", "'&&' between two comparisons"},
+      {"assume: n & 3 == 0", "needs parentheses"},
+      {"assume: n % 0", "division by zero"},
+      {"assume: (n + ", "expected a name at the end"},
+      {"assume: 1 < 2", "names no argument"},
+      {"assume: n < 1.5", "unexpected text"},
+      {"assume: n < 99999999999999999999", "whole number"},
+      {"assume: " + std::string(9000, '('), "too long"},
+      {"no-duplicates: a + b", "unexpected text"},
+      {"may-alias: [in]", "two or more"},
+      {"instances: 'int>; int x<'", "expected template arguments"}};
+  for (const auto& [fact, message] : cases)
+    EXPECT_THAT(errorIn("kernels: {k: {" + fact + "}}"), HasSubstr(message));
+}
+
+TEST_F(ProjectFile, AKernelsLevelOverrulesItsPathsAndThatTheFiles) {
+  const Settings settings = llvm::cantFail(read(R"(rules: {needs-atomic: off}
+paths:
+  old/: {rules: {needs-atomic: note}}
+  /old/kept.cu: {rules: {needs-atomic: warning}}
+kernels: {strict: {rules: {needs-atomic: error}}}
+)"));
+  const auto levelAt = [&](const char* file, const char* kernel) {
+    return levelsAt(settings, sandbox_.path(file), kernel).at("needs-atomic");
+  };
+  EXPECT_EQ(levelAt("a.cu", "k"), std::nullopt);
+  EXPECT_EQ(levelAt("src/old/a.cu", "k"), Level::Note);
+  EXPECT_EQ(levelAt("old/kept.cu", "k"), Level::Warning);
+  EXPECT_EQ(levelAt("old/kept.cu", "strict"), Level::Error);
 }
 
 }  // namespace

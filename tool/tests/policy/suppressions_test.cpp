@@ -27,34 +27,35 @@ bool hasUnmatched(const std::string& text) {
 }
 
 TEST(Suppressions, CoverTheirOwnLineOrTheNext) {
-  EXPECT_TRUE(hidden("$ // @"));
-  EXPECT_TRUE(hidden("/* @ */ $\n"));
-  EXPECT_TRUE(hidden("// @NEXTLINE\r\n$\r\n"));
-  EXPECT_FALSE(hidden("// @\n$"));
-  EXPECT_FALSE(hidden("$ // @NEXTLINE\n"));
-  EXPECT_FALSE(hidden("// @NEXTLINE\n\n$"));
-  EXPECT_FALSE(hidden("$ // @ING"));
+  EXPECT_TRUE(hidden("$ // @(cuda-race-*)"));
+  EXPECT_TRUE(hidden("/* @(cuda-race-*) */ $\n"));
+  EXPECT_TRUE(hidden("// @NEXTLINE(cuda-race-*)\r\n$\r\n"));
+  EXPECT_FALSE(hidden("// @(cuda-race-*)\n$"));
+  EXPECT_FALSE(hidden("$ // @NEXTLINE(cuda-race-*)\n"));
+  EXPECT_FALSE(hidden("// @NEXTLINE(cuda-race-*)\n\n$"));
+  EXPECT_FALSE(hidden("$ // @ING(cuda-race-*)"));
 }
 
-TEST(Suppressions, NameChecksWithGlobs) {
+TEST(Suppressions, MustNameACheckOfOurs) {
   EXPECT_TRUE(hidden("$ // @(cuda-race-needs-atomic): counted roughly"));
-  EXPECT_TRUE(hidden("$ // @( other , cuda-race-* )"));
-  EXPECT_TRUE(hidden("$ // @(never closed"));
-  EXPECT_TRUE(hidden("$ // @ (other)"));
-  EXPECT_FALSE(hidden("$ // @()"));
-  EXPECT_FALSE(hidden("$ // @(cuda-race-missing-sync)"));
-  EXPECT_FALSE(hidden("$ // @(-cuda-race-needs-atomic)"));
-  EXPECT_FALSE(hidden("$ // @(cuda-race-needs-atomi?,[)"));
+  EXPECT_TRUE(hidden("$ // @( other , cuda-race-*atomic )"));
+  for (const char* rest :
+       {"", "(*)", "(*atomic)", "(never closed", " (cuda-race-*)", "()", "(cuda-race-missing-sync)",
+        "(-cuda-race-needs-atomic)", "(cuda-race-needs-atomi?,[)"}) {
+    EXPECT_FALSE(hidden(std::string("$ // @") + rest)) << rest;
+  }
+  EXPECT_FALSE(hidden("// @BEGIN\n$\n// @END"));
 }
 
 TEST(Suppressions, BlocksNestAndMustMatch) {
-  EXPECT_TRUE(hidden("// @BEGIN(a, cuda*)\n// @BEGIN(b)\n// @END(b)\n$\n// @END(a,cuda*)"));
-  EXPECT_FALSE(hidden("// @BEGIN\n// @END\n$"));
-  EXPECT_FALSE(hidden("// @BEGIN\n$"));
-  EXPECT_FALSE(hasUnmatched("// @BEGIN\n// @END"));
-  EXPECT_TRUE(hasUnmatched("// @BEGIN"));
-  EXPECT_TRUE(hasUnmatched("// @END"));
-  EXPECT_TRUE(hasUnmatched("// @BEGIN(*)\n// @END"));
+  EXPECT_TRUE(
+      hidden("// @BEGIN(a, cuda-race-*)\n// @BEGIN(b)\n// @END(b)\n$\n// @END(a,cuda-race-*)"));
+  EXPECT_FALSE(hidden("// @BEGIN(cuda-race-*)\n// @END(cuda-race-*)\n$"));
+  EXPECT_FALSE(hidden("// @BEGIN(cuda-race-*)\n$"));
+  EXPECT_TRUE(hasUnmatched("// @BEGIN(cuda-race-*)"));
+  EXPECT_TRUE(hasUnmatched("// @END(cuda-race-*)"));
+  EXPECT_TRUE(hasUnmatched("// @BEGIN(cuda-race-*)\n// @END"));
+  EXPECT_FALSE(hasUnmatched("// @BEGIN")) << "it is another tool's";
 }
 
 TEST(Suppressions, RandomTextOnOtherLinesHidesNothing) {
@@ -64,7 +65,7 @@ TEST(Suppressions, RandomTextOnOtherLinesHidesNothing) {
     std::string noise;
     for (unsigned n = random() % 12; n > 0; --n) noise += pieces[random() % pieces.size()];
     ASSERT_FALSE(hidden(noise + "\n$\n" + noise)) << noise;
-    ASSERT_TRUE(hidden(noise + "\n$ @\n" + noise)) << noise;
+    ASSERT_TRUE(hidden(noise + "\n$ @(cuda-race-*)\n" + noise)) << noise;
   }
 }
 

@@ -22,6 +22,7 @@ class AwkwardText : public testing::Test {
     Finding& finding = outcome_.findings.emplace_back();
     finding.rule = "needs-atomic";
     finding.location = {sandbox_.path(name), 1, 12, 1, 18};
+    finding.occurrences = {{finding.rule, "", finding.location}};
     finding.message = "'f[0](1){0}' 100% \x1B[2J \xE9";
   }
 
@@ -65,6 +66,18 @@ TEST_F(AwkwardText, IsNeitherLinkNorPlaceholderInSarif) {
   json place = result["locations"][0]["physicalLocation"];
   EXPECT_EQ(place["artifactLocation"]["uri"], "a%20%22b%22%2C%2541%3A%3A%C3%A9%E9%0A.cu");
   EXPECT_EQ(place["region"]["startColumn"], 10);
+}
+
+TEST_F(AwkwardText, IsKnownForAReportInEachFormat) {
+  for (const ReportWriter writer :
+       {writeText, writeConcise, writeJson, writeSarif, writeGitLab, writeGitHub}) {
+    EXPECT_TRUE(isReport(render(writer))) << render(writer);
+    EXPECT_FALSE(isReport("My notes\n" + render(writer)));
+    EXPECT_FALSE(isReport(render(writer) + "My notes\n"));
+  }
+  EXPECT_TRUE(isReport(""));
+  for (const char* text : {"all:\n\tnvcc a.cu\n", "{\"version\": 1}", "[1]", "[{}]"})
+    EXPECT_FALSE(isReport(text)) << text;
 }
 
 TEST(Snippet, LinesUpUnderTabsAndWideCharacters) {

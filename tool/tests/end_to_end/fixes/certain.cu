@@ -13,7 +13,7 @@ __global__ void arithmetic(int* a, float* f, double* d, unsigned long long* wide
   ++a[2];
   a[3] = a[3] + v;
   *d += v;
-  f[0] -= f[8] + 1.f;
+  f[0] -= v + 1.f;
   *wide += v;
   t->count++;
   if (v > 3) t->sum += 0.5f;

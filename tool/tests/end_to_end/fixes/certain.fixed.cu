@@ -13,7 +13,7 @@ __global__ void arithmetic(int* a, float* f, double* d, unsigned long long* wide
   atomicAdd(&a[2], 1);
   atomicAdd(&a[3], v);
   atomicAdd(d, v);
-  atomicAdd(&f[0], -(f[8] + 1.f));
+  atomicAdd(&f[0], -(v + 1.f));
   atomicAdd(wide, v);
   atomicAdd(&t->count, 1);
   if (v > 3) atomicAdd(&t->sum, 0.5f);
