@@ -7,6 +7,44 @@ namespace {
 
 std::string quoted(const std::string& text) { return "'" + text + "'"; }
 
+/// To go before the message.
+std::string conditionOf(const Conflict& conflict) {
+  if (conflict.advice.needsDuplicates)
+    return "if " + quoted(conflict.advice.table) + " has duplicates, ";
+  if (conflict.keptApartByData) return "unless the data keeps them apart, ";
+  return conflict.certainty == Certainty::Certain ? "" : "depending on the data, ";
+}
+
+/// Those of the two accesses, or of the calls that lead to them, in the function that makes both.
+std::string linesBetween(const Site& site, const Site& other) {
+  const auto [own, theirs] = std::ranges::mismatch(site.via, other.via);
+  const unsigned a = (own != site.via.end() ? *own : site.location).line;
+  const unsigned b = (theirs != other.via.end() ? *theirs : other.location).line;
+  return a == b
+             ? ""
+             : "lines " + std::to_string(std::min(a, b)) + " and " + std::to_string(std::max(a, b));
+}
+
+/// How many calls lead from the kernel to the line that chooses where `site` stores. A helper that
+/// takes an index and makes both accesses has chosen that itself.
+std::size_t depthOfCause(const Site& site, const Site* other) {
+  const std::size_t calls = site.via.size();
+  if (other == nullptr) return calls;
+  const std::size_t common =
+      other == &site ? 0 : std::ranges::mismatch(site.via, other->via).in1 - site.via.begin();
+  return std::min(calls - site.indexFreeCalls, std::max(calls - site.accessorCalls, common));
+}
+
+/// Puts a finding on the call that leads to its store.
+void moveToCall(Finding& finding, std::size_t depth) {
+  const Location store = std::exchange(finding.location, finding.via[depth]);
+  finding.occurrences = {{finding.rule, "", store, finding.via}};
+  for (Note& note : finding.notes) {
+    if (note.location == store) note.location = finding.location;
+  }
+  finding.via.push_back(store);
+}
+
 }  // namespace
 
 Finding findingOf(const Conflict& conflict, const KernelModel& model) {
@@ -21,9 +59,10 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
                   .location = site.location,
                   .via = site.via,
                   .witness = conflict.witness};
-  const Subject subject{conflict, quoted(site.text), other != nullptr ? quoted(other->text) : ""};
+  const Subject subject{conflict, quoted(site.text), other != nullptr ? quoted(other->text) : "",
+                        other != nullptr ? linesBetween(site, *other) : ""};
   Wording wording = rule.word(subject);
-  finding.message = std::move(wording.message);
+  finding.message = conditionOf(conflict) + wording.message;
 
   const Witness& witness = conflict.witness;
   const std::string given =
@@ -48,7 +87,15 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
                               ? Note{*model.launch, launched + describeLaunch(witness)}
                               : Note{site.location, "no launch is in sight; it happens with " +
                                                         describeLaunch(witness)});
+  if (!model.instance.empty())
+    finding.notes.push_back({site.location, "in the instance " + quoted(model.instance)});
   finding.notes.push_back({site.location, std::move(wording.remedy)});
+
+  const Advice& advice = conflict.advice;
+  if (advice.needsDuplicates) finding.hint = {"no-duplicates", advice.table};
+  if (!advice.relation.empty()) finding.hint = {"assume", advice.relation};
+  if (const std::size_t depth = depthOfCause(site, other); depth < site.via.size())
+    moveToCall(finding, depth);
   return finding;
 }
 

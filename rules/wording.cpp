@@ -2,10 +2,6 @@
 
 namespace crl {
 
-std::string unlessDataParts(const Conflict& conflict) {
-  return conflict.keptApartByData ? "unless the data keeps them apart, " : "";
-}
-
 std::string cannotTear(const Conflict& conflict) {
   return conflict.store->shape == Shape::Scalar ? "; the value cannot tear" : "";
 }

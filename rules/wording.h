@@ -9,6 +9,7 @@ struct Subject {
   const Conflict& conflict;
   std::string store;  ///< Or the barrier's call.
   std::string other;
+  std::string lines;  ///< "lines 3 and 8", where the two stand on different ones.
 };
 
 struct Wording {
@@ -18,8 +19,6 @@ struct Wording {
 
 // Phrases that several rules use. Each is empty where it does not apply.
 
-/// To go before a message.
-std::string unlessDataParts(const Conflict& conflict);
 /// To go after a message.
 std::string cannotTear(const Conflict& conflict);
 /// How to complete the hand-off between the two threads.

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/access_groups.h"
+#include "analysis/advice.h"
 #include "analysis/divergence.h"
 #include "analysis/hazards.h"
 #include "analysis/narrowing/rewrite_model.h"
@@ -215,8 +216,9 @@ class StoreClassifier {
                       .keptApartByData = judgement.keptApartByData,
                       .acrossIterations = meeting.acrossIterations,
                       .hasChangedFlag = hazards_.dependenceOf(store).raisesFlag,
-                      .missingHalf = meeting.missingHalf};
-    if (!judgement.isHarmless && meeting.certainty == Certainty::Certain) {
+                      .missingHalf = meeting.missingHalf,
+                      .excuse = judgement.excuse};
+    if (levelOf(conflict) != Level::Note && meeting.certainty == Certainty::Certain) {
       state.precedent->certainRivals.insert(Precedents::rivalOf(model_, store, other));
     }
     if (!verdict.conflict || severityOf(*verdict.conflict) < severityOf(conflict)) {
@@ -225,13 +227,37 @@ class StoreClassifier {
     }
   }
 
+  /// No barrier mends a conflict that blocks have with each other too, so that is the one to show.
+  void preferTwoBlocks(Conflict& conflict, Meeting& meeting) {
+    if (classOf(conflict.hazard) != StoreClass::MissingSync || levelOf(conflict) == Level::Note ||
+        meeting.pair->pairing != Pairing::OneBlock ||
+        model_.objects[conflict.store->object].space != Space::Global) {
+      return;
+    }
+    Assumptions used;
+    Judgement wider = hazards_.judge(*conflict.store, *conflict.other, inTwoBlocks_.meetings, used);
+    if (wider.meeting.outcome != Outcome::Possible || wider.hazard != conflict.hazard ||
+        wider.meeting.certainty < meeting.certainty || wider.excuse != Excuse::None) {
+      return;
+    }
+    meeting = std::move(wider.meeting);
+    conflict.acrossIterations = meeting.acrossIterations;
+    conflict.missingHalf = meeting.missingHalf;
+  }
+
   void conclude(SiteState& state) {
     StoreVerdict& verdict = state.verdict;
     Precedents::Store& precedent = *state.precedent;
+    // A conflict that changes nothing does not settle a store that may have others.
+    if (verdict.conflict && verdict.conflict->excuse != Excuse::None &&
+        verdict.storeClass == StoreClass::Undecided) {
+      verdict.conflict.reset();
+    }
     if (verdict.conflict && classOf(verdict.conflict->hazard) >= verdict.storeClass) {
       verdict.storeClass = classOf(verdict.conflict->hazard);
       if (const Severity severity = severityOf(*verdict.conflict); precedent.reported < severity) {
         precedent.reported = severity;
+        preferTwoBlocks(*verdict.conflict, state.meeting);
         const Meeting& meeting = state.meeting;
         return addWitness(*verdict.conflict, meeting.witness, *meeting.pair, *meeting.ofSecond,
                           solver_);
@@ -258,15 +284,21 @@ KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
   const auto isBarrier = [](const Sync& sync) {
     return sync.kind == SyncKind::Barrier || sync.kind == SyncKind::Await;
   };
-  if (model.accesses.empty() && llvm::none_of(model.syncs, isBarrier)) return {};
   model.pool->renewWork();
   Solver solver(linear_);
+  const bool hasEvents = !model.accesses.empty() || llvm::any_of(model.syncs, isBarrier);
+  if (!hasEvents && model.stated.empty()) return {};
+  const std::vector<const StatedFact*> contradicted = dropContradictions(model, solver);
+  if (!hasEvents) return {.contradicted = contradicted};
   const std::vector<Dependence> dependences = dependencesOf(model);
   resolveForwardedLoads(model);
   assumeSensibleLaunch(model, solver);
   promotePolledFlags(model);
   resolveBarrierObjects(model, solver);
-  return StoreClassifier(model, dependences, solver, precedents_).run();
+  KernelVerdict verdict = StoreClassifier(model, dependences, solver, precedents_).run();
+  verdict.contradicted = contradicted;
+  addAdvice(verdict, model, linear_);
+  return verdict;
 }
 
 }  // namespace crl

@@ -22,6 +22,22 @@ Term consecutiveRanks(Term query) {
   return allOf(query.pool(), facts);
 }
 
+Term distinctEntries(Term query, const KernelModel& model) {
+  if (llvm::none_of(model.objects, std::mem_fn(&Object::hasNoDuplicates)))
+    return model.pool->boolean(true);
+  const Terms entries = collect(query, kData, [&](Term t) {
+    return t.is(Role::Memory) && (t->symbol->traits & kWritten) == 0 &&
+           model.objects[t->symbol->index].hasNoDuplicates;
+  });
+  Terms facts;
+  for (const auto [index, a] : llvm::enumerate(entries)) {
+    for (const Term b : llvm::ArrayRef(entries).take_front(index)) {
+      if (a->symbol == b->symbol) facts.push_back(eq(a[0], b[0]) || ne(a, b));
+    }
+  }
+  return allOf(*model.pool, facts);
+}
+
 Term sortedOffsets(Term query) {
   llvm::SmallVector<const Symbol*, 2> sorted;
   const auto isFixed = [](Term t) {

@@ -13,4 +13,7 @@ Term consecutiveRanks(Term query);
 /// An array whose neighbouring elements bound an index is sorted.
 Term sortedOffsets(Term query);
 
+/// The entries of a table differ where the user states that. This is no assumption either.
+Term distinctEntries(Term query, const KernelModel& model);
+
 }  // namespace crl

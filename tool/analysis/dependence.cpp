@@ -78,6 +78,29 @@ bool readsBeforeBarrier(const KernelModel& model, const Access& update) {
          });
 }
 
+const Access* ownStoreBefore(const KernelModel& model, const Access& read) {
+  if (read.writes || !read.result.exists() || !read.result.is(Role::Forwarded)) return nullptr;
+  for (const Access* store = &read; store-- != model.accesses.data();) {
+    if (!store->writes || store->object != read.object || store->offset != read.offset) continue;
+    const bool isSure = follows(store->guard, read.guard) && store->value.size() == 1 &&
+                        store->value[0].term == read.result[1] && !store->isAsync();
+    return isSure ? store : nullptr;
+  }
+  return nullptr;
+}
+
+void addShuffledReads(const KernelModel& model, const Access& store, Dependence& dependence) {
+  for (const Access& read : llvm::ArrayRef(model.accesses.data(), &store)) {
+    if (read.writes || !llvm::is_contained(store.shuffledLoads, read.result)) continue;
+    const auto shuffle = llvm::find_if(model.syncs, [&](const Sync& sync) {
+      return sync.kind == SyncKind::Exchange && sync.position > read.position &&
+             sync.position < store.position && contains(sync.condition, read.result);
+    });
+    if (shuffle != model.syncs.end())
+      dependence.shuffledReads.emplace_back(&read, shuffle->position);
+  }
+}
+
 /// What depends on one load.
 struct Uses {
   bool guardsBarrier = false;
@@ -140,6 +163,8 @@ std::vector<Dependence> dependencesOf(const KernelModel& model) {
     dependence.keepsBits = llvm::any_of(store.keptLoads, [&store = store](Term load) {
       return load[0] == store.offset && load->symbol->width == store.width;
     });
+    dependence.ownStore = ownStoreBefore(model, store);
+    if (!store.shuffledLoads.empty()) addShuffledReads(model, store, dependence);
     dependence.valueFromOld = llvm::any_of(store.valueLoads, isOwn);
     dependence.isInitialised = dependence.valueFromOld && isInitialised(model, store);
     dependence.readsBeforeBarrier = dependence.valueFromOld && readsBeforeBarrier(model, store);

@@ -17,7 +17,11 @@ struct Dependence {
   bool isClaim = false;  ///< The test of the old value guards more than stores of a common value.
   bool raisesFlag = false;  ///< That test also guards a store of a constant elsewhere.
 
+  /// The reads whose values reach its own through a shuffle, each with that shuffle's position.
+  llvm::SmallVector<std::pair<const Access*, int>, 0> shuffledReads;
+
   // Of a plain read.
+  const Access* ownStore = nullptr;  ///< The thread's own last store to these bytes, if it is sure.
   bool seedsCompareExchange = false;
   bool guardsOnlyAtomic = false;  ///< It decides whether to try an atomic on the same bytes.
   bool guardsOnlySameValue = false;

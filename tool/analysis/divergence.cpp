@@ -47,7 +47,28 @@ Term isExpected(ThreadPair& pair, const Sync& barrier) {
   return together && pair.second()(pair.isInMask(barrier.condition));
 }
 
+/// A divisor that the host got in a way that was not followed may well divide the block evenly.
+Term withFollowedDivisors(Term condition) {
+  const auto isUnfollowed = [](Term part) {
+    return (part.is(Op::Div) || part.is(Op::Mod)) &&
+           llvm::any_of(outerSymbolsOf(part[1]), [](Term size) { return size->symbol->isDerived; });
+  };
+  const Term followed = exactPart(
+      condition, [&](Term part) { return !collect(part, kParameter, isUnfollowed).empty(); });
+  if (followed == condition) return condition.pool().boolean(true);
+  return followed || doubt(condition.pool(), "a divisor whose computation could not be followed");
+}
+
 }  // namespace
+
+Evidence divergenceOf(const Sync& barrier, ThreadPair& pair, Solver& solver) {
+  const KernelModel& model = pair.model;
+  if (!barrier.guard.has(pair.inOneBlock ? kThread : kThread | kBlock)) return {};
+  const Term diverges =
+      allOf(*model.pool, {barrier.guard, pair.second(barrier.loops)(skips(model, barrier)),
+                          isExpected(pair, barrier), pair.differ, pair.inLaunch});
+  return weigh(solver, {diverges, model.premises() && withFollowedDivisors(diverges)});
+}
 
 void findDivergentBarriers(ThreadPair& inOneBlock, ThreadPair& inTwoBlocks, Solver& solver,
                            KernelVerdict& verdict) {
@@ -58,21 +79,14 @@ void findDivergentBarriers(ThreadPair& inOneBlock, ThreadPair& inTwoBlocks, Solv
     for (ThreadPair* pair : {&inOneBlock, &inTwoBlocks}) {
       const bool isKnown = llvm::any_of(
           conflicts, [&](const Conflict& c) { return c.barrier->site == barrier.site; });
-      if (isKnown || (!pair->inOneBlock && barrier.scope < Scope::Device) ||
-          !barrier.guard.has(pair->inOneBlock ? kThread : kThread | kBlock)) {
-        continue;
-      }
-      Substitution& ofSecond = pair->second(barrier.loops);
-      const Term diverges =
-          allOf(*model.pool, {barrier.guard, ofSecond(skips(model, barrier)),
-                              isExpected(*pair, barrier), pair->differ, pair->inLaunch});
-      const Evidence evidence = weigh(solver, {diverges, model.premises()});
+      if (isKnown || (!pair->inOneBlock && barrier.scope < Scope::Device)) continue;
+      const Evidence evidence = divergenceOf(barrier, *pair, solver);
       if (evidence.outcome == Outcome::Unknown)
         verdict.undecidedBarriers.emplace_back(&barrier, evidence.reason);
       if (evidence.outcome != Outcome::Possible) continue;
       Conflict conflict{
           .hazard = Hazard::DivergentBarrier, .barrier = &barrier, .certainty = evidence.certainty};
-      addWitness(conflict, evidence.witness, *pair, ofSecond, solver);
+      addWitness(conflict, evidence.witness, *pair, pair->second(barrier.loops), solver);
       conflicts.push_back(std::move(conflict));
     }
   }

@@ -60,6 +60,61 @@ Term staysInRow(const Access& access) {
   return allOf(access.offset.pool(), limits);
 }
 
+Term keepsToItsRecord(const Access& first, const Access& second, Substitution& ofSecond,
+                      Term guards) {
+  Terms limits;
+  const auto isOpen = [&](Term size) {
+    return size.has(kParameter) && !size.has(kVarying | kData) &&
+           llvm::none_of(outerSymbolsOf(size), [&](Term input) { return contains(guards, input); });
+  };
+  for (const Access* store : {&first, &second}) {
+    if (!first.writes || !second.writes || !store->offset.has(kParameter)) continue;
+    const Polynomial parts(store->offset);
+    std::int64_t record = 0;
+    for (const auto [part, step] : parts.monomials()) {
+      if (part.is(Role::ThreadIdx) && (record == 0 || step < record)) record = step;
+    }
+    for (const auto [part, step] : parts.monomials()) {
+      if (step == store->width && record > 2 * step && !part.is(Op::Product) && isOpen(part) &&
+          contains(first.offset - second.offset, part) &&
+          !(first.offset - second.offset).has(kVarying)) {
+        limits.append({ge(part, 0), lt(part, record / step)});
+      }
+      if (first.offset != second.offset || store != &first) continue;
+      // As in `if (x < 0) x += n`.
+      const Monomial summand{part};
+      for (const Term index : summand.factors()) {
+        if (!index.is(Op::Ite) || !index.has(kThread) || !isOpen(index[1] - index[2])) continue;
+        const Term period = maximum(index[1] - index[2], index[2] - index[1]);
+        const Term apart = index[2] - ofSecond(index[2]);
+        limits.append({lt(apart, period), lt(-apart, period), ge(index, 0), lt(index, period),
+                       ofSecond(ge(index, 0) && lt(index, period))});
+      }
+    }
+  }
+  return allOf(first.offset.pool(), limits);
+}
+
+std::string unforeseenIn(const KernelModel& model, const Access& first, const Access& second) {
+  for (const Access* access : {&first, &second}) {
+    for (const Term load : sourcesOf(access->offset, isFilled)) {
+      if (load.is(Role::Memory))
+        return "an index in '" + load->symbol->name + "', which the kernel itself fills";
+    }
+  }
+  for (const bool isDerived : {true, false}) {
+    for (const NamedTerm& argument : model.arguments) {
+      const auto isCause = [&](Term input) {
+        return (isDerived ? input->symbol->isDerived : input->symbol->isIndirect) &&
+               (contains(first.offset, input) || contains(second.offset, input));
+      };
+      if (llvm::any_of(outerSymbolsOf(argument.term), isCause))
+        return "the argument '" + argument.name + "', whose computation could not be followed";
+    }
+  }
+  return "";
+}
+
 Term foreseenPart(Term overlap, Term distance, Term guards, llvm::function_ref<Term()> fromInput) {
   const Polynomial apart(distance);
   const Term shift = apart.part([](const Monomial& m) { return !m.term.has(kVarying); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/kernel_model.h"
+#include "model/rewrite.h"
 
 namespace crl {
 
@@ -10,6 +11,14 @@ Term isSteeredByInput(const KernelModel& model, const Access& access);
 /// A loaded index is not negative, and stays inside a row that the thread's ids select. Something
 /// out of sight, such as a test on a float, usually sees to that.
 Term staysInRow(const Access& access);
+
+/// Arguments that only callers can keep small do not make two stores meet: one that selects a
+/// component stays inside its record, and one that wraps an index around exceeds what it wraps.
+Term keepsToItsRecord(const Access& first, const Access& second, Substitution& ofSecond,
+                      Term guards);
+
+/// Names the input of either index that is not free to take any value, as a phrase; or is empty.
+std::string unforeseenIn(const KernelModel& model, const Access& first, const Access& second);
 
 /// The part of `overlap` that a witness may rest on. An index cannot be just anything if it comes
 /// from memory that the kernel fills itself (unless `fromInput` holds), from a function that is not

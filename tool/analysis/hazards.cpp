@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "analysis/member_lists.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 
@@ -172,19 +173,91 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, Meeting
   return {std::move(differing), hazard};
 }
 
+Judgement Hazards::judgeRead(const Access& store, const Access& read, Meetings& meetings,
+                             Assumptions& used) {
+  Judgement judgement{meetings.find(store, read, used), Hazard::StaleOrEarlyRead};
+  if (judgement.meeting.outcome == Outcome::Impossible) return judgement;
+  const Dependence& ofStore = dependenceOf(store);
+  const Dependence& ofRead = dependenceOf(read);
+  // A test that guards only stores of a common value is as harmless as they are.
+  judgement.isHarmless = ofRead.guardsOnlySameValue && ofStore.guardedByOld &&
+                         !hasTrait(store.value, kThread | kBlock | kWritten);
+  // So is reading back one's own store, where the other thread stores the same.
+  if (const Access* own = ofRead.ownStore;
+      own != nullptr && !judgement.isHarmless && !ofStore.valueFromOld &&
+      !dependenceOf(*own).valueFromOld && !widening(store) && !read.isNonCoherent) {
+    const auto differ = [&](Substitution& ofSecond) { return valuesDiffer(store, *own, ofSecond); };
+    judgement.isHarmless = meetings.find(store, read, used, differ).outcome == Outcome::Impossible;
+  }
+  if (judgement.isHarmless) judgement.hazard = Hazard::SameValue;
+  return judgement;
+}
+
+/// Where only some of the meetings with a read are excused, the witness becomes one of the others.
+void Hazards::excuse(Judgement& judgement, const Access& store, const Access& read,
+                     Meetings& meetings) const {
+  const auto narrow = [&](Excuse excuse, Meetings::Condition matters) {
+    Assumptions used;
+    Meeting meeting = meetings.find(store, read, used, matters);
+    if (meeting.outcome == Outcome::Impossible) judgement.excuse = excuse;
+    if (meeting.outcome == Outcome::Possible) judgement.meeting = std::move(meeting);
+  };
+  // Code that was not followed may use anything.
+  if (read.isUsed.exists() && model_.gap.empty() && !read.isUsed.has(kApproximate | kData))
+    narrow(Excuse::UnusedRead, [&](Substitution& ofSecond) { return ofSecond(read.isUsed); });
+  for (const auto& [shuffled, position] : dependenceOf(store).shuffledReads) {
+    if (shuffled != &read || judgement.excuse != Excuse::None) continue;
+    const Term takesPart = llvm::find_if(model_.syncs, [&](const Sync& sync) {
+                             return sync.position == position;
+                           })->guard;
+    narrow(Excuse::ThroughShuffle, [&](Substitution& ofSecond) {
+      Terms together{meetings.pair.inOneGroup(kWarpSize), ofSecond(takesPart)};
+      for (const int loop : llvm::ArrayRef(read.loops).take_front(commonDepth(store, read))) {
+        const Term counter = model_.loops[loop].counter;
+        together.push_back(le(ofSecond(counter), counter));
+      }
+      return !allOf(*model_.pool, together);
+    });
+  }
+}
+
+/// Threads that take the very same entry of the list meet whatever it holds.
+bool Hazards::isMemberUpdate(const Access& store, const Access& other, Meetings& meetings) const {
+  const Terms own = loadedIndicesOf(store);
+  const Terms others = loadedIndicesOf(other);
+  if (widening(store) || dependenceOf(store).isClaim || !dependenceOf(store).valueFromOld ||
+      !updatesMember(store) || others.size() != 1 || other.isAtomic())
+    return false;
+  Assumptions used;
+  return own[0]->symbol != others[0]->symbol ||
+         meetings.find(store, other, used,
+                       [&](Substitution& ofSecond) {
+                         // Two ranges of a list that arguments place are its callers' to keep
+                         // apart.
+                         const Term gap = own[0][0] - ofSecond(others[0][0]);
+                         return (own[0][0] - others[0][0]).has(kParameter | kData)
+                                    ? gap.pool().boolean(false)
+                                    : eq(gap, 0);
+                       })
+                 .outcome != Outcome::Possible;
+}
+
 bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
-                                const Access& other) const {
+                                const Access& other, Meetings& meetings) const {
   const Meeting& meeting = judgement.meeting;
-  // A thread that starts by overwriting an element takes it for its own.
-  const bool sharesOnPurpose =
-      (classOf(judgement.hazard) == StoreClass::NeedsAtomic || widening(store)) &&
-      !dependenceOf(store).isInitialised;
-  if (meeting.certainty == Certainty::Certain || sharesOnPurpose ||
-      meeting.missingHalf != MissingHalf::None || areAtTickets(store, other, model_) ||
-      (!other.writes && model_.objects[store.object].space == Space::Shared)) {
+  if (meeting.certainty == Certainty::Certain || meeting.missingHalf != MissingHalf::None ||
+      areAtTickets(store, other, model_) || !isSteered(store, *meeting.ofSecond) ||
+      !isSteered(other, *meeting.ofSecond)) {
     return false;
   }
-  return isSteered(store, *meeting.ofSecond) && isSteered(other, *meeting.ofSecond);
+  if (!other.writes && model_.objects[store.object].space == Space::Shared)
+    return other.offset == store.offset && isMemberUpdate(store, other, meetings);
+  // A thread that starts by overwriting an element takes it for its own.
+  if ((classOf(judgement.hazard) != StoreClass::NeedsAtomic && !widening(store)) ||
+      dependenceOf(store).isInitialised) {
+    return true;
+  }
+  return judgement.hazard == Hazard::LostUpdate && isMemberUpdate(store, other, meetings);
 }
 
 Judgement Hazards::judge(const Access& store, const Access& other, Meetings& meetings,
@@ -217,17 +290,11 @@ Judgement Hazards::judge(const Access& store, const Access& other, Meetings& mee
   } else if (other.writes) {
     judgement = judgeStores(store, other, meetings, used);
   } else {
-    judgement = {meetings.find(store, other, used), Hazard::StaleOrEarlyRead};
-    // A test that guards only stores of a common value is as harmless as they are.
-    const bool storesCommonValue = !hasTrait(store.value, kThread | kBlock | kWritten);
-    if (read.guardsOnlySameValue && dependenceOf(store).guardedByOld && storesCommonValue) {
-      judgement.hazard = Hazard::SameValue;
-      judgement.isHarmless = true;
-    }
+    judgement = judgeRead(store, other, meetings, used);
   }
-  if (judgement.meeting.outcome == Outcome::Possible) {
-    judgement.keptApartByData = isKeptApartByData(judgement, store, other);
-  }
+  if (judgement.meeting.outcome != Outcome::Possible) return judgement;
+  if (judgement.hazard == Hazard::StaleOrEarlyRead) excuse(judgement, store, other, meetings);
+  judgement.keptApartByData = isKeptApartByData(judgement, store, other, meetings);
   return judgement;
 }
 

@@ -11,6 +11,7 @@ struct Judgement {
   Hazard hazard = Hazard::SameValue;  ///< If they do meet.
   bool keptApartByData = false;
   bool isHarmless = false;  ///< If they may meet, it is with the same value.
+  Excuse excuse = Excuse::None;
 };
 
 /// Tells which kind of conflict two accesses have, by the table of classes and its edges.
@@ -33,8 +34,13 @@ class Hazards {
   bool storesWhatItLoaded(const Access& store) const;
   std::optional<Hazard> widening(const Access& store) const;
   Hazard hazardOfDifferentValues(const Access& store, const Access& other);
-  bool isKeptApartByData(const Judgement& judgement, const Access& store,
-                         const Access& other) const;
+  Judgement judgeRead(const Access& store, const Access& read, Meetings& meetings,
+                      Assumptions& used);
+  void excuse(Judgement& judgement, const Access& store, const Access& read,
+              Meetings& meetings) const;
+  bool isMemberUpdate(const Access& store, const Access& other, Meetings& meetings) const;
+  bool isKeptApartByData(const Judgement& judgement, const Access& store, const Access& other,
+                         Meetings& meetings) const;
 
   const KernelModel& model_;
   const std::vector<Dependence>& dependences_;

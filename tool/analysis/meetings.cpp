@@ -81,6 +81,7 @@ Meetings::Meetings(HappensBefore& order, Solver& solver)
       solver_(solver),
       order_(order),
       layout_(pair, solver),
+      segments_(model_),
       premises_(model_.premises()),
       beyondCapacity_(doubt(*model_.pool, "how far an argument lets a loop run")),
       unforeseen_(
@@ -141,7 +142,7 @@ Term Meetings::dataAssumptions(const Query& query, Assumptions& used) {
   const Term tickets = order_.ofAtomicResults(whole, used);
   const Term sorted = sortedOffsets(whole);
   if (!sorted.isTrue()) used.insert(Assumption::SortedOffsets);
-  return tickets && sorted && consecutiveRanks(whole);
+  return tickets && sorted && consecutiveRanks(whole) && distinctEntries(whole, model_);
 }
 
 std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access& second,
@@ -178,13 +179,17 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
     bool isRefuted = (overlap && context).isFalse();
     if (!isRefuted) {
       posed.query = arrange(overlap, context);
-      posed.assumed = dataAssumptions(posed.query, taken);
+      posed.assumed = dataAssumptions(posed.query, taken) &&
+                      segments_.assumedOf(first, second, ofSecond, taken);
       posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
       const Term foreseen =
           foreseenPart(overlap, first.offset - ofSecond(second.offset), guards, [&] {
             return isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
           });
-      const Term inRows = staysInRow(first) && ofSecond(staysInRow(second)) && foreseenSizes;
+      const Term inRows =
+          allOf(*model_.pool, {staysInRow(first), ofSecond(staysInRow(second)), foreseenSizes,
+                               Segments::foreseenOf(first, second, ofSecond),
+                               keepsToItsRecord(first, second, ofSecond, guards)});
       posed.query.rest =
           allOf(*model_.pool, {posed.query.rest, isAligned(first.offset, first.alignment),
                                ofSecond(isAligned(second.offset, second.alignment)),
@@ -225,6 +230,10 @@ Meeting Meetings::find(const Access& first, const Access& second, Assumptions& u
       return meeting;
     if (best.outcome != Outcome::Possible && meeting.outcome != Outcome::Impossible)
       best = std::move(meeting);
+  }
+  if (best.outcome == Outcome::Unknown && best.reason == approximationIn(unforeseen_)) {
+    if (const std::string cause = unforeseenIn(model_, first, second); !cause.empty())
+      best.reason = "it depends on " + cause;
   }
   return best;
 }

@@ -3,6 +3,7 @@
 #include "analysis/layout.h"
 #include "analysis/ordering/happens_before.h"
 #include "analysis/query/evidence.h"
+#include "analysis/segments.h"
 
 namespace crl {
 
@@ -49,6 +50,7 @@ class Meetings {
   Solver& solver_;
   HappensBefore& order_;
   Layout layout_;
+  Segments segments_;
   Term premises_;
   Term beyondCapacity_;
   Term unforeseen_;

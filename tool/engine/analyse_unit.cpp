@@ -192,11 +192,11 @@ class UnitAnalysis {
   void analyseLaunch(const FunctionDecl& instance, const Launch* launch,
                      const KernelReport* known = nullptr) {
     StatedShape shape = stated_.shape;
-    KernelLowering asShown(unit_, instance, launches_.host, launch, shape);
+    KernelLowering asShown(unit_, instance, launches_.host, launch, shape, stated_);
     analyseLowered(asShown, instance, launch, known);
     if (!asShown.departsFromStatedShape()) return;
     shape.overrules = true;
-    KernelLowering asStated(unit_, instance, launches_.host, launch, shape);
+    KernelLowering asStated(unit_, instance, launches_.host, launch, shape, stated_);
     analyseLowered(asStated, instance, launch, known);
   }
 

@@ -2,7 +2,10 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <llvm/Support/Path.h>
 #include "engine/fixes.h"
+#include "engine/open_reasons.h"
+#include "frontend/source/barrier_fix.h"
 #include "rules/findings.h"
 
 namespace crl {
@@ -31,6 +34,34 @@ bool isToldByOther(const Conflict& conflict, const KernelVerdict& verdict) {
              });
 }
 
+/// Shows the places where barriers were found to clear the race, in place of the general remedy.
+void addBarrierFix(Finding& finding, const Advice& advice, const KernelLowering& lowering,
+                   const clang::ASTContext& context) {
+  if (advice.statements.empty()) return;
+  const std::string barrier =
+      advice.mend == Advice::Mend::WarpBarrier ? "__syncwarp()" : "__syncthreads()";
+  std::vector<const clang::Stmt*> statements;
+  for (const int site : advice.statements) {
+    statements.push_back(&lowering.statementAt(site));
+    const Location place = lowering.sites().describe(site, context).location;
+    finding.notes.push_back(
+        {{place.file, place.line, place.column, place.line, place.column + 1},
+         (advice.statements.size() == 1 ? "a " + barrier + " before this statement clears the race"
+                                        : "it takes two calls of " + barrier +
+                                              " to clear the race, one before this statement") +
+             ", and does not diverge"});
+  }
+  finding.fix = suggestBarriers(statements, barrier, context);
+}
+
+Note contradictionOf(const StatedFact& fact, const KernelModel& model) {
+  const std::string kernel = "'" + (model.instance.empty() ? model.name : model.instance) + "'";
+  if (!model.launch) return {fact.location, "'" + fact.text + "' cannot hold in kernel " + kernel};
+  return {fact.location, "'" + fact.text + "' cannot hold for the launch of " + kernel + " at " +
+                             llvm::sys::path::filename(model.launch->file).str() + ":" +
+                             std::to_string(model.launch->line)};
+}
+
 }  // namespace
 
 void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const KernelModel& model,
@@ -46,6 +77,9 @@ void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const Kerne
                     " diverges is not known: " + cause;
   }
   if (!report.reason.empty()) report.status = KernelStatus::Partial;
+  report.faultyFacts = lowering.faultyFacts();
+  for (const StatedFact* fact : verdict.contradicted)
+    report.faultyFacts.push_back(contradictionOf(*fact, model));
   const auto add = [&](const Conflict& conflict) -> Finding& {
     report.findings.push_back(findingOf(conflict, model));
     report.findings.back().kernel = report.name;
@@ -56,12 +90,13 @@ void addVerdicts(KernelReport& report, const KernelVerdict& verdict, const Kerne
     Assumptions used = model.assumptions;
     used.insert(store.assumptions.begin(), store.assumptions.end());
     std::string reason = used.empty() ? "" : "assuming " + llvm::join(namesOf(used), ", ");
-    if (store.storeClass == StoreClass::Undecided) reason = store.reason;
+    if (store.storeClass == StoreClass::Undecided) reason = withWayToSettle(store.reason);
     report.stores.push_back(
         {site.location, site.via, store.storeClass, site.text, std::move(reason)});
     if (!store.conflict || isToldByOther(*store.conflict, verdict)) continue;
-    addAtomicFix(add(*store.conflict), *store.conflict, model, lowering.statementAt(store.site),
-                 context);
+    Finding& finding = add(*store.conflict);
+    addAtomicFix(finding, *store.conflict, model, lowering.statementAt(store.site), context);
+    addBarrierFix(finding, store.conflict->advice, lowering, context);
   }
   for (const Conflict& barrier : verdict.divergentBarriers) add(barrier);
 }

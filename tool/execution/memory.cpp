@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <llvm/ADT/SetVector.h>
 #include "execution/forwarding.h"
 #include "model/arithmetic.h"
 #include "model/rewrite.h"
@@ -155,6 +156,27 @@ Terms Memory::keptLoads(const Access& store) const {
   return kept;
 }
 
+Terms Memory::shuffledLoads(const Access& store) const {
+  constexpr std::size_t kMostShuffles = 12;  // Two reductions of a warp.
+  if (run_.shuffled.empty() || store.value.size() != 1) return {};
+  llvm::SmallSetVector<Term, 8> passed;
+  const auto addPassed = [&](Term value) {
+    walk(value, [&](Term part) {
+      if (!part.has(kWritten) || part.is(Role::Memory) || part.is(Role::Forwarded)) return false;
+      if (const Term source = run_.shuffled.lookup(part->symbol); source.exists())
+        passed.insert(source);
+      return true;
+    });
+  };
+  addPassed(store.value[0].term);
+  Terms loads;
+  for (std::size_t i = 0; i < std::min(passed.size(), kMostShuffles); ++i) {
+    llvm::append_range(loads, loadsOf(passed[i], store.object));
+    addPassed(passed[i]);
+  }
+  return loads;
+}
+
 void Memory::noteEscape(Term value) {
   for (const Term base : collect(value, Role::Address)) {
     if (!isLocal({{}, base, {}})) escaped_.insert(base->symbol->index);
@@ -183,9 +205,11 @@ void Memory::record(Access access, StepKey key) {
     for (const Run::ActiveLoop& loop : run_.loops) loopWrites_.emplace(loop.key, access.object);
   }
   if (run_.rehearsing) return;
+  history.isRead |= access.reads;
   if (access.writes) {
     history.stores.push_back(run_.model.accesses.size());
     access.keptLoads = keptLoads(access);
+    if (history.isRead) access.shuffledLoads = shuffledLoads(access);
     access.guardLoads = loadsOf(access.guard, access.object);
     for (const Cell& cell : access.value) {
       llvm::append_range(access.valueLoads, loadsOf(cell.term, access.object));

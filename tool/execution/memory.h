@@ -67,6 +67,7 @@ class Memory {
     std::vector<std::size_t> stores;  ///< Those of the model that can still be forwarded.
     bool complete = true;             ///< There are no others.
     Value pointers;
+    bool isRead = false;  ///< Since the last edge of a loop that writes it.
   };
 
   bool isLocal(const Target& target) const;
@@ -75,6 +76,7 @@ class Memory {
   void record(Access access, StepKey key);
   void noteEscape(Term value);
   Terms keptLoads(const Access& store) const;
+  Terms shuffledLoads(const Access& store) const;
 
   Run& run_;
   std::vector<const Symbol*> addresses_;

@@ -85,6 +85,8 @@ class Run {
   }
 
   Event event(int site, Term condition);
+  /// Takes the next place in program order.
+  int nextPosition() { return position_++; }
   /// Records a synchronisation here. Its guard, if set, narrows the path.
   void synchronise(Sync sync);
   void noteGap(std::string gap, bool voidsVerdicts = false);
@@ -105,6 +107,8 @@ class Run {
   int lastBarrier = -1;  ///< Its position.
   std::size_t stepsLeft;
   std::size_t stepsRun = 0;
+  /// By the symbol of a value that lanes supply to each other, what they passed for it.
+  llvm::DenseMap<const Symbol*, Term> shuffled;
 
  private:
   void join(State other, Value* value, const Value& otherValue);

@@ -40,6 +40,11 @@ Term Shuffles::inLane(Term value, Term source, std::int64_t size) const {
   return Substitution(x, div(x, size) * size + source)(value);
 }
 
+Term Shuffles::madeOf(Term result, Term passed) {
+  if (passed.has(kData) && !run_.rehearsing) run_.shuffled[result->symbol] = passed;
+  return result;
+}
+
 Term Shuffles::supplied(StepKey key, Term from, Group group, Interval range) {
   // Only what comes from the contents of memory is free to take any value.
   const bool isFree = from.has(kData | kPlaceholder);
@@ -63,7 +68,8 @@ Term Shuffles::shuffle(StepKey key, Shuffle kind, Term value, Term operand, Term
     const Term exact = inLane(value, mod(operand, size), size);
     if (exact.exists()) return exact;
     return run_.pool.operation(
-        "lane", {run_.groupValue(key, Group::warp(size), kFromLanes), mod(operand, size)});
+        "lane",
+        {madeOf(run_.groupValue(key, Group::warp(size), kFromLanes), value), mod(operand, size)});
   }
   run_.wantsUnrolling |= kind == Shuffle::Butterfly;
   // Lanes swap values only within a segment. Beyond it some keep their own.
@@ -75,9 +81,9 @@ Term Shuffles::shuffle(StepKey key, Shuffle kind, Term value, Term operand, Term
         swaps ? bitXor(own, operand) : ite(ge(moved, 0) && lt(moved, size), moved, own);
     result = inLane(value, source, size);
   }
-  if (!swaps) return result.exists() ? result : supplied(key, value, {});
+  if (!swaps) return result.exists() ? result : madeOf(supplied(key, value, {}), value);
   // Lanes may well agree on what they make of this, in ways that `combine` does not see.
-  if (!result.exists()) result = run_.groupValue(key, {}, kRelated | kMayAgree);
+  if (!result.exists()) result = madeOf(run_.groupValue(key, {}, kRelated | kMayAgree), value);
   if (operand.is(Op::Constant) && llvm::has_single_bit(static_cast<std::uint64_t>(operand->value)))
     exchanges_[result] = {value, operand->value};
   return result;
@@ -93,8 +99,9 @@ Term Shuffles::reduce(StepKey key, Term value, std::int64_t size) {
       !value.has(kPlaceholder) && Substitution(ids[0], lane)(value) == value &&
       llvm::none_of(
           llvm::drop_begin(ids), [&](Term id) { return id.has(kThread) && contains(value, id); });
-  if (!isSameInAllWarps) return run_.groupValue(key, Group::warp(size), kFromLanes);
-  const Term ofBlock = run_.groupValue(llvm::hash_combine(key), {Scope::Block}, kFromLanes);
+  if (!isSameInAllWarps) return madeOf(run_.groupValue(key, Group::warp(size), kFromLanes), value);
+  const Term ofBlock =
+      madeOf(run_.groupValue(llvm::hash_combine(key), {Scope::Block}, kFromLanes), value);
   return size == kWarpSize ? ofBlock : run_.pool.operation("lane", {ofBlock, div(lane, size)});
 }
 

@@ -70,6 +70,8 @@ class Shuffles {
   };
 
   Term lane() const;
+  /// Notes that `result`, a value of a group, is made of the lanes' `passed`.
+  Term madeOf(Term result, Term passed);
   /// `total` is the sum of `amount` over a group. Gives that over the members before this one.
   Term rank(StepKey key, Term amount, Term member, Term total);
   /// `value` as lane `source` of this thread's segment has it. Null where no term says that.

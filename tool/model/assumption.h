@@ -13,6 +13,7 @@ enum class Assumption : std::uint8_t {
   InBounds,
   Layout,
   SortedOffsets,
+  DistinctSlots,
   StartsClear,
   UniqueTicket,
   MagicDivision,

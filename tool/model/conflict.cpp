@@ -32,7 +32,7 @@ StoreClass classOf(Hazard hazard) {
 
 Level levelOf(const Conflict& conflict) {
   if (conflict.hazard == Hazard::SameValue || conflict.hazard == Hazard::PeekBeforeAtomic ||
-      conflict.keptApartByData) {
+      conflict.keptApartByData || conflict.excuse != Excuse::None) {
     return Level::Note;
   }
   const bool capped =

@@ -32,6 +32,24 @@ enum class Distance : std::uint8_t { SameThread, SameWarp, SameBlock, OtherBlock
 /// The part of a hand-off between the two threads that is lacking.
 enum class MissingHalf : std::uint8_t { None, Release, Acquire, Both, Wait, Coherence };
 
+/// Why a store that meets a read changes no result.
+enum class Excuse : std::uint8_t { None, UnusedRead, ThroughShuffle };
+
+/// What the analysis has found out about mending a conflict, or about ruling it out.
+struct Advice {
+  enum class Mend : std::uint8_t {
+    Unknown,
+    Barrier,  ///< One before each of `statements` clears it, and does not diverge.
+    WarpBarrier,
+    Restructure,  ///< No barrier between two statements does that.
+  };
+  Mend mend = Mend::Unknown;
+  std::vector<int> statements;   ///< Sites.
+  std::string table;             ///< The array from which the store loads its index.
+  bool needsDuplicates = false;  ///< There is no conflict if `table` has none.
+  std::string relation;          ///< A condition on arguments, in C, that rules it out.
+};
+
 /// Two accesses that conflict, or a barrier that a thread skips.
 struct Conflict {
   Hazard hazard = Hazard::SameValue;
@@ -45,6 +63,8 @@ struct Conflict {
   Distance distance = Distance::SameBlock;
   MissingHalf missingHalf = MissingHalf::None;
   Witness witness;
+  Excuse excuse = Excuse::None;
+  Advice advice;
 };
 
 struct StoreVerdict {
@@ -63,6 +83,7 @@ struct KernelVerdict {
   std::vector<std::pair<const Sync*, std::string>> undecidedBarriers;
   Assumptions assumptions;
   std::string passedLimit;  ///< The limit of the whole launch that left stores undecided, if any.
+  std::vector<const StatedFact*> contradicted;
 };
 
 Level levelOf(const Conflict& conflict);

@@ -76,6 +76,8 @@ struct Access : Event {
   Shape shape = Shape::Scalar;
   Value value;  ///< What is stored.
   Term result;  ///< What is read.
+  Term isUsed;  ///< Where the thread goes on to use what it read. Null if it always may.
+  bool namesArgument = false;  ///< What is stored is written with a parameter of the kernel.
 
   AtomicOp atomic = AtomicOp::None;
   Scope scope = Scope::Thread;
@@ -88,6 +90,7 @@ struct Access : Event {
   Terms keptLoads;
   Terms valueLoads;
   Terms guardLoads;
+  Terms shuffledLoads;  ///< Those that reach its value through a shuffle.
 
   bool isAtomic() const { return atomic != AtomicOp::None; }
   bool isAsync() const { return completion != Completion::Immediate; }
@@ -95,6 +98,11 @@ struct Access : Event {
 
 /// A quick test on ranges and strides. False only if no two threads' accesses can share a byte.
 bool mayOverlap(const Access& a, const Access& b);
+
+/// The start of a statement that makes accesses. A barrier could be written there.
+struct StatementStart : Event {
+  int end = 0;  ///< The position that follows the statement.
+};
 
 enum class SyncKind : std::uint8_t {
   Barrier,  ///< All threads of a fixed group arrive, and wait for each other.

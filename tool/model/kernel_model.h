@@ -35,6 +35,7 @@ struct Object {
   std::int64_t size = 0;  ///< The declared bytes of a shared array; else 0.
   /// If other blocks reach this shared object, the reason why no store to it can be proved.
   std::string remoteUse;
+  bool hasNoDuplicates = false;  ///< The user states that of its entries.
 };
 
 /// A place in the source, together with the calls that lead there from the kernel.
@@ -43,6 +44,10 @@ struct Site {
   std::vector<Location> via;
   std::string text;         ///< The accessed expression, or the barrier's call.
   Assumptions assumptions;  ///< Of a store: those that narrowed it, or an access that it may meet.
+  /// How many of the last calls of `via` lead to small helpers, which only access what they are
+  /// given; and how many of those take no index either.
+  std::size_t accessorCalls = 0;
+  std::size_t indexFreeCalls = 0;
 };
 
 struct Loop {
@@ -56,6 +61,13 @@ struct Assumed {
   Term condition;
 };
 
+/// A fact that an assertion or the project file states.
+struct StatedFact {
+  Term condition;  ///< It is among the model's facts, unless it is false.
+  Location location;
+  std::string text;
+};
+
 struct NamedTerm {
   std::string name;
   Term term;
@@ -64,6 +76,9 @@ struct NamedTerm {
 /// One launch of one kernel, as a single symbolic thread runs it.
 struct KernelModel {
   std::unique_ptr<TermPool> pool = std::make_unique<TermPool>();
+  std::string name;
+  std::string instance;  ///< The name with its template arguments, if it has any.
+
   Axes threadIdx;
   Axes blockIdx;
   Axes blockDim;
@@ -81,6 +96,7 @@ struct KernelModel {
   std::int64_t laneCount = 0;
   std::vector<NamedTerm> arguments;
   Terms facts;  ///< What the code or its user shows of the arguments and the shape.
+  std::vector<StatedFact> stated;
   std::vector<Assumed> assumed;
   Terms maskedSizes;  ///< Each `n` for which `x & (n - 1)` was taken as `x % n`.
   std::optional<Location> launch;
@@ -93,6 +109,7 @@ struct KernelModel {
   std::vector<Loop> loops;
   std::vector<Access> accesses;
   std::vector<Sync> syncs;
+  std::vector<StatementStart> statements;  ///< Each comes after those within it.
 
   Assumptions assumptions;  ///< Those that building the model took, for all of its stores.
   std::string gap;          ///< What could not be followed, if anything.

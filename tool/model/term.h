@@ -61,6 +61,9 @@ enum AtomicArgument : std::uint8_t {
   kAtomicCounters = kAtomicBlockIds + 3,
 };
 
+/// The name of the operation that draws from a generator.
+inline constexpr const char* kRandomNumber = "a random number";
+
 /// A variable, or an uninterpreted function when a term gives it arguments.
 struct Symbol {
   Role role = Role::Unknown;
@@ -74,6 +77,7 @@ struct Symbol {
   /// An argument from a member, a getter or a formula. As a size it is as good as any other, but
   /// as an offset it may well be tied to others.
   bool isIndirect = false;
+  mutable std::string holder;  ///< The first variable that held a value which is not exact for it.
 };
 
 enum class Op : std::uint8_t {

@@ -1,6 +1,7 @@
 #include "policy/levels.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include "model/merge_findings.h"
 
 namespace crl {
 namespace {
@@ -43,6 +44,7 @@ llvm::Error addUndecidedStores(RunOutcome& outcome, ProjectFiles& files) {
 void applyRuleLevels(RunOutcome& outcome, ProjectFiles& files) {
   for (Finding& finding : outcome.findings)
     finding.level = levelUnder(levelsOf(finding, files), finding);
+  mergeByCause(outcome.findings);
 }
 
 bool hasFailure(const RunOutcome& outcome, ProjectFiles& files) {

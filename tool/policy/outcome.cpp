@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
+#include "model/finding_places.h"
 
 namespace crl {
 namespace {
@@ -71,7 +72,9 @@ RunOutcome outcomeOf(LintResult result) {
 
 std::vector<Note> notesOf(const Finding& finding) {
   std::vector<Note> notes = finding.notes;
-  for (const Location& call : llvm::reverse(finding.via)) {
+  if (standsOnCall(finding)) notes.push_back({storeOf(finding), "the store is here"});
+  for (const Location& call : llvm::reverse(callsOf(finding))) {
+    if (call == finding.location) continue;
     const bool outermost = &call == &finding.via.front();
     notes.push_back({call, outermost
                                ? "reached through this call in kernel '" + finding.kernel + "'"

@@ -1,5 +1,6 @@
 #include <llvm/ADT/StringExtras.h>
 
+#include "model/finding_places.h"
 #include "policy/identity.h"
 #include "report/explain.h"
 #include "report/json_writer.h"
@@ -159,8 +160,9 @@ class SarifReport {
   /// Both threads share one flow, since some viewers show only the first.
   void writeWitness(const Finding& finding) {
     std::vector<Note> steps;
-    for (const Location& call : finding.via) steps.push_back({call, "the call that leads there"});
-    steps.push_back({finding.location, describe(finding.witness.first, finding.witness)});
+    for (const Location& call : callsOf(finding))
+      steps.push_back({call, "the call that leads there"});
+    steps.push_back({storeOf(finding), describe(finding.witness.first, finding.witness)});
     steps.push_back({finding.other.value_or(finding.location),
                      describe(finding.witness.second, finding.witness)});
     json_.oneObject("threadFlows", [&] {

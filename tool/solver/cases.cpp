@@ -44,6 +44,20 @@ Terms casesOfSize(Term choice, Term core) {
   return Terms(choice->operands);
 }
 
+/// An argument that is one of a few powers of two.
+Terms casesOfPowerOfTwo(Term core) {
+  constexpr std::int64_t kMostPowers = 11;
+  for (const Term power : collect(core, kParameter, [](Term t) { return t.is(Op::Pow2); })) {
+    const Interval range = power[0]->range;
+    if (!power[0].isVariable() || range.low < 0 || range.high - range.low >= kMostPowers) continue;
+    Terms cases;
+    for (std::int64_t value = range.low; value <= range.high; ++value)
+      cases.push_back(eq(power[0], value));
+    return cases;
+  }
+  return {};
+}
+
 }  // namespace
 
 Terms casesOf(const Query& query) {
@@ -57,7 +71,7 @@ Terms casesOf(const Query& query) {
   for (const Term literal : conjunctsOf(query.core && query.rest)) {
     if (Terms cases = casesOfSize(literal, query.core); !cases.empty()) return cases;
   }
-  return {};
+  return casesOfPowerOfTwo(query.core);
 }
 
 }  // namespace crl

@@ -31,6 +31,9 @@ class Narrowing {
   // extents.cpp
   void nameComputedExtents();
 
+  // slots.cpp
+  void assumeDistinctSlots();
+
   // sizes.cpp
   void assumeMasksArePowersOfTwo();
   void assumeWholeElements();

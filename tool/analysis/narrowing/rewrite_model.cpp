@@ -19,12 +19,13 @@ void rewriteModel(KernelModel& model, llvm::function_ref<Term(Term)> rewrite) {
   for (auto& [offset, alignment] : model.alignedOffsets) update(offset);
   for (Loop& loop : model.loops) update(loop.continues);
   for (Access& access : model.accesses) {
-    for (Term* term :
-         {&access.guard, &access.offset, &access.inBounds, &access.result, &access.barrier.offset})
+    for (Term* term : {&access.guard, &access.offset, &access.inBounds, &access.result,
+                       &access.isUsed, &access.barrier.offset})
       update(*term);
     llvm::for_each(access.selectors, update);
     for (Cell& cell : access.value) update(cell.term);
   }
+  for (StatementStart& statement : model.statements) update(statement.guard);
   for (Sync& sync : model.syncs) {
     for (Term* term : {&sync.guard, &sync.condition, &sync.barrier.offset, &sync.expected})
       update(*term);

@@ -52,8 +52,13 @@ std::string approximationIn(Term term) {
   });
   if (causes.empty()) return kBeyondBudget;
   const Symbol& cause = *causes[0]->symbol;
-  const bool isDescribed = cause.role == Role::Unknown || cause.isReason;
-  return "it depends on " + (isDescribed ? cause.name : "arithmetic that is not on integers");
+  if (cause.role != Role::Unknown && !cause.isReason) {
+    if (cause.name == "convert")
+      return "it depends on a conversion, in arithmetic that is not on integers";
+    return "it depends on '" + cause.name + "', in arithmetic that is not on integers";
+  }
+  return "it depends on " + (cause.holder.empty() ? "" : "'" + cause.holder + "', that is, on ") +
+         cause.name;
 }
 
 Evidence weigh(Solver& solver, const Query& query, Term unless) {

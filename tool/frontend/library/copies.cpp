@@ -87,8 +87,10 @@ Operand updateState(LibraryCall& call) {
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
     if (!call.arguments[i].type->isPointerType()) continue;
     const Operand state = call.pointee(i);
-    const Term next = machine.pool.operation("advance", machine.term(state));
-    if (recordName(state.type).contains("Mtgp")) {
+    const Term present = machine.term(state);
+    const Term next = machine.pool.operation("advance", present);
+    const bool isOfBlock = recordName(state.type).contains("Mtgp");
+    if (isOfBlock) {
       // A block shares a Mersenne Twister, which its first thread moves on between two barriers.
       addBarrier(machine, call.expression, {Scope::Block});
       machine.run.branch(eq(machine.threadInBlock(), 0), [&] { call.assign(state, next); }, [] {});
@@ -96,7 +98,15 @@ Operand updateState(LibraryCall& call) {
     } else {
       call.assign(state, next);
     }
-    return call.result(machine.run.groupValue(call.key(), {}, kData));
+    if (isOfBlock || present.has(kUnknown))
+      return call.result(machine.run.groupValue(call.key(), {}, kData));
+    // Any number may come, but generators in one state give the same.
+    Terms inputs{present};
+    for (const Operand& argument : llvm::drop_begin(call.arguments, i + 1))
+      inputs.push_back(machine.term(argument));
+    const Symbol draw{.role = Role::Operation, .name = kRandomNumber, .traits = kData};
+    return call.result(machine.pool.apply(
+        machine.run.symbolAt(llvm::hash_combine(call.name, inputs.size()), draw), inputs));
   }
   return pure(call);
 }

@@ -4,6 +4,7 @@
 
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
+#include "frontend/lowering/assertions.h"
 #include "frontend/lowering/interpreter.h"
 #include "model/arithmetic.h"
 #include "model/limits.h"
@@ -88,7 +89,7 @@ void Interpreter::assume(const Expr* condition) {
     fact = conditionOf(condition);
   }
   run_.restore(std::move(before));
-  run_.require(fact);
+  run_.require(noteAssertion(machine_, fact, *condition));
 }
 
 Operand Interpreter::VisitCallExpr(const clang::CallExpr* call) {
@@ -255,11 +256,7 @@ Operand Interpreter::callFunction(LibraryCall call) {
   // Older code declares the built-in functions itself.
   const bool isLibrary =
       isLibraryFunction(callee) || (!callee.isDefined() && libraryEntry(callee).effect != nullptr);
-  const bool endsRun =
-      callee.isNoReturn() ||
-      (isLibrary && callee.getIdentifier() != nullptr &&
-       llvm::is_contained({"__trap", "__assert_fail", "__assertfail"}, callee.getName()));
-  if (endsRun) {
+  if (endsRun(callee)) {
     run_.require(machine_.pool.boolean(false));
     return call.nothing();
   }

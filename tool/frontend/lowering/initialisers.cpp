@@ -10,6 +10,28 @@ namespace crl {
 using clang::Expr;
 using clang::QualType;
 
+namespace {
+
+/// Whether `code` only reads, and applies built-in operators.
+bool onlyComputes(const clang::Stmt* code) {
+  if (llvm::isa<clang::PseudoObjectExpr>(code)) return true;  // threadIdx.x and its kin.
+  const auto* expression = llvm::cast<Expr>(code);
+  if (expression->isInstantiationDependent() || expression->getType().isVolatileQualified())
+    return false;
+  const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(code);
+  const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(code);
+  const auto* copy = llvm::dyn_cast<clang::CXXConstructExpr>(code);
+  const bool isPlain = (unary != nullptr && !unary->isIncrementDecrementOp()) ||
+                       (binary != nullptr && !binary->isAssignmentOp()) ||
+                       (copy != nullptr && copy->getConstructor()->isTrivial()) ||
+                       llvm::isa<clang::DeclRefExpr, clang::MemberExpr, clang::ArraySubscriptExpr,
+                                 clang::CastExpr, clang::ParenExpr, clang::ConditionalOperator,
+                                 clang::IntegerLiteral, clang::FloatingLiteral>(code);
+  return isPlain && llvm::all_of(code->children(), onlyComputes);
+}
+
+}  // namespace
+
 Value Interpreter::initialValue(const Expr* initial, QualType type) {
   const Operand operand = evaluate(initial);
   if (type->isReferenceType()) return machine_.scalar(machine_.addressOf(operand), type).value;
@@ -216,6 +238,10 @@ void Interpreter::declare(const clang::VarDecl& variable) {
       if (deduced.type->isPointerType() || type->getContainedAutoType() != nullptr)
         type = deduced.type;
       value = deduced.value;
+    } else if (initial != nullptr && !run_.onHost && !run_.rehearsing &&
+               type.isTriviallyCopyableType(machine_.context) && onlyComputes(initial)) {
+      machine_.uses.initialise(static_cast<const clang::ValueDecl*>(&variable),
+                               [&] { value = initialValue(initial, type); });
     } else if (initial != nullptr) {
       value = initialValue(initial, type);
     } else if (variable.isInvalidDecl()) {

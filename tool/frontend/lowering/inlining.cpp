@@ -28,6 +28,17 @@ bool endsWith(const clang::Stmt* statement, const Expr* call) {
   return expression != nullptr && expression->IgnoreImplicit() == call;
 }
 
+void nameModel(KernelModel& model, const FunctionDecl& kernel) {
+  constexpr std::size_t kLongestInstance = 200;  // Some libraries' types fill pages.
+  model.name = kernel.getNameAsString();
+  if (kernel.getTemplateSpecializationArgs() == nullptr) return;
+  llvm::raw_string_ostream out(model.instance);
+  kernel.getNameForDiagnostic(out, kernel.getASTContext().getPrintingPolicy(), false);
+  if (model.instance.size() > kLongestInstance)
+    model.instance =
+        model.instance.substr(0, model.instance.rfind(' ', kLongestInstance)) + " ...>";
+}
+
 }  // namespace
 
 void Interpreter::bindParameter(const clang::ParmVarDecl& parameter, const Operand& argument) {
@@ -152,6 +163,7 @@ void Interpreter::runEntry(const FunctionDecl& function, llvm::ArrayRef<Value> a
   for (const auto [parameter, value] : llvm::zip(function.parameters(), arguments))
     bindParameter(*parameter, argumentFor(*parameter, value));
   coverage_.entered[&function] = {};
+  if (!run_.onHost) nameModel(machine_.model, function);
   runBody(function);
   run_.locals.release(scope);
 }

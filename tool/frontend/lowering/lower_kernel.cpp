@@ -3,6 +3,7 @@
 #include <clang/AST/Attr.h>
 
 #include "frontend/lowering/interpreter.h"
+#include "frontend/lowering/stated_facts.h"
 #include "frontend/source/source_location.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"
@@ -34,13 +35,14 @@ std::int64_t laneCountOf(const KernelModel& model) {
 
 KernelLowering::KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl& instance,
                                const HostLaunches& host, const Launch* launch,
-                               const StatedShape& stated)
+                               const StatedShape& stated, const StatedKernel& facts)
     : instance_(instance), machine_(unit, model_, false) {
   machine_.kernel = &instance;
   Interpreter(machine_).applyLaunchBounds(instance);
   const auto* bounds = instance.getAttr<clang::CUDALaunchBoundsAttr>();
   model_.hasLaunchBounds = bounds != nullptr && !bounds->getMaxThreads()->isValueDependent();
   inputs_ = importLaunch(machine_, instance, host.machine(), launch, stated);
+  faultyFacts_ = applyStatedFacts(machine_, instance, inputs_.arguments, facts);
   model_.isShapeOverruled = stated.overrules;
   if (launch != nullptr)
     model_.launch = locationOf(launch->call->getSourceRange(), host.machine().context);

@@ -2,6 +2,7 @@
 
 #include "frontend/lowering/host_launches.h"
 #include "frontend/lowering/launch_import.h"
+#include "model/finding.h"
 
 namespace crl {
 
@@ -9,12 +10,15 @@ namespace crl {
 class KernelLowering {
  public:
   KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl& instance,
-                 const HostLaunches& host, const Launch* launch, const StatedShape& stated);
+                 const HostLaunches& host, const Launch* launch, const StatedShape& stated,
+                 const StatedKernel& facts = {});
 
   /// Equal for launches of one instance that lead to the same model.
   const std::string& signature() const { return inputs_.signature; }
   bool departsFromStatedShape() const { return inputs_.departsFromStatedShape; }
   const KernelInputs& inputs() const { return inputs_; }
+  /// The statements of the project file that do not fit the kernel.
+  const std::vector<Note>& faultyFacts() const { return faultyFacts_; }
   /// Until `lower`, it has only the launch, with all of its facts.
   const KernelModel& model() const { return model_; }
   /// Runs the kernel. Only the accesses of objects that it writes are kept.
@@ -30,6 +34,7 @@ class KernelLowering {
   KernelModel model_;
   Machine machine_;
   KernelInputs inputs_;
+  std::vector<Note> faultyFacts_;
 };
 
 }  // namespace crl

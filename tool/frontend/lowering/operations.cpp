@@ -1,3 +1,4 @@
+#include "frontend/lowering/assertions.h"
 #include "frontend/lowering/interpreter.h"
 #include "frontend/machine/operators.h"
 #include "model/arithmetic.h"
@@ -99,7 +100,8 @@ Operand Interpreter::evaluateChoice(const clang::AbstractConditionalOperator* ch
     const Operand common = evaluate(shared->getCommon());
     frame_->opaqueValues[shared->getOpaqueValue()] = common;
   }
-  const Term condition = conditionOf(choice->getCond());
+  Term condition = conditionOf(choice->getCond());
+  if (isAssertion(*choice)) condition = noteAssertion(machine_, condition, *choice->getCond());
   std::optional<Operand> sides[2];
   const auto side = [&](std::size_t index, const Expr* expression) {
     Operand operand = staysPlace ? evaluate(expression) : valueOf(expression);

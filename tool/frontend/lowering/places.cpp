@@ -31,6 +31,7 @@ Operand Interpreter::variable(const clang::ValueDecl& declaration, const Expr* s
   for (const Frame* frame = frame_; frame != nullptr; frame = frame->caller) {
     const auto found = frame->variables.find(&declaration);
     if (found == frame->variables.end()) continue;
+    machine_.uses.noteMention(&declaration);
     Operand result = found->second;
     result.source = source;
     return result;
@@ -145,6 +146,10 @@ Operand Interpreter::subscript(const Expr* base, const Expr* index, const Expr* 
   const Term steps = machine_.term(position);
   const Term start = element.address;
   element.address = start + steps * strideOf(element.type);
+  if (const auto array = machine_.memberArrays.find(start); array != machine_.memberArrays.end()) {
+    const Interval bytes = array->second;
+    if (!steps.is(Op::Constant)) machine_.memberArrays[element.address] = bytes;
+  }
   const auto promise = [&](Term inside) {
     element.inBounds = element.inBounds.exists() ? element.inBounds && inside : inside;
   };

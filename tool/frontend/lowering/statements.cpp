@@ -2,7 +2,9 @@
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include <clang/AST/Attr.h>
 #include "frontend/library/ptx.h"
+#include "frontend/lowering/assertions.h"
 #include "frontend/lowering/interpreter.h"
 #include "frontend/machine/operators.h"
 #include "model/arithmetic.h"
@@ -107,6 +109,10 @@ void Interpreter::execute(const Stmt* statement) {
       return execute(label.getSubStmt());
     }
     case Stmt::AttributedStmtClass:
+      for (const clang::Attr* attribute : cast<clang::AttributedStmt>(statement)->getAttrs()) {
+        if (const auto* assumed = dyn_cast<clang::CXXAssumeAttr>(attribute))
+          assume(assumed->getAssumption());
+      }
       return execute(cast<clang::AttributedStmt>(statement)->getSubStmt());
     case Stmt::CXXTryStmtClass:
       return executeTry(*cast<clang::CXXTryStmt>(statement));
@@ -137,7 +143,19 @@ void Interpreter::executeBlock(const clang::CompoundStmt& block) {
   const std::size_t scope = run_.locals.mark();
   const std::size_t labels = frame_->passedLabels.size();
   const std::size_t objects = frame_->objects.size();
-  for (const Stmt* statement : block.body()) execute(statement);
+  KernelModel& model = machine_.model;
+  for (const Stmt* statement : block.body()) {
+    const std::size_t accesses = model.accesses.size();
+    const int position = run_.nextPosition();
+    const Term path = run_.path;
+    execute(statement);
+    if (model.accesses.size() == accesses || machine_.sites.isInLibrary() ||
+        llvm::isa<clang::LabelStmt, clang::SwitchCase>(statement)) {
+      continue;
+    }
+    const Event end = run_.event(machine_.sites.at(statement, nullptr), {});
+    model.statements.push_back({{end.site, position, path, end.loops}, end.position});
+  }
   endLives(frame_->objects, objects);
   frame_->passedLabels.truncate(labels);
   run_.locals.release(scope);
@@ -146,9 +164,10 @@ void Interpreter::executeBlock(const clang::CompoundStmt& block) {
 void Interpreter::executeIf(const clang::IfStmt& statement) {
   execute(statement.getInit());
   execute(statement.getConditionVariableDeclStmt());
-  const Term condition = statement.isConsteval()
-                             ? machine_.pool.boolean(statement.isNegatedConsteval())
-                             : conditionOf(statement.getCond());
+  Term condition = statement.isConsteval() ? machine_.pool.boolean(statement.isNegatedConsteval())
+                                           : conditionOf(statement.getCond());
+  if (isAssertion(statement))
+    condition = !noteAssertion(machine_, !condition, *statement.getCond());
   run_.branch(
       condition, [&] { execute(statement.getThen()); }, [&] { execute(statement.getElse()); });
 }

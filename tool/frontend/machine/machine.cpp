@@ -6,12 +6,23 @@
 #include "frontend/source/shared_variable.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
+#include "model/polynomial.h"
 
 namespace crl {
 namespace {
 
 bool isOnDevice(const clang::VarDecl& variable) {
   return variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>();
+}
+
+/// Whether `code` names a parameter of `kernel` that is no pointer, outside of subscripts.
+bool namesNumberOf(const clang::FunctionDecl& kernel, const clang::Stmt* code) {
+  if (code == nullptr || llvm::isa<clang::ArraySubscriptExpr>(code)) return false;
+  if (const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(code))
+    return !use->getType()->isPointerType() &&
+           llvm::is_contained(kernel.parameters(), use->getDecl());
+  return llvm::any_of(code->children(),
+                      [&](const clang::Stmt* part) { return namesNumberOf(kernel, part); });
 }
 
 }  // namespace
@@ -28,7 +39,8 @@ Machine::Machine(const ParsedUnit& unit, KernelModel& model, bool onHost)
       origins(run, memory, types, context),
       buffers(run, memory),
       loops(run, memory),
-      shuffles(run) {}
+      shuffles(run),
+      uses(run) {}
 
 Operand Machine::place(Term address, clang::QualType type, const clang::Expr* source) {
   return {.type = type, .source = source, .address = address};
@@ -55,7 +67,11 @@ AccessRequest Machine::request(const Operand& target, const clang::Stmt* stateme
   request.width = types.sizeOf(target.type);
   request.window = target.window;
   request.key = run.keyOf(statement, 1);
-  if (memory.isPrivate(target.address)) return request;
+  if (memory.isPrivate(target.address)) {
+    if (!request.window.boundedAbove() && target.address.has(kVarying | kData | kParameter))
+      request.window = memberArrays.lookup(target.address);
+    return request;
+  }
   request.site = sites.at(statement, target.source);
   request.alignment = target.isPacked ? 1 : types.alignmentOf(target.type);
   request.shape =
@@ -92,12 +108,35 @@ void Machine::nameArgument(Term term, const Operand& operand) {
   model.arguments.push_back({textOf(operand.source->getSourceRange(), context), term});
 }
 
+void Machine::nameHolder(Term term, const Operand& operand) {
+  const auto* use = llvm::dyn_cast_or_null<clang::DeclRefExpr>(operand.source);
+  if (run.onHost || use == nullptr || use->getDecl()->getIdentifier() == nullptr ||
+      sites.isInLibrary() || !held_.insert(term).second) {
+    return;
+  }
+  const auto name = [&](Term part, const auto& self) -> void {
+    if (part.is(Op::Apply) && (part->symbol->isReason || part.is(Role::Unknown))) {
+      if (part->symbol->holder.empty()) part->symbol->holder = use->getDecl()->getName();
+      return;
+    }
+    for (const Term inner : part->operands) {
+      if (inner.has(kApproximate) && held_.insert(inner).second) self(inner, self);
+    }
+  };
+  name(term, name);
+}
+
 Operand Machine::load(const Operand& operand) {
   if (!operand.isPlace()) return operand;
   if (operand.type->isArrayType()) {
     Operand pointer =
         scalar(operand.address, context.getArrayDecayedType(operand.type), operand.source);
     pointer.inBounds = operand.inBounds;
+    if (!run.onHost && llvm::isa_and_nonnull<clang::MemberExpr>(operand.source) &&
+        !operand.address.has(kVarying | kData | kParameter) && memory.isPrivate(operand.address)) {
+      const std::int64_t start = Polynomial(operand.address).constant();
+      memberArrays[operand.address] = {start, start + types.sizeOf(operand.type)};
+    }
     return pointer;
   }
   if (operand.type->isFunctionType()) {
@@ -112,6 +151,7 @@ Operand Machine::load(const Operand& operand) {
   Term bits = pack(pool, result.value, types.sizeOf(operand.type));
   if (operand.bits.boundedAbove()) bits = readBitField(operand, bits);
   if (operand.type->isIntegerType()) nameArgument(bits, operand);
+  if (bits.has(kApproximate)) nameHolder(bits, operand);
   if (bits.is(Role::ThreadIdx)) threadIdx(bits->symbol->index);
   if (bits.is(Role::BlockIdx)) blockIdx(bits->symbol->index);
   if (const auto id = derivedIds.find(bits); id != derivedIds.end()) {
@@ -155,6 +195,10 @@ void Machine::store(const Operand& target, const Value& value, const clang::Stmt
   }
   AccessRequest store = request(target, statement);
   store.value = slice(value, 0, store.width);
+  if (const auto* assignment = llvm::dyn_cast_or_null<clang::BinaryOperator>(statement);
+      assignment != nullptr && kernel != nullptr && target.address.has(kData)) {
+    store.namesArgument = namesNumberOf(*kernel, assignment->getRHS());
+  }
   if (target.bits.boundedAbove() && memory.isPrivate(target.address)) {
     const Term unit = pack(pool, memory.load(store), store.width);
     const Terms parts{unit, pool.constant(target.bits.low), pack(pool, store.value, store.width)};

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include "execution/loops.h"
+#include "execution/read_uses.h"
 #include "execution/shuffles.h"
 #include "frontend/machine/buffer_states.h"
 #include "frontend/machine/fractions.h"
@@ -68,6 +70,7 @@ class Machine {
   BufferStates buffers;  ///< On the host.
   Loops loops;
   Shuffles shuffles;
+  ReadUses uses;
   Sites sites;
   const clang::FunctionDecl* kernel = nullptr;  ///< Null on the host.
 
@@ -76,6 +79,10 @@ class Machine {
   /// The members of id vectors that a library computes, each with its axis. Reading one uses that
   /// axis.
   llvm::DenseMap<Term, int> derivedIds;
+  /// By a private address that comes from a member array, the bytes of that array.
+  llvm::DenseMap<Term, Interval> memberArrays;
+  /// By the result of steps such as `n |= n >> 2`, the first `n` and how far its bits have spread.
+  llvm::DenseMap<Term, std::pair<Term, int>> spreadBits;
 
  private:
   /// The start of a private object: most places are, and they need no request.
@@ -83,7 +90,9 @@ class Machine {
   Term readBitField(const Operand& field, Term unit);
   Term declareVariable(const clang::VarDecl& variable);
   void nameArgument(Term term, const Operand& operand);
+  void nameHolder(Term term, const Operand& operand);
 
+  llvm::DenseSet<Term> held_;  ///< The inexact terms that `nameHolder` has seen.
   llvm::DenseMap<const clang::Decl*, Term> globals_;
   llvm::MapVector<Term, const clang::VarDecl*> deviceVariables_;
   llvm::DenseMap<Term, const clang::FunctionDecl*> functions_;

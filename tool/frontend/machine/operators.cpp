@@ -60,11 +60,54 @@ Term magicQuotient(Machine& machine, Term sum, Term shift) {
   return {};
 }
 
+/// As far as `path` compares `value` with constants.
+Interval rangeOnPath(Term value, Term path) {
+  Interval range = value->range;
+  for (const Term test : conjunctsOf(path)) {
+    if (!test.is(Op::AtMostZero)) continue;
+    if (const auto most = (value - test[0]).constant()) range.high = std::min(range.high, *most);
+    if (const auto least = (value + test[0]).constant()) range.low = std::max(range.low, *least);
+  }
+  return range;
+}
+
+/// `n |= n >> 1`, `n |= n >> 2` and so on set all bits below the highest one, which rounds a size
+/// up to a power of two, less one. Null unless `result`, which is `a | b`, is the last such step.
+Term withLowBitsSet(Machine& machine, Term result, Term a, Term b, IntegerType type) {
+  constexpr int kBitsOfASize = 32;
+  if (result.has(kVarying) || result.is(Op::Constant)) return {};
+  for (const auto& [bits, shifted] : {std::pair(a, b), std::pair(b, a)}) {
+    const auto [first, spread] = machine.spreadBits.lookup_or(bits, std::pair(bits, 1));
+    if (shifted != div(normalise(bits, type), std::int64_t{1} << spread)) continue;
+    if (2 * spread < kBitsOfASize) {
+      machine.spreadBits[result] = {first, 2 * spread};
+      return {};
+    }
+    const Interval size = rangeOnPath(first, machine.run.path);
+    const auto lengthOf = [&](std::int64_t n) {
+      return std::min<std::int64_t>(llvm::bit_width<std::uint64_t>(std::max<std::int64_t>(n, 0)),
+                                    kBitsOfASize);
+    };
+    const Interval lengths{lengthOf(size.low), lengthOf(size.high)};
+    const Symbol* length =
+        machine.run.symbolAt(llvm::hash_combine(first.node(), lengths.low, lengths.high),
+                             {Role::Operation, "bit length", lengths});
+    const Term ones = pow2(machine.pool.apply(length, first)) - 1;
+    return size.low >= 0 || first->presumedLow >= 0
+               ? ones
+               : ite(lt(first, 0), machine.pool.constant(-1), ones);
+  }
+  return {};
+}
+
 Term bitOperation(Machine& machine, BinaryOperatorKind kind, Term a, Term b, IntegerType type) {
   const Term x = summand(a, type);
   const Term y = summand(b, type);
   Term result = kind == clang::BO_And ? bitAnd(x, y) : bitOr(x, y);
   if (kind == clang::BO_Xor) result = bitXor(x, y);
+  if (kind == clang::BO_Or) {
+    if (const Term ones = withLowBitsSet(machine, result, a, b, type); ones.exists()) return ones;
+  }
   for (const Term size : {sizeBehindMask(x, y), sizeBehindMask(y, x)}) {
     if (!size.exists() || machine.run.rehearsing ||
         llvm::is_contained(machine.model.maskedSizes, size))
@@ -239,6 +282,12 @@ Operand convertTo(Machine& machine, const Operand& value, QualType type) {
   if (type->isDependentType() && !type->isPointerType()) return value;
   const Types& types = machine.types;
   Term term = machine.term(value);
+  // A pointer to a whole structure reaches past the array that the structure starts with.
+  if (from->isPointerType() && type->isPointerType() && from->getPointeeType()->isRecordType()) {
+    const Interval array = machine.memberArrays.lookup(term);
+    if (array.boundedAbove() && types.sizeOf(from->getPointeeType()) > array.high - array.low)
+      machine.memberArrays.erase(term);
+  }
   const auto isNumber = [](QualType t) {
     return Types::isInteger(t) || t->isPointerType() || t->isNullPtrType();
   };

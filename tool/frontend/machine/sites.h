@@ -18,6 +18,8 @@ class Sites {
   void enterCall(const clang::Expr* call, bool isLibrary);
   void leaveCall() { current_ = calls_[current_].caller; }
 
+  bool isInLibrary() const { return calls_[current_].libraryCall != nullptr; }
+
   const clang::Stmt* statementAt(int site) const { return entries_[site].statement; }
   Site describe(int site, const clang::ASTContext& context) const;
   std::size_t size() const { return entries_.size(); }

@@ -66,7 +66,7 @@ TEST_F(Formats, SarifHasBothAccessesTheWitnessTheFixAndTheGaps) {
       "atomicAdd(total, 1)");
 
   const json& race = sarif.at("results").at(1);
-  EXPECT_EQ(lineOf(race.at("locations").at(0)), 1);
+  EXPECT_EQ(lineOf(race.at("locations").at(0)), 4);
   EXPECT_EQ(lineOf(race.at("relatedLocations").at(0)), 5);
   std::vector<int> steps;
   for (const json& step : race.at("/codeFlows/0/threadFlows/0/locations"_json_pointer)) {

@@ -30,7 +30,7 @@ struct Reported {
   std::string rule;
   bool isNote = false;
   int line = 0;
-  std::set<int> lines;  ///< Of both accesses, where they are in the file.
+  std::set<int> lines;  ///< Of both accesses and of the calls, where they are in the file.
 };
 
 std::map<int, Mark> marksIn(const std::string& source) {
@@ -50,6 +50,9 @@ std::vector<Reported> findingsIn(const json& report, const std::string& file) {
     Reported reported{finding.at("rule"), finding.at("level") == "note", finding.at("line"), {}};
     for (const json& at : {finding, finding.at("other")}) {
       if (!at.is_null() && at.at("file") == file) reported.lines.insert(at.at("line").get<int>());
+    }
+    for (const json& call : finding.at("via")) {
+      if (call.at("file") == file) reported.lines.insert(call.at("line").get<int>());
     }
     if (concerns(finding, file)) findings.push_back(reported);
   }

@@ -6,7 +6,7 @@ struct Flags { unsigned low : 4, high : 4; };
 struct __attribute__((packed)) Packed { char tag; int count; };
 
 __device__ void helper(int& n) {
-  n++;  // No fix: another caller may pass a local variable.
+  n++;
 }
 
 __global__ void types(short* s, unsigned long* size, volatile int* v, Flags* flags, Packed* p,
@@ -31,7 +31,7 @@ __global__ void contexts(int* a, int* out) {
   a[3] += a[3] / 2;            // No fix: the operand reads the target.
   if (a[4] < 100) a[4] += t;   // No fix: the check would stay outside the atomic.
   a[5] /* rough */ += 1;       // No fix: a comment would be lost.
-  helper(a[6]);
+  helper(a[6]);                // No fix: another caller may pass a local variable.
 }
 
 template <typename T>

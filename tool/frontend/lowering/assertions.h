@@ -1,0 +1,22 @@
+#pragma once
+
+#include <clang/AST/Expr.h>
+#include <clang/AST/Stmt.h>
+
+#include "frontend/machine/machine.h"
+
+namespace crl {
+
+/// Whether a call of `callee` never comes back.
+bool endsRun(const clang::FunctionDecl& callee);
+
+/// As `assert` expands.
+bool isAssertion(const clang::AbstractConditionalOperator& choice);
+/// As `CUDA_KERNEL_ASSERT` and its kin do. Its condition is that of failure.
+bool isAssertion(const clang::IfStmt& statement);
+
+/// Notes what an assertion of device code states of the launch, if anything. Returns `holds`, or
+/// true if the launch is known to break it, so that the code behind it is still checked.
+Term noteAssertion(Machine& machine, Term holds, const clang::Expr& condition);
+
+}  // namespace crl
