@@ -153,6 +153,8 @@ const std::vector<Option> kOptions = {
 
   {"explain", 0, "NAME", "print the page of a rule, a class, an assumption or a gap", explain,
    "Instead of linting"},
+  {"lsp", 0, "", "be a language server on standard input and output",
+   [](Options& o, StringRef) { return set(o.servesEditor, true); }},
   {"dump-model", 0, "", "print what the analysis makes of each launch",
    [](Options& o, StringRef) { return set(o.dumpsModels, true); }},
   {"export-compile-commands", 0, "DIR", "write a database that clang-tidy accepts to DIR",

@@ -20,6 +20,7 @@ struct Output {
 struct Options {
   bool help = false;
   bool version = false;
+  bool servesEditor = false;
   std::string explain;  ///< The page to print.
   std::string exportDirectory;
 

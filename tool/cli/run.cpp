@@ -5,6 +5,7 @@
 #include <llvm/Support/Path.h>
 
 #include "cli/checker.h"
+#include "cli/language_server.h"
 #include "cli/outputs.h"
 #include "files/paths.h"
 #include "files/text_file.h"
@@ -144,6 +145,7 @@ Expected<ExitStatus> run(Options options) {
   if (options.help) return print(helpText());
   if (options.version) return print("cuda-race-lint " + std::string(kVersion) + "\n");
   if (!options.explain.empty()) return print(options.explain);
+  if (options.servesEditor) return runLanguageServer(std::move(options));
 
   const bool exports = !options.exportDirectory.empty();
   if (options.request.paths.empty()) {

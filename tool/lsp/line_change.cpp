@@ -59,6 +59,9 @@ Focus focusOf(const LineChange& change, const std::string& path, const SourceTex
     const Node& node = graph.nodes()[index];
     if (isOnHost(node)) launchers.set(index);
     focus.places.push_back(linesOfNode(node));
+    // An operator, or a function whose brace is not closed yet, may bear on all that follows.
+    if (node.kind == Passage::Kind::Declaration && node.names.empty())
+      focus.places.back().endLine = linesOf(text);
     for (const Token name : node.names) focus.names.insert(name.str());
   }
   // Their kernels may be written in other files, so each name counts.

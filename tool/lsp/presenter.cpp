@@ -6,7 +6,7 @@
 #include "files/printable.h"
 #include "files/text_file.h"
 #include "lsp/positions.h"
-#include "policy/identity.h"
+#include "policy/gap.h"
 #include "policy/rule_levels.h"
 #include "project/setup/installation.h"
 #include "rules/rule.h"
@@ -134,7 +134,8 @@ json::Value Presenter::diagnosticOf(const Finding& finding) {
                           {"code", finding.rule},
                           {"message", printable(finding.message)},
                           {"relatedInformation", std::move(related)}};
-  const std::string page = pagesDir_ + "/rules/" + finding.rule + ".md";
+  const std::string page =
+      pagesDir_ + (ruleNamed(finding.rule) ? "/rules/" + finding.rule + ".md" : "/docs/gate.md");
   if (llvm::sys::fs::exists(page))
     diagnostic["codeDescription"] = json::Object{{"href", uriOf(page)}};
   return diagnostic;
@@ -225,7 +226,7 @@ json::Array Presenter::codeActions(const std::string& path, llvm::lsp::Range ran
                                                json::Array{uriOf(path), validUtf8(finding->kernel),
                                                            hint->key, validUtf8(hint->item)}}}}});
     }
-    if (finding->rule != kNotAnalysed || !finding->kernel.empty())
+    if (finding->rule != kStatedFact && !finding->kernel.empty())
       offer("Suppress " + finding->rule + " on this line",
             json::Object{{"edit", editOf(suppressionOf(*finding, textOf(path)))}});
   }

@@ -4,7 +4,6 @@
 
 #include <set>
 
-#include "policy/identity.h"
 #include "project/workers/archive.h"
 
 namespace crl {

@@ -10,7 +10,7 @@ namespace crl {
 
 /// What the check of one document has to show, in that file and in others.
 struct Verdicts {
-  /// With all their notes. What was not analysed is among them, under the rule `kNotAnalysed`.
+  /// With all their notes. The gaps are among them.
   std::vector<Finding> findings;
   std::vector<KernelReport> kernels;
 };

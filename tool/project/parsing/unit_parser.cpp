@@ -31,6 +31,14 @@ bool switchesCudaOff(const ParseLog& log, const ParseLog& other) {
   return writtenKernels(other) < writtenKernels(log) || (log.hasLaunch && !other.hasLaunch);
 }
 
+/// Whether there are errors, and only in the code that is being edited. No flag would mend those.
+bool isHalfTyped(const Unit& unit, const Attempt& attempt) {
+  const auto isInFocus = [&](const ParseLog::Error& error) {
+    return unit.focus->covers("", locate(error.location, attempt.compilation->sources()));
+  };
+  return unit.focus && !attempt.log.errors.empty() && llvm::all_of(attempt.log.errors, isInFocus);
+}
+
 /// The -U and -D that take nvcc's macros from one target to another.
 std::vector<std::string> retargetingFlags(Architecture from, Target to) {
   std::vector<std::string> flags;
@@ -53,6 +61,7 @@ UnitParser::UnitParser(const Unit& unit, Frontend frontend, Precompiled precompi
 Attempt UnitParser::parseFirst() {
   best_ = parse(unit_, frontend_, precompiled_);
   if (!best_.compilation) return {};
+  if (isHalfTyped(unit_, best_)) return std::move(best_);
   // Mending looks at all of the text.
   if (precompiled_.prefix && !best_.log.errors.empty()) best_ = parse(unit_);
   for (std::set<std::string> tried; turnOnKernels(tried);) {

@@ -47,5 +47,45 @@ TEST_F(Install, TheDebianPackageDeclaresWhatItNeeds) {
   expectWorking("root/usr");
 }
 
+TEST_F(Install, ThePackageRunnerUnpacksOnlyWhatItCanTrust) {
+  ASSERT_EQ(run({"cmake", "--install", CRL_BUILD_DIR, "--prefix", path("folder")}).status, 0);
+  ASSERT_EQ(run({"tar", "--create", "--use-compress-program=gzip -1", "--file=a b.tar.gz",
+                 "folder/bin", "folder/share"})
+                .status,
+            0);
+  write("a.cu", kLostUpdate);
+  const auto lintWith = [&](const std::string& package) {
+    return run({"XDG_CACHE_HOME=" + path("cache").string(), CRL_SOURCE_DIR "/scripts/run-package",
+                "--package=" + package, "--no-cache", "a.cu"});
+  };
+  expectRefusal(lintWith("missing.tar.gz"), "cannot read the package");
+  expectRefusal(lintWith("a b.tar.gz#sha256=" + std::string(64, '0')), "stated SHA-256");
+  EXPECT_EQ(lintWith("a.cu").status, 2);
+  const RunResult result =
+      lintWith("a b.tar.gz#sha256=" + run({"sha256sum", "a b.tar.gz"}).out.substr(0, 64));
+  EXPECT_EQ(result.status, 1) << result.err;
+  EXPECT_THAT(result.out, HasSubstr("[needs-atomic]"));
+}
+
+TEST_F(Install, FindsTheHeadersWherePipPutsThem) {
+  const auto directoriesOf = [&](const std::string& environment) {
+    write("a.cu", kLostUpdate);
+    EXPECT_EQ(
+        lint({"--cuda-path", environment, "--export-compile-commands=exported", "a.cu"}).status, 0);
+    return read("exported/compile_commands.json");
+  };
+  const std::string nvidia = "venv/lib/python3.12/site-packages/nvidia/";
+  write(nvidia + "cuda_runtime/include/cuda_runtime.h", "");
+  expectRefusal(lint({"--cuda-path", "venv", "."}), "include/crt");
+  write(nvidia + "cuda_nvcc/include/crt/host_config.h", "");
+  write(nvidia + "cublas/include/cublas_v2.h", "");
+  EXPECT_THAT(directoriesOf("venv"),
+              AllOf(HasSubstr("cuda_runtime/include"), HasSubstr("cuda_nvcc/include"),
+                    HasSubstr("cublas/include")));
+  write(nvidia + "cu13/include/cuda_runtime.h", "");
+  write(nvidia + "cu13/include/crt/host_config.h", "");
+  EXPECT_THAT(directoriesOf("venv"), AllOf(HasSubstr("cu13/include"), Not(HasSubstr("cublas"))));
+}
+
 }  // namespace
 }  // namespace crl::test

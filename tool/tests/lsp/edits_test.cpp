@@ -98,8 +98,11 @@ TEST(Facts, GoIntoAnyLayoutOfTheProjectFile) {
     EXPECT_EQ(withFact(before, "k", {"assume", "n > 0"}), after);
 }
 
-TEST(Facts, LeaveABrokenProjectFileAlone) {
+TEST(Facts, MakeAProjectFileAndLeaveABrokenOneAlone) {
   const Sandbox sandbox;
+  EXPECT_FALSE(
+      llvm::errorToBool(stateFact(sandbox.path("new.yaml"), "k", {"no-duplicates", "ids"})));
+  EXPECT_EQ(sandbox.read("new.yaml"), "version: 1\nkernels:\n  k:\n    no-duplicates: [ids]\n");
   sandbox.write("p.yaml", "kernels: [\n");
   EXPECT_TRUE(llvm::errorToBool(stateFact(sandbox.path("p.yaml"), "k", {"assume", "n > 0"})));
   EXPECT_EQ(sandbox.read("p.yaml"), "kernels: [\n");
