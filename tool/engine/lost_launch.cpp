@@ -35,6 +35,20 @@ KernelReport doubtsFrom(const KernelReport& open, const KernelReport& known,
   return doubts;
 }
 
+KernelReport doubtsFrom(const KernelReport& open, const KernelReport& known) {
+  KernelReport doubts =
+      doubtsFrom(open, known, "an error in host code may hide a launch of its kernel");
+  const auto races = [&](const StoreReport& store) {
+    return storeAt(store, open)->storeClass > StoreClass::Undecided;
+  };
+  if (llvm::any_of(doubts.stores, races)) {
+    doubts.status = KernelStatus::Partial;
+    doubts.loss = Loss::ParseError;
+    doubts.reason = "an error in host code may hide a launch in which it races";
+  }
+  return doubts;
+}
+
 KernelReport newStoresOf(KernelReport open, const KernelReport& known) {
   std::erase_if(open.stores, [&](const StoreReport& store) { return storeAt(store, known); });
   std::erase_if(open.findings, [&](const Finding& finding) { return !storeAt(finding, open); });

@@ -10,9 +10,11 @@ namespace crl {
 
 /// For a launch that may not exist: no finding, but each store that `open` alone lists or fails to
 /// clear is undecided.
-KernelReport doubtsFrom(
-    const KernelReport& open, const KernelReport& known,
-    const std::string& reason = "an error in host code may hide a launch of its kernel");
+KernelReport doubtsFrom(const KernelReport& open, const KernelReport& known,
+                        const std::string& reason);
+
+/// The same for a launch that an error has dropped. If that may race, the kernel is unchecked.
+KernelReport doubtsFrom(const KernelReport& open, const KernelReport& known);
 
 /// For a launch whose arguments are left open: the stores that `open` alone lists, with their
 /// findings.

@@ -38,8 +38,6 @@ struct FileReport {
   /// For each way in which it is compiled, the -I, -D, -std and the like that were used.
   std::vector<std::vector<std::string>> flags;
   std::vector<std::string> architectures;  ///< Those that were parsed, such as "sm_80".
-  /// The macros that an `#if` within its kernels tests, to leave out a store or a barrier.
-  std::vector<std::string> switches;
 };
 
 /// All that a run found out. The lists are sorted.
@@ -48,6 +46,8 @@ struct LintResult {
   std::vector<FileReport> files;
   std::vector<std::string> ignored;   ///< The CUDA files below the user's paths that git ignores.
   std::vector<std::string> excluded;  ///< The sources and the folders that globs leave out.
+  /// The macros that an `#if` within device code tests, and that no flag sets or clears.
+  std::vector<std::string> switches;
   /// Of the text of each of the user's files, as it was before any was parsed.
   std::map<std::string, std::uint64_t> hashes;
 };

@@ -29,6 +29,9 @@ class JsonReport {
       json_.objects("gaps", outcome.gaps, [&](const Gap& gap) { writeGap(gap); });
       writePaths("ignored", outcome.result.ignored);
       writePaths("excluded", outcome.result.excluded);
+      json_.attributeArray("switches", [&] {
+        for (const std::string& name : outcome.result.switches) json_.value(validUtf8(name));
+      });
       json_.attribute("staleBaselineEntries", outcome.staleEntries);
       json_.attributeObject("hidden", [&] {
         json_.attribute("comments", outcome.hiddenByComments);
@@ -155,7 +158,6 @@ class JsonReport {
       }
     });
     json_.attribute("architectures", llvm::json::Array(file.architectures));
-    if (!file.switches.empty()) json_.attribute("switches", llvm::json::Array(file.switches));
     json_.objects("problems", file.problems, [&](const Problem& problem) {
       if (problem.location.line != 0) writePoint(problem.location);
       json_.text("cause", problem.cause);

@@ -57,12 +57,8 @@ SummaryLine omissionsLine(const Report& report) {
   if (!result.ignored.empty())
     clauses.push_back(countOf(result.ignored.size(), "CUDA file") + " that git ignores");
   if (!result.excluded.empty()) clauses.push_back(countOf(result.excluded.size(), "excluded path"));
-  std::set<std::string> switches;
-  for (const FileReport& file : result.files)
-    switches.insert(file.switches.begin(), file.switches.end());
-  if (!switches.empty())
-    clauses.push_back("code of kernels for other values of " +
-                      someOf(Parts(switches.begin(), switches.end())));
+  if (!result.switches.empty())
+    clauses.push_back("device code for other values of " + someOf(result.switches));
   return {"Left out", clauses};
 }
 

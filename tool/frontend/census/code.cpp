@@ -36,9 +36,10 @@ bool isMarkedForDevice(const FunctionDecl& function) {
 }
 
 bool isExported(const FunctionDecl& function) {
-  return !function.isDependentContext() && function.isExternallyVisible() &&
+  return !function.isDependentContext() &&
          (function.getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDefinition ||
-          (!function.isInlined() && !function.isTemplateInstantiation()));
+          (function.isExternallyVisible() && !function.isInlined() &&
+           !function.isTemplateInstantiation()));
 }
 
 const FunctionDecl& asWritten(const FunctionDecl& function) {

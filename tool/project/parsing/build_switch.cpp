@@ -15,15 +15,8 @@ using llvm::ArrayRef;
 using llvm::is_contained;
 using Flags = std::vector<std::string>;
 
-/// With one of these in its name, a switch chooses another vendor's compiler.
-constexpr Token kOtherPlatforms[] = {"HIP", "ROCM", "MUSA", "SYCL"};
-
 bool isSwitch(Token word, const Unit& unit) {
-  const auto isIt = [&](Token flag) { return flag.drop_front(2).split('=').first == word; };
-  const auto isPart = [&](Token name) { return is_contained(llvm::split(word, '_'), name); };
-  // A name with an underscore in front is the compiler's or the system's.
-  return isName(word) && word[0] != '_' && word != "defined" && !isKeyword(word) &&
-         llvm::none_of(unit.flags.macros, isIt) && llvm::none_of(kOtherPlatforms, isPart);
+  return isBuildSwitch(word) && !setsOrClears(unit.flags, word);
 }
 
 /// The -D with which each test of a condition holds, or with `holds` false, fails.

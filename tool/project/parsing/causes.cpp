@@ -32,6 +32,11 @@ const std::string& Causes::likelyReplaced(const ParseLog::Error& error) const {
   return found != unit.replacedHeaders.end() ? *found : *unit.replacedHeaders.begin();
 }
 
+std::string Causes::likelyMissing() const {
+  if (firstMissing_) return firstMissing_->name;
+  return unit.replacedHeaders.empty() ? "" : likelyReplaced(log.errors.front());
+}
+
 std::string Causes::remedyFor(const ParseLog::Error& error) const {
   const StringRef name = error.isUndeclared ? StringRef(error.wantedName) : "";
   if (firstMissing_) return remedyForHeader(firstMissing_->name);

@@ -21,6 +21,9 @@ class Causes {
   /// Of the headers with a stand-in, the one that the error most likely misses. There must be one.
   const std::string& likelyReplaced(const ParseLog::Error& error) const;
 
+  /// The header that the errors most likely come of; or empty. There must be an error.
+  std::string likelyMissing() const;
+
   // Each is empty if no flag is known to help.
   std::string remedyFor(const ParseLog::Error& error) const;
   static std::string remedyForHeader(const std::string& header);

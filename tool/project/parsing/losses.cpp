@@ -4,7 +4,9 @@
 #include <set>
 #include "engine/fixes.h"
 #include "files/text_file.h"
+#include "project/parsing/lost_findings.h"
 #include "project/parsing/partial_kernels.h"
+#include "project/parsing/stated_instances.h"
 #include "project/parsing/unseen_kernels.h"
 
 namespace crl {
@@ -54,8 +56,10 @@ void listErrors(const Causes& causes, FileReport& file) {
   for (const ParseLog::Error& error : causes.log.errors) {
     if (error.losesFile) file.status = FileStatus::Failed;
     if ((shown.size() < kErrorsShown || error.losesFile) && shown.insert(error.message).second) {
+      const std::string header = error.losesFile ? "" : causes.likelyMissing();
       file.problems.push_back({causes.placeOf(error.location), error.message,
-                               causes.log.missingHeaders.empty() ? causes.remedyFor(error) : ""});
+                               causes.log.missingHeaders.empty() ? causes.remedyFor(error) : "",
+                               header});
     }
   }
 }
@@ -69,6 +73,8 @@ UnitOutcome accountForLosses(const Unit& unit, const ParseLog& log,
   UnitOutcome outcome{.file = {unit.path}, .kernels = std::move(kernels)};
   dropFixesNewerThan(architecturesOf(unit).front().number, outcome.kernels);
   markPartialKernels(causes, outcome.kernels);
+  withdrawFindingsOnLostCode(causes, outcome.kernels);
+  blameStatedInstances(causes, outcome.kernels);
   const auto files = userFilesOf(log, sources);
   outcome.unseen = findUnseenKernels(causes, files, outcome.kernels);
   for (const auto& [path, file] : files) outcome.filesRead.push_back(path);

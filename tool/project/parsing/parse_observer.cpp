@@ -31,7 +31,8 @@ constexpr unsigned kHarmlessErrors[] = {
     diag::err_cuda_vla,
     diag::err_target_unsupported_type,
     diag::err_shared_var_init,
-    diag::err_undefined_internal_type,  // Its body is skipped, or instantiated on demand.
+    diag::err_explicit_instantiation_duplicate,  // A stated instance may be one of the file's own.
+    diag::err_undefined_internal_type,           // Its body is skipped, or instantiated on demand.
 };
 
 constexpr unsigned kUndeclaredErrors[] = {diag::err_undeclared_var_use, diag::err_unknown_typename,

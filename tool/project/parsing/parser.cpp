@@ -6,6 +6,7 @@
 #include "files/text_file.h"
 #include "project/parsing/losses.h"
 #include "project/parsing/passes.h"
+#include "project/parsing/stated_instances.h"
 #include "project/workers/archive.h"
 
 namespace crl {
@@ -14,12 +15,15 @@ namespace {
 UnitOutcome outcomeOf(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
                       const llvm::IntrusiveRefCntPtr<ParserFiles>& files,
                       const AnalysisOptions& options) {
+  const bool hasInstances = useStatedInstances(unit, options, *files);
   const auto text = files->getBufferForFile(unit.path);
   if (!text)
     return failedOutcome(unit.path, "the file cannot be read: " + text.getError().message());
   if (const llvm::StringRef cause = whyNotText((*text)->getBuffer()); !cause.empty())
     return failedOutcome(unit.path, cause.str());
-  UnitParser parser(unit, frontend, precompiled, files);
+  // The headers that it shares with other units were precompiled without them.
+  UnitParser parser(unit, frontend, hasInstances ? Precompiled{precompiled.layers} : precompiled,
+                    files);
   return analysePasses(parser, *files, options);
 }
 

@@ -131,7 +131,8 @@ void ParserFiles::setContent(Node& node, std::unique_ptr<MemoryBuffer> content) 
 
 std::unique_ptr<MemoryBuffer> ParserFiles::respell(const std::string& path, llvm::StringRef text) {
   text.consume_front(kByteOrderMark);  // Clang would count it as three columns.
-  const Respelling respelling = respellForClang(text);
+  Respelling respelling = respellForClang(text);
+  if (amend) amend(path, respelling);
   if (!respelling.insertions.empty()) {
     const SourceText source(respelling.text);
     for (const std::size_t offset : respelling.insertions) {

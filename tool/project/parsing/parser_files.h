@@ -2,12 +2,14 @@
 
 #include <llvm/Support/VirtualFileSystem.h>
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "model/location.h"
+#include "project/scanning/respelling.h"
 #include "project/workers/dependency.h"
 
 namespace crl {
@@ -25,6 +27,9 @@ class ParserFiles : public llvm::vfs::ProxyFileSystem {
 
   /// As Clang gets it, with a NUL after it. Empty if the file cannot be read.
   llvm::StringRef textOf(const std::string& path);
+
+  /// If it is set before one of the user's files is read, it may add to the lines of that file.
+  std::function<void(const std::string& path, Respelling&)> amend;
 
   std::vector<Dependency> dependencies() const;
   /// Takes a location in the text that Clang saw to the one in the file.

@@ -210,6 +210,23 @@ bool IncludeResolver::definesKernels(const std::string& path) {
   return verdict.hasKernels;
 }
 
+std::set<std::string> IncludeResolver::openSwitchesOf(const Unit& unit) {
+  std::set<std::string> switches;
+  for (const std::string& path : unit.reach) {
+    const auto holdsIt = [&](const std::string& directory) { return isWithin(path, directory); };
+    if (llvm::none_of(unit.flags.thirdPartyDirs, holdsIt))
+      switches.insert(factsOf(path).switches.begin(), factsOf(path).switches.end());
+  }
+  std::erase_if(switches, [&](StringRef name) {
+    return setsOrClears(unit.flags, name) || name == "CUDART_VERSION" || name == "CUDA_VERSION";
+  });
+  for (const std::string& path : unit.reach) {
+    if (switches.empty()) break;
+    for (const std::string& macro : factsOf(path).macros) switches.erase(macro);
+  }
+  return switches;
+}
+
 const SourceFacts& IncludeResolver::factsOf(const std::string& path) {
   const auto [entry, isNew] = facts_.try_emplace(path);
   if (isNew) {

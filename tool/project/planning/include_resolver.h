@@ -32,6 +32,9 @@ class IncludeResolver {
   /// has been followed.
   bool definesKernels(const std::string& path);
 
+  /// The macros that the unit's device code tests, and that neither its flags nor its files set.
+  std::set<std::string> openSwitchesOf(const Unit& unit);
+
   /// Of each file that has been followed, as it was then.
   const std::map<std::string, std::uint64_t>& hashes() const { return hashes_; }
 

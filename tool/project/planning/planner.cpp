@@ -53,19 +53,26 @@ class Planner {
       if (plan_.exclusions.matchesGlob(file)) continue;
       if (llvm::Error error = folders_.around(file).takeError()) return error;
     }
-    plan_.survey.hashes = resolver_.hashes();
-    for (std::vector<std::string>* paths : {&plan_.survey.excluded, &plan_.survey.ignored}) {
-      llvm::sort(*paths);
-      paths->erase(llvm::unique(*paths), paths->end());
-      std::erase_if(*paths,
-                    [&](const std::string& path) { return plan_.requested.contains(path); });
-    }
+    completeSurvey();
     keepShard(plan_, request_.shard);
     fitToEditing(plan_, request_);
     return std::move(plan_);
   }
 
  private:
+  void completeSurvey() {
+    LintResult& survey = plan_.survey;
+    survey.hashes = resolver_.hashes();
+    for (const Unit& unit : plan_.units)
+      llvm::append_range(survey.switches, resolver_.openSwitchesOf(unit));
+    for (std::vector<std::string>* names : {&survey.excluded, &survey.ignored, &survey.switches}) {
+      llvm::sort(*names);
+      names->erase(llvm::unique(*names), names->end());
+      std::erase_if(*names,
+                    [&](const std::string& name) { return plan_.requested.contains(name); });
+    }
+  }
+
   llvm::Error addPath(const std::string& given) {
     fs::file_status status;
     if (const std::error_code error = fs::status(given, status); error && !openBufferOf(given)) {

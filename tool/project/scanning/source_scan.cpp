@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include <optional>
 
@@ -55,7 +56,40 @@ void scanOpening(const Tokens& tokens, SourceFacts& facts) {
   }
 }
 
+void scanSwitches(const Tokens& tokens, SourceFacts& facts) {
+  ArrayRef<std::vector<Token>> directives = tokens.directives;
+  int depth = 0;
+  bool isInDeviceCode = false;
+  for (const Token token : tokens.code) {
+    for (;
+         !directives.empty() && (directives[0].empty() || directives[0][0].begin() < token.begin());
+         directives = directives.drop_front()) {
+      const ArrayRef<Token> words = directives[0];
+      if (depth == 0 || words.empty() ||
+          !(words[0].starts_with("if") || words[0].starts_with("elif")))
+        continue;
+      for (const Token word : llvm::make_filter_range(words.drop_front(), isBuildSwitch))
+        facts.switches.push_back(word.str());
+    }
+    if (directives.empty()) return;
+    isInDeviceCode |= token == "__global__" || token == "__device__";
+    if (!isInDeviceCode) continue;
+    depth += (token == "{") - (token == "}");
+    if (depth <= 0 && (token == "}" || token == ";"))
+      std::tie(depth, isInDeviceCode) = std::pair(0, false);
+  }
+}
+
 }  // namespace
+
+bool isBuildSwitch(Token word) {
+  // With one of these in its name, a switch chooses another vendor's compiler.
+  constexpr Token kOtherPlatforms[] = {"HIP", "ROCM", "MUSA", "SYCL"};
+  const auto isPart = [&](Token name) { return llvm::is_contained(llvm::split(word, '_'), name); };
+  // A name with an underscore in front is the compiler's or the system's.
+  return isName(word) && word[0] != '_' && word != "defined" && !isKeyword(word) &&
+         llvm::none_of(kOtherPlatforms, isPart);
+}
 
 Declarator scanDeclarator(ArrayRef<Token> tokens) {
   // The name is the one before the last list of arguments, since attributes mostly come first.
@@ -88,6 +122,7 @@ SourceFacts scanSource(StringRef text) {
   SourceFacts facts;
   for (const std::vector<Token>& directive : tokens.directives) scanDirective(directive, facts);
   scanOpening(tokens, facts);
+  scanSwitches(tokens, facts);
   for (ArrayRef<Token> rest = tokens.code; rest.size() > 2; rest = rest.drop_front()) {
     facts.declaresTextureReference |= rest[0] == "texture" && rest[1] == "<";
     facts.usesKokkos |= rest[0].starts_with("KOKKOS_") && llvm::is_contained(kKokkosMarks, rest[0]);

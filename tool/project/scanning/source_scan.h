@@ -35,6 +35,7 @@ struct SourceFacts {
   std::vector<KernelSite> kernels;
   std::vector<std::string> macros;        ///< Those that it defines or undefines.
   std::vector<std::string> kernelMacros;  ///< Those whose replacement holds `__global__`.
+  std::vector<std::string> switches;      ///< Those that an `#if` within a device function tests.
   bool declaresTextureReference = false;
   bool usesKokkos = false;
   bool usesConcepts = false;
@@ -49,6 +50,9 @@ struct Declarator {
 
 /// Reads from the first of the tokens, of which there must be one, to the end of the declarator.
 Declarator scanDeclarator(llvm::ArrayRef<llvm::StringRef> tokens);
+
+/// Whether a word of a condition is a macro that a build for CUDA may set.
+bool isBuildSwitch(llvm::StringRef word);
 
 // These take text that a NUL follows.
 

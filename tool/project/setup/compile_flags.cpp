@@ -249,4 +249,9 @@ llvm::Error parseFlags(const FlagList& list, FlagStyle style, CompileFlags& flag
   return FlagParser(list.directory, flags).parse(list.words, style);
 }
 
+bool setsOrClears(const CompileFlags& flags, StringRef macro) {
+  return llvm::any_of(flags.macros,
+                      [&](StringRef flag) { return flag.drop_front(2).split('=').first == macro; });
+}
+
 }  // namespace crl

@@ -34,4 +34,7 @@ enum class FlagStyle : bool { Clang, Nvcc };
 /// bear on parsing. Response files are read; nothing is run.
 llvm::Error parseFlags(const FlagList& list, FlagStyle style, CompileFlags& flags);
 
+/// Whether a -D or a -U names the macro.
+bool setsOrClears(const CompileFlags& flags, llvm::StringRef macro);
+
 }  // namespace crl

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/analysis_options.h"
+#include "model/kernel_report.h"
+#include "project/parsing/causes.h"
+#include "project/parsing/parser_files.h"
+
+namespace crl {
+
+/// Has `files` write an explicit instantiation for each stated instance right behind its kernel,
+/// where the same namespaces are open and the same `#if`s hold. Returns whether the unit may have
+/// any.
+bool useStatedInstances(const Unit& unit, const AnalysisOptions& options, ParserFiles& files);
+
+/// Makes each error in such an instantiation a fault of the project file.
+void blameStatedInstances(const Causes& causes, std::vector<KernelReport>& reports);
+
+}  // namespace crl
