@@ -24,6 +24,49 @@ Terms sourcesOf(Term index, llvm::function_ref<bool(Term)> test) {
 
 bool isFilled(Term part) { return part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0; }
 
+/// A function of arguments that no test in `guards` compares with anything.
+bool isOpenSize(Term size, Term guards) {
+  const auto isCompared = [&](Term input) {
+    return llvm::any_of(conjunctsOf(guards), [&](Term test) {
+      return test.is(Op::AtMostZero) && contains(test, input);
+    });
+  };
+  return size.has(kParameter) && !size.has(kVarying | kData) &&
+         llvm::none_of(outerSymbolsOf(size), isCompared);
+}
+
+/// As for the `channel` of `pixels[4 * x + channel]`, beside a store to another one of that pixel.
+void addComponentLimits(const Access& store, const Access& other, Term guards, Terms& limits) {
+  const Term gap = store.offset - other.offset;
+  if (gap.has(kVarying)) return;
+  const Polynomial parts(store.offset);
+  std::int64_t record = 0;
+  for (const auto [part, step] : parts.monomials()) {
+    if (part.is(Role::ThreadIdx) && (record == 0 || step < record)) record = step;
+  }
+  for (const auto [part, step] : parts.monomials()) {
+    if (step == store.width && record > 2 * step && !part.is(Op::Product) && contains(gap, part) &&
+        isOpenSize(part, guards)) {
+      limits.append({ge(part, 0), lt(part, record / step)});
+    }
+  }
+}
+
+/// As for the `n` of `if (x < 0) x += n`.
+void addPeriodLimits(Term offset, Substitution& ofSecond, Term guards, Terms& limits) {
+  const Polynomial parts(offset);
+  for (const Monomial& part : parts.monomials()) {
+    for (const Term wrap : part.factors()) {
+      if (!wrap.is(Op::Ite) || !wrap[0].is(Op::AtMostZero) || !wrap[0].has(kThread) ||
+          !isOpenSize(wrap[1] - wrap[2], guards))
+        continue;
+      const Term period = maximum(wrap[1] - wrap[2], wrap[2] - wrap[1]);
+      const Term apart = wrap[0][0] - ofSecond(wrap[0][0]);
+      limits.append({lt(apart, period), lt(-apart, period)});
+    }
+  }
+}
+
 }  // namespace
 
 Term isSteeredByInput(const KernelModel& model, const Access& access) {
@@ -63,35 +106,12 @@ Term staysInRow(const Access& access) {
 Term keepsToItsRecord(const Access& first, const Access& second, Substitution& ofSecond,
                       Term guards) {
   Terms limits;
-  const auto isOpen = [&](Term size) {
-    return size.has(kParameter) && !size.has(kVarying | kData) &&
-           llvm::none_of(outerSymbolsOf(size), [&](Term input) { return contains(guards, input); });
-  };
-  for (const Access* store : {&first, &second}) {
-    if (!first.writes || !second.writes || !store->offset.has(kParameter)) continue;
-    const Polynomial parts(store->offset);
-    std::int64_t record = 0;
-    for (const auto [part, step] : parts.monomials()) {
-      if (part.is(Role::ThreadIdx) && (record == 0 || step < record)) record = step;
-    }
-    for (const auto [part, step] : parts.monomials()) {
-      if (step == store->width && record > 2 * step && !part.is(Op::Product) && isOpen(part) &&
-          contains(first.offset - second.offset, part) &&
-          !(first.offset - second.offset).has(kVarying)) {
-        limits.append({ge(part, 0), lt(part, record / step)});
-      }
-      if (first.offset != second.offset || store != &first) continue;
-      // As in `if (x < 0) x += n`.
-      const Monomial summand{part};
-      for (const Term index : summand.factors()) {
-        if (!index.is(Op::Ite) || !index.has(kThread) || !isOpen(index[1] - index[2])) continue;
-        const Term period = maximum(index[1] - index[2], index[2] - index[1]);
-        const Term apart = index[2] - ofSecond(index[2]);
-        limits.append({lt(apart, period), lt(-apart, period), ge(index, 0), lt(index, period),
-                       ofSecond(ge(index, 0) && lt(index, period))});
-      }
-    }
+  if (first.writes && second.writes && (first.offset - second.offset).has(kParameter)) {
+    addComponentLimits(first, second, guards, limits);
+    addComponentLimits(second, first, guards, limits);
   }
+  if (first.writes && second.writes && first.offset == second.offset)
+    addPeriodLimits(first.offset, ofSecond, guards, limits);
   return allOf(first.offset.pool(), limits);
 }
 
@@ -111,6 +131,13 @@ std::string unforeseenIn(const KernelModel& model, const Access& first, const Ac
       if (llvm::any_of(outerSymbolsOf(argument.term), isCause))
         return "the argument '" + argument.name + "', whose computation could not be followed";
     }
+  }
+  for (const Access* access : {&first, &second}) {
+    const auto isComputed = [](Term part) {
+      return part.is(Role::Operation) && !isPart(part) && !part.has(kData);
+    };
+    if (const Terms results = sourcesOf(access->offset, isComputed); !results.empty())
+      return phraseFor(*results[0]->symbol);
   }
   return "";
 }

@@ -30,12 +30,16 @@ bool mayCoincide(const KernelModel& model, Term a, Term b) {
     });
   };
   const auto shown = valuesShownFor(model, a);
-  const Term first = definitionOf(model, a);
-  const Term second = definitionOf(model, b);
+  const auto formulaOf = [&](Term slot) {
+    const Term formula = definitionOf(model, slot);
+    return formula.exists() ? formula : slot;
+  };
+  const Term first = formulaOf(a);
+  const Term second = formulaOf(b);
   const auto isInSecond = [&](Term input) { return contains(second, input); };
   return llvm::any_of(model.facts, namesBoth) ||
          llvm::any_of(model.accesses, [&](const Access& made) { return namesBoth(made.guard); }) ||
-         (first.exists() && second.exists() && llvm::any_of(symbolsOf(first), isInSecond)) ||
+         llvm::any_of(symbolsOf(first), isInSecond) ||
          llvm::any_of(valuesShownFor(model, b),
                       [&](std::int64_t value) { return llvm::is_contained(shown, value); });
 }

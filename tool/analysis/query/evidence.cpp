@@ -45,20 +45,20 @@ Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact) {
   return exactPart(condition, isInexact, kMostChoices);
 }
 
+std::string phraseFor(const Symbol& cause) {
+  if (cause.role == Role::Unknown || cause.isReason)
+    return (cause.holder.empty() ? "" : "'" + cause.holder + "', that is, on ") + cause.name;
+  return (cause.name == "convert" ? "a conversion" : "'" + cause.name + "'") +
+         ", in arithmetic that is not on integers";
+}
+
 std::string approximationIn(Term term) {
   const Terms causes = collect(term, kApproximate, [](Term part) {
     return part.is(Op::Apply) &&
            llvm::none_of(part->operands, [](Term t) { return t.has(kApproximate); });
   });
   if (causes.empty()) return kBeyondBudget;
-  const Symbol& cause = *causes[0]->symbol;
-  if (cause.role != Role::Unknown && !cause.isReason) {
-    if (cause.name == "convert")
-      return "it depends on a conversion, in arithmetic that is not on integers";
-    return "it depends on '" + cause.name + "', in arithmetic that is not on integers";
-  }
-  return "it depends on " + (cause.holder.empty() ? "" : "'" + cause.holder + "', that is, on ") +
-         cause.name;
+  return "it depends on " + phraseFor(*causes[0]->symbol);
 }
 
 Evidence weigh(Solver& solver, const Query& query, Term unless) {

@@ -21,6 +21,9 @@ Evidence weigh(Solver& solver, const Query& query, Term unless = {});
 /// A condition that implies `condition`, and has no part that `isInexact`.
 Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact);
 
+/// Names a value that is not exact, to follow "it depends on".
+std::string phraseFor(const Symbol& cause);
+
 /// The cause of the first approximation in `term`, as a sentence about a store.
 std::string approximationIn(Term term);
 

@@ -2,6 +2,8 @@
 
 #include <clang/AST/ASTContext.h>
 
+#include <clang/AST/ExprCXX.h>
+#include "frontend/machine/operators.h"
 #include "frontend/source/source_location.h"
 
 namespace crl {
@@ -33,6 +35,37 @@ bool isAssertion(const clang::AbstractConditionalOperator& choice) {
 bool isAssertion(const clang::IfStmt& statement) {
   return statement.getIfLoc().isMacroID() && statement.getCond() != nullptr &&
          statement.getElse() == nullptr && fails(statement.getThen());
+}
+
+bool reportsFailure(const clang::Expr& expression) {
+  const auto* temporary = llvm::dyn_cast<clang::CXXBindTemporaryExpr>(&expression);
+  const clang::CXXDestructorDecl* destructor =
+      temporary != nullptr ? temporary->getTemporary()->getDestructor() : nullptr;
+  return destructor != nullptr && destructor->getParent()->isAnyDestructorNoReturn();
+}
+
+Term checkedByMissingMacro(Machine& machine, const clang::RecoveryExpr& call,
+                           llvm::ArrayRef<Operand> arguments) {
+  const auto* callee = arguments.size() > 1
+                           ? llvm::dyn_cast<clang::UnresolvedLookupExpr>(call.subExpressions()[0])
+                           : nullptr;
+  if (callee == nullptr || callee->getName().getAsIdentifierInfo() == nullptr) return {};
+  llvm::StringRef name = callee->getName().getAsIdentifierInfo()->getName();
+  static constexpr std::pair<llvm::StringLiteral, clang::BinaryOperatorKind> kComparisons[] = {
+      {"_EQ", clang::BO_EQ}, {"_NE", clang::BO_NE}, {"_LT", clang::BO_LT},
+      {"_LE", clang::BO_LE}, {"_GT", clang::BO_GT}, {"_GE", clang::BO_GE}};
+  const auto* comparison = llvm::find_if(
+      kComparisons, [&](const auto& entry) { return name.consume_back(entry.first); });
+  if (!name.ends_with("CHECK") && !name.ends_with("ASSERT") && !name.ends_with("ENFORCE"))
+    return {};
+  const Operand left = machine.load(arguments[1]);
+  // `CUDA_CHECK(call)` takes a status, which is zero where all is well.
+  if (comparison == std::end(kComparisons))
+    return left.type->isBooleanType() ? conditionOf(machine, left) : Term();
+  if (arguments.size() < 3 || !left.type->isIntegerType() || !arguments[2].type->isIntegerType())
+    return {};
+  return machine.term(applyBinary(machine, comparison->second, left, machine.load(arguments[2]),
+                                  machine.context.BoolTy, &call));
 }
 
 Term noteAssertion(Machine& machine, Term holds, const clang::Expr& condition) {

@@ -1,6 +1,7 @@
 #include <llvm/ADT/ScopeExit.h>
 
 #include "frontend/library/effects.h"
+#include "frontend/lowering/assertions.h"
 #include "frontend/lowering/interpreter.h"
 #include "frontend/machine/constants.h"
 #include "frontend/machine/operators.h"
@@ -92,6 +93,7 @@ Operand Interpreter::VisitStmt(const clang::Stmt* statement) {
     const auto bound = frame_->opaqueValues.find(opaque);
     if (bound != frame_->opaqueValues.end()) return bound->second;
   }
+  if (reportsFailure(*expression)) run_.require(machine_.pool.boolean(false));
   if (const Expr* inner = wrappedBy(expression)) return evaluate(inner);
   const QualType type =
       expression->getType().isNull() ? machine_.context.DependentTy : expression->getType();
@@ -124,6 +126,11 @@ Operand Interpreter::VisitStmt(const clang::Stmt* statement) {
       if (const auto* part = llvm::dyn_cast_or_null<Expr>(child))
         call.arguments.push_back(evaluate(part));
     }
+  }
+  if (isBroken && run_.onHost && !run_.isDead()) {
+    const Term holds = checkedByMissingMacro(machine_, llvm::cast<clang::RecoveryExpr>(*expression),
+                                             call.arguments);
+    if (holds.exists()) run_.require(holds);
   }
   return isBroken ? callUnknown(call, "it holds code that does not compile")
                   : effects::unknown(call);

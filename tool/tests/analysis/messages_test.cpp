@@ -1,0 +1,129 @@
+// Where a finding stands, what it is merged with, and what it advises.
+
+#include <gmock/gmock.h>
+
+#include "support/sandbox.h"
+
+namespace crl::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+class Messages : public testing::Test, protected Sandbox {
+ protected:
+  std::string textFor(const std::string& source) {
+    write("a.cu", source);
+    return lint({"--all-stores", "a.cu"}).out;
+  }
+
+  std::vector<int> lines() {
+    std::vector<int> found;
+    const nlohmann::json report = lint({"--format=json", "a.cu"}).json();
+    for (const nlohmann::json& finding : report.at("findings")) found.push_back(finding.at("line"));
+    return found;
+  }
+
+  /// The file after its unsafe fixes, which must leave no finding.
+  std::string mended() {
+    EXPECT_THAT(lint({"--fix", "--unsafe-fixes", "a.cu"}).out, testing::EndsWith("0 findings\n"));
+    return read("a.cu");
+  }
+};
+
+TEST_F(Messages, AStoreInASmallHelperIsShownAtItsCall) {
+  EXPECT_THAT(
+      textFor(R"(template <class T> __device__ void put(T* to, T v) { to->x = v.x; to->y = v.y; }
+    template <class T, int N> __global__ void k(T* a, const T* in) {
+      put(a + threadIdx.x / N, in[threadIdx.x]);
+    }
+    void run(int2* a, int2* b) { k<int2, 2><<<1, 64>>>(a, b); })"),
+      AllOf(HasSubstr("in the instance 'k<int2, 2>'"), HasSubstr("the store is here")));
+  EXPECT_THAT(lines(), ElementsAre(3));
+}
+
+TEST_F(Messages, AFaultInAHelperIsOneFindingForAllCallers) {
+  EXPECT_THAT(textFor(R"(__device__ int neighbour(int v) {
+      __shared__ int held[64];
+      held[threadIdx.x] = v;
+      return held[63 - threadIdx.x];
+    }
+    __global__ void one(int* a) { a[threadIdx.x] = neighbour(a[threadIdx.x]); }
+    __global__ void two(int* a) { a[threadIdx.x] = neighbour(threadIdx.x); })"),
+              HasSubstr("also through this call in kernel 'two'"));
+  EXPECT_THAT(lines(), ElementsAre(3));
+}
+
+TEST_F(Messages, TheComponentsOfOneUpdateAreOneFinding) {
+  textFor(R"(__global__ void k(const int* list, const float3* push, float* x, float* y, float* z) {
+      const int m = list[threadIdx.x];
+      x[m] += push[threadIdx.x].x;
+      y[m] += push[threadIdx.x].y;
+      z[m] += push[threadIdx.x].z;
+    })");
+  EXPECT_THAT(lines(), ElementsAre(3));
+  EXPECT_THAT(mended(), HasSubstr("atomicAdd(&z[m]"));
+}
+
+TEST_F(Messages, ABarrierGoesWhereItDoesNotDiverge) {
+  EXPECT_THAT(textFor(R"(__global__ void k(int* out, int n) {
+  __shared__ int s[64];
+  s[threadIdx.x] = threadIdx.x;
+  if (threadIdx.x < n) {
+    out[threadIdx.x] = s[63 - threadIdx.x];
+  }
+})"),
+              AllOf(HasSubstr("between lines 3 and 5"),
+                    HasSubstr("a.cu:4:3: note: a __syncthreads() before this statement clears")));
+  EXPECT_EQ(lint({"--fix", "a.cu"}).status, 1) << "the fix is unsafe";
+  EXPECT_THAT(mended(), HasSubstr("threadIdx.x;\n  __syncthreads();\n  if ("));
+}
+
+TEST_F(Messages, ALoopMayNeedTwoBarriers) {
+  textFor(R"(__global__ void k(int* a, int n) {
+  __shared__ int s[64];
+  for (int r = 0; r < n; ++r) {
+    s[threadIdx.x] = a[r * 64 + threadIdx.x];
+#pragma unroll
+    for (int i = 0; i < 4; ++i) a[r * 64 + threadIdx.x] += s[(threadIdx.x + i) % 64];
+  }
+})");
+  EXPECT_THAT(mended(), AllOf(HasSubstr("{\n    __syncthreads();\n    s["),
+                              HasSubstr(";\n    __syncthreads();\n#pragma unroll\n")));
+}
+
+TEST_F(Messages, LanesOfOneWarpGetAWarpBarrier) {
+  textFor(R"(__global__ void k(int* out) {
+  __shared__ int s[32];
+  if (threadIdx.x < 32) {
+    s[threadIdx.x] = threadIdx.x;
+    out[threadIdx.x] = s[31 - threadIdx.x];
+  }
+}
+void run(int* out) { k<<<1, 128>>>(out); })");
+  EXPECT_THAT(mended(), HasSubstr("    __syncwarp();\n    out["));
+}
+
+TEST_F(Messages, NoBarrierIsOfferedWhereNoneHelps) {
+  EXPECT_THAT(textFor(R"(__global__ void k(int* a) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      const int next = a[i + 1];
+      a[i] = next;
+    })"),
+              AllOf(HasSubstr("separate buffer"), Not(HasSubstr("__syncthreads"))));
+  EXPECT_THAT(textFor("__global__ void k(int* a) { a[threadIdx.x] = a[threadIdx.x + 1]; }"),
+              AllOf(HasSubstr("read into a variable"), Not(HasSubstr("fix"))));
+}
+
+TEST_F(Messages, AnUndecidedStoreNamesWhatIsInTheWay) {
+  EXPECT_THAT(textFor(R"(__device__ int slotOf(int);
+    __global__ void called(int* a) { const int slot = slotOf(threadIdx.x); a[slot] = threadIdx.x; }
+    template <int kStep> __global__ void open(int* a) { a[threadIdx.x / kStep] = threadIdx.x; })"),
+              AllOf(HasSubstr("a call of 'slotOf'; to settle it, define that function"),
+                    HasSubstr("the template parameter 'kStep'; to settle it, launch an instance")));
+}
+
+}  // namespace
+}  // namespace crl::test
