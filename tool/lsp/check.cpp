@@ -44,7 +44,8 @@ Verdicts check(const Linter& linter, const std::string& path, Depth depth,
   const bool hasFailed = llvm::any_of(focused.findings, [&](const Finding& finding) {
     return finding.kernel.empty() && finding.level == Level::Error && focused.kernels.empty();
   });
-  return hasFailed ? focused : complete(std::move(focused), std::move(earlier->verdicts));
+  return hasFailed ? focused
+                   : complete(std::move(focused), std::move(earlier->verdicts), earlier->doubts);
 }
 
 }  // namespace crl

@@ -26,6 +26,8 @@ enum class Depth : std::uint8_t {
 struct Checked {
   Verdicts verdicts;
   SourceText text;
+  bool isQuick = false;
+  Doubts doubts;  ///< Of all checks since the document was opened.
 };
 
 /// Runs in a process of its own. `buffers` has the text of each open file, `path` among them.

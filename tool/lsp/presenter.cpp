@@ -66,8 +66,14 @@ Presenter::Presenter(const Workspace& workspace, const std::map<std::string, Doc
       verdicts_(workspace.verdicts()),
       pagesDir_(llvm::expectedToOptional(findInstallation()).value_or(Installation()).pagesDir) {}
 
+/// A C++ file with no kernel has none, though the check of a CUDA file may find a race in it.
+bool Presenter::hasOwnVerdicts(const std::string& path) const {
+  const auto own = verdicts_.find(path);
+  return own != verdicts_.end() && (!own->second.kernels.empty() || !own->second.findings.empty());
+}
+
 std::vector<const Verdicts*> Presenter::verdictsOn(const std::string& path) const {
-  if (verdicts_.contains(path)) return {&verdicts_.at(path)};
+  if (hasOwnVerdicts(path)) return {&verdicts_.at(path)};
   std::vector<const Verdicts*> all;
   for (const Verdicts& verdicts : llvm::make_second_range(verdicts_)) all.push_back(&verdicts);
   return all;
@@ -199,7 +205,8 @@ json::Value Presenter::editOf(llvm::ArrayRef<Edit> edits) {
 json::Array Presenter::codeActions(const std::string& path, llvm::lsp::Range range,
                                    bool canStateFacts) {
   json::Array actions;
-  if (!workspace_.isCurrent(path)) return actions;  // An edit for another text could do harm.
+  // An edit for another text could do harm.
+  if (hasOwnVerdicts(path) ? !workspace_.isCurrent(path) : workspace_.isBusy()) return actions;
   std::set<std::pair<unsigned, std::string>> offered;
   for (const Finding* finding : findingsIn(path)) {
     const llvm::lsp::Range shown = rangeToShow(finding->location, textOf(path));
@@ -211,7 +218,9 @@ json::Array Presenter::codeActions(const std::string& path, llvm::lsp::Range ran
       action["diagnostics"] = json::Array{diagnosticOf(*finding)};
       actions.push_back(std::move(action));
     };
-    if (const std::optional<Fix>& fix = finding->fix) {
+    // A fix may lie in a header, which may have changed since this document was checked.
+    if (const std::optional<Fix>& fix = finding->fix;
+        fix && (fix->edits.front().range.file == path || !workspace_.isBusy(path))) {
       offer(fix->doubt.empty() ? "Fix: " + fix->description
                                : "Unsafe fix: " + fix->description + " (" + fix->doubt + ")",
             json::Object{{"edit", editOf(fix->edits)}, {"isPreferred", fix->doubt.empty()}});

@@ -39,6 +39,7 @@ class Presenter {
                                 bool canStateFacts);
 
  private:
+  bool hasOwnVerdicts(const std::string& path) const;
   std::vector<const Verdicts*> verdictsOn(const std::string& path) const;
   const SourceText& textOf(const std::string& path);
   llvm::json::Value diagnosticOf(const Finding& finding);

@@ -2,8 +2,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <set>
-
 #include "project/workers/archive.h"
 
 namespace crl {
@@ -70,7 +68,22 @@ void widen(Focus& focus, const Verdicts& known) {
   }
 }
 
-Verdicts complete(Verdicts focused, Verdicts earlier) {
+void addDifferences(const Verdicts& quick, const Verdicts& full, Doubts& doubts) {
+  const auto keysOf = [](const Verdicts& verdicts) {
+    Doubts keys;
+    for (const Finding& finding : verdicts.findings) keys.emplace(finding.kernel, finding.message);
+    return keys;
+  };
+  std::ranges::set_symmetric_difference(keysOf(quick), keysOf(full),
+                                        std::inserter(doubts, doubts.end()));
+}
+
+Verdicts complete(Verdicts focused, Verdicts earlier, const Doubts& doubts) {
+  const auto isDoubted = [&](const Finding& f) { return doubts.contains({f.kernel, f.message}); };
+  const auto kept = llvm::to_vector<0>(llvm::make_filter_range(earlier.findings, isDoubted));
+  std::erase_if(focused.findings, isDoubted);
+  std::erase_if(earlier.findings, isDoubted);
+
   // A launch in a unit that the focus left out says more than none does.
   std::set<std::string> weaker;
   std::set<std::string> outdated{""};  // Also what concerns a whole file.
@@ -89,6 +102,7 @@ Verdicts complete(Verdicts focused, Verdicts earlier) {
   dropKernels(earlier, outdated);
   llvm::append_range(focused.kernels, earlier.kernels);
   llvm::append_range(focused.findings, earlier.findings);
+  llvm::append_range(focused.findings, kept);
   return focused;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,15 @@ void move(Verdicts& verdicts, const std::string& path, const LineChange& change)
 /// Adds the kernels from other files that store in the focus's places, through a function there.
 void widen(Focus& focus, const Verdicts& known);
 
-/// What a run with a focus found, with the earlier verdicts on all other kernels.
-Verdicts complete(Verdicts focused, Verdicts earlier);
+/// The findings that a run with a focus has got wrong, as only another architecture or unit shows
+/// them or rules them out. Each is its kernel and its message.
+using Doubts = std::set<std::pair<std::string, std::string>>;
+
+/// Takes two results on the same text.
+void addDifferences(const Verdicts& quick, const Verdicts& full, Doubts& doubts);
+
+/// What a run with a focus found, with the earlier verdicts on all other kernels, and on the
+/// doubts.
+Verdicts complete(Verdicts focused, Verdicts earlier, const Doubts& doubts);
 
 }  // namespace crl

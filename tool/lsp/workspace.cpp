@@ -148,7 +148,13 @@ bool Workspace::finish(const std::string& path, Document& document,
   } else if (Clock::now() - document.started > kFastEnough) {
     document.isSlow = true;  // For good, since a fast check may just have come from the cache.
   }
-  document.checked = Checked{std::move(verdicts), document.text};
+  Checked now{std::move(verdicts), document.text, document.running == Depth::Quick};
+  if (std::optional<Checked>& before = document.checked) {
+    now.doubts = std::move(before->doubts);
+    if (before->isQuick && !now.isQuick && before->text.bytes() == now.text.bytes())
+      addDifferences(before->verdicts, now.verdicts, now.doubts);
+  }
+  document.checked = std::move(now);
   document.awaitedUntil.reset();
   return true;
 }
@@ -175,8 +181,11 @@ std::optional<Workspace::Clock::time_point> Workspace::deadline() const {
 }
 
 bool Workspace::isBusy() const {
-  return llvm::any_of(llvm::make_second_range(documents_),
-                      [](const Document& document) { return document.job || document.next; });
+  return llvm::any_of(documents_, [&](const auto& entry) { return isBusy(entry.first); });
+}
+
+bool Workspace::isBusy(const std::string& path) const {
+  return documents_.contains(path) && (documents_.at(path).job || documents_.at(path).next);
 }
 
 const SourceText* Workspace::textOf(const std::string& path) const {

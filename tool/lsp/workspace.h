@@ -35,6 +35,8 @@ class Workspace {
   std::vector<pollfd> descriptors() const;
   std::optional<Clock::time_point> deadline() const;
   bool isBusy() const;
+  /// Whether a check of the document is running or is to come.
+  bool isBusy(const std::string& path) const;
 
   /// Null if the document is not open.
   const SourceText* textOf(const std::string& path) const;

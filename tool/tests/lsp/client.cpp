@@ -136,6 +136,10 @@ Json Client::diagnostics(const std::string& name) const {
 
 Words Client::summary(const std::string& name) {
   settle();
+  return shown(name);
+}
+
+Words Client::shown(const std::string& name) const {
   Words lines;
   for (const Json& diagnostic : diagnostics(name)) {
     const Json& start = diagnostic["range"]["start"];

@@ -37,7 +37,9 @@ class Client {
   void awaitDiagnostics(const std::string& name);
   /// What the editor would show now.
   Json diagnostics(const std::string& name) const;
-  /// The same after `settle`, each as "line:character rule".
+  /// The same, each as "line:character rule".
+  Words shown(const std::string& name) const;
+  /// Likewise, after `settle`.
   Words summary(const std::string& name);
 
   /// Ends the input, and returns the exit status.

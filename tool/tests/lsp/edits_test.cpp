@@ -71,9 +71,19 @@ TEST(Verdicts, OfOtherKernelsFollowTheirLinesAndTheRestAreReplaced) {
   focused.kernels.push_back({.name = "mended", .location = {"a.cu", 6, 1, 6, 2}});
 
   Words left;
-  for (const Finding& finding : complete(focused, earlier).findings)
+  for (const Finding& finding : complete(focused, earlier, {}).findings)
     left.push_back(finding.kernel + ":" + std::to_string(finding.location.line));
   EXPECT_THAT(left, ElementsAre("new:2", "above:1", "below:4", "launched:5"));
+}
+
+TEST(Verdicts, ThatAQuickCheckGotWrongAreLeftToTheFullOne) {
+  const auto with = [](const std::string& message) {
+    return Verdicts{{{.kernel = "k", .message = message}}, {{.name = "k", .location = {"a.cu"}}}};
+  };
+  Doubts doubts;
+  addDifferences(with("ruled out by a caller"), with("only on sm_90"), doubts);
+  EXPECT_THAT(complete(with("ruled out by a caller"), with("only on sm_90"), doubts).findings,
+              ElementsAre(testing::Field(&Finding::message, "only on sm_90")));
 }
 
 TEST(Facts, GoIntoAnyLayoutOfTheProjectFile) {

@@ -26,6 +26,16 @@ const std::string kHistogram = R"(__global__ void count(int* bins, const int* ke
 void run(int* bins, int* keys) { count<<<4, 64>>>(bins, keys); }
 )";
 
+/// One line of code, which expands to nothing in 2^`levels` steps, after `levels` + 1 of macros.
+std::string delay(int levels) {
+  std::string text = "#define M0\n";
+  for (int level = 1; level <= levels; ++level) {
+    const std::string half = " M" + std::to_string(level - 1);
+    text += "#define M" + std::to_string(level) + half + half + "\n";
+  }
+  return text + "M" + std::to_string(levels) + "\n";
+}
+
 class Server : public testing::Test, protected Sandbox {
  protected:
   static Json titled(const Json& actions, const std::string& part) {
@@ -173,6 +183,33 @@ TEST_F(Server, FixesAndSuppressesAmongWideCharactersAndCrLf) {
   EXPECT_THAT(client.summary("a.cu"), IsEmpty());
 }
 
+TEST_F(Server, StatesTheFactThatClearsAFinding) {
+  write(".cuda-race-lint.yaml", "# Ours\n");
+  Client client(*this);
+  client.open("a.cu", kHistogram);
+  ASSERT_THAT(client.summary("a.cu"), ElementsAre("1:2 needs-atomic"));
+  const Json command = titled(client.actions("a.cu", 1), "State")["command"];
+  EXPECT_FALSE(client.request("workspace/executeCommand", command).contains("error"));
+  EXPECT_EQ(read(".cuda-race-lint.yaml"),
+            "# Ours\nkernels:\n  count:\n    no-duplicates: [keys]\n");
+  EXPECT_THAT(client.summary("a.cu"), IsEmpty());
+}
+
+TEST_F(Server, AQuickCheckKeepsTheOtherKernelsAndTheFullOneAddsTheRest) {
+  const auto text = [](const std::string& body) {
+    return "__global__ void edited(int* p) {\n" + body + "}\n\n\n" + kLastWriterWins + delay(21);
+  };
+  Client client(*this);
+  client.open("a.cu", text(""));
+  ASSERT_THAT(client.summary("a.cu"), ElementsAre("5:2 word-width-safe"));
+  client.change("a.cu", text("  *p += 1;\n#if __CUDA_ARCH__ >= 900\n  p[1] += 1;\n#endif\n"));
+  client.awaitDiagnostics("a.cu");
+  EXPECT_THAT(client.shown("a.cu"),
+              testing::IsSupersetOf({"1:2 needs-atomic", "9:2 word-width-safe"}));
+  EXPECT_THAT(client.summary("a.cu"),
+              ElementsAre("1:2 needs-atomic", "3:2 needs-atomic", "9:2 word-width-safe"));
+}
+
 TEST_F(Server, SaysWhatKeptItFromCheckingInPlaceOfOldFindings) {
   Client client(*this);
   client.open("a.cu", kLostUpdate);
@@ -188,12 +225,7 @@ TEST_F(Server, SaysWhatKeptItFromCheckingInPlaceOfOldFindings) {
 }
 
 TEST_F(Server, CancelsStaleWorkAndOutlivesACrash) {
-  std::string endless = "#define M0\n";
-  for (int level = 1; level <= 60; ++level) {
-    const std::string half = " M" + std::to_string(level - 1);
-    endless += "#define M" + std::to_string(level) + half + half + "\n";
-  }
-  endless += "M60\n";
+  const std::string endless = delay(60);
   Client client(*this);
   client.open("a.cu", kLostUpdate);
   client.settle();
