@@ -9,6 +9,7 @@ std::string quoted(const std::string& text) { return "'" + text + "'"; }
 
 /// To go before the message.
 std::string conditionOf(const Conflict& conflict) {
+  if (conflict.hazard == Hazard::SameValue) return "";
   if (conflict.advice.needsDuplicates)
     return "if " + quoted(conflict.advice.table) + " has duplicates, ";
   if (conflict.keptApartByData) return "unless the data keeps them apart, ";

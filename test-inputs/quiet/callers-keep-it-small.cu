@@ -10,3 +10,25 @@ __global__ void centre(float* out, const float* in, int size, int taps, int midd
   if (at < 0) at += size;
   if (threadIdx.x < taps) out[at] = in[threadIdx.x];  // expect: undecided
 }
+
+__global__ void appendCopies(const unsigned* list, unsigned end, float* mass) {
+  mass[end + threadIdx.x] = mass[list[threadIdx.x] & 0x7fffffff];  // expect: undecided
+}
+
+__global__ void gatherInPlace(const unsigned* list, unsigned first, float* mass) {
+  mass[first + threadIdx.x] = mass[first + list[threadIdx.x]];  // expect: missing-sync
+}
+
+__global__ void loadedStride(float** blocks, const int* strides, const int* widths) {
+  if (threadIdx.x < widths[blockIdx.x])
+    blocks[blockIdx.x][threadIdx.y * strides[blockIdx.x] + threadIdx.x] += 1;  // expect: undecided
+}
+
+__global__ void firstRowStores(float* out) {
+  const int flat = threadIdx.y * blockDim.x + threadIdx.x;
+  if (flat < 32) out[blockIdx.x * blockDim.x + threadIdx.x] += 1;  // expect: undecided
+}
+
+__global__ void everyRowStores(float* out) {
+  out[blockIdx.x * blockDim.x + threadIdx.x] += threadIdx.y;  // expect: needs-atomic
+}

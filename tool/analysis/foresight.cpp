@@ -52,6 +52,37 @@ void addComponentLimits(const Access& store, const Access& other, Term guards, T
   }
 }
 
+/// As for `a[end + i] = a[list[i]]`, which appends copies of elements that lie before `end`.
+void addAppendLimit(const Access& store, const Access& read, Substitution& ofSecond,
+                    Terms& limits) {
+  const Term end = Polynomial(store.offset - read.offset).part([](const Monomial& m) {
+    return m.term.is(Role::Parameter) && m.coefficient > 0;
+  });
+  const Term source =
+      Polynomial(read.offset).part([](const Monomial& m) { return m.term.has(kVarying); });
+  if (!end.has(kParameter) || store.offset.has(kData) || !store.offset.has(kVarying) ||
+      source.equals(0))
+    return;
+  const Polynomial parts(source);
+  if (llvm::all_of(parts.monomials(), [](const Monomial& m) { return m.term.has(kData); }))
+    limits.push_back(lt(ofSecond(source), end));
+}
+
+/// In `row * strides[b] + column`, the column stays below the stride that is loaded.
+void addLoadedStrideLimit(const Monomial& row, const Polynomial& offset, Terms& limits) {
+  const llvm::ArrayRef<Term> factors = row.factors();
+  const auto* stride = llvm::find_if(factors, [](Term factor) { return factor.has(kData); });
+  if (stride == factors.end() || !stride->has(kVarying) || row.coefficient < 0 ||
+      llvm::count_if(
+          factors, [](Term factor) { return factor.has(kVarying); }) != 2 ||
+      llvm::count_if(factors, [](Term factor) { return factor.has(kData); }) != 1) {
+    return;
+  }
+  const Term column =
+      offset.part([](const Monomial& m) { return m.term.has(kVarying) && !m.term.has(kData); });
+  limits.push_back(lt(column, *stride * row.coefficient));
+}
+
 /// As for the `n` of `if (x < 0) x += n`.
 void addPeriodLimits(Term offset, Substitution& ofSecond, Term guards, Terms& limits) {
   const Polynomial parts(offset);
@@ -91,6 +122,7 @@ Term isSteeredByInput(const KernelModel& model, const Access& access) {
 Term staysInRow(const Access& access) {
   const Polynomial parts(access.offset);
   Terms limits;
+  for (const Monomial& row : parts.monomials()) addLoadedStrideLimit(row, parts, limits);
   for (const auto [column, unit] : parts.monomials()) {
     if (!column.has(kData) || !column.has(kVarying) || column.has(kAtomicResult) || unit < 0)
       continue;
@@ -103,16 +135,24 @@ Term staysInRow(const Access& access) {
   return allOf(access.offset.pool(), limits);
 }
 
-Term keepsToItsRecord(const Access& first, const Access& second, Substitution& ofSecond,
-                      Term guards) {
+Term keptByCallers(const Access& first, const Access& second, Substitution& ofSecond, Term guards) {
   Terms limits;
   if (first.writes && second.writes && (first.offset - second.offset).has(kParameter)) {
     addComponentLimits(first, second, guards, limits);
     addComponentLimits(second, first, guards, limits);
   }
+  if (!second.writes && second.offset.has(kData)) addAppendLimit(first, second, ofSecond, limits);
   if (first.writes && second.writes && first.offset == second.offset)
     addPeriodLimits(first.offset, ofSecond, guards, limits);
   return allOf(first.offset.pool(), limits);
+}
+
+Term hasWideRows(const KernelModel& model, Solver& solver) {
+  const Term wide = ge(model.blockDim[0], kWarpSize);
+  const bool isOpen =
+      !model.blockDimSet[0] && !wide.is(Op::Constant) && !model.blockDim[1].is(Op::Constant);
+  return isOpen && !solver.refutesQuickly(wide && model.premises()) ? wide
+                                                                    : model.pool->boolean(true);
 }
 
 std::string unforeseenIn(const KernelModel& model, const Access& first, const Access& second) {

@@ -2,6 +2,7 @@
 
 #include "model/kernel_model.h"
 #include "model/rewrite.h"
+#include "solver/solver.h"
 
 namespace crl {
 
@@ -12,10 +13,14 @@ Term isSteeredByInput(const KernelModel& model, const Access& access);
 /// out of sight, such as a test on a float, usually sees to that.
 Term staysInRow(const Access& access);
 
-/// Arguments that only callers can keep small do not make two stores meet: one that selects a
-/// component stays inside its record, and one that wraps an index around exceeds what it wraps.
-Term keepsToItsRecord(const Access& first, const Access& second, Substitution& ofSecond,
-                      Term guards);
+/// What only callers can see to, and no witness breaks: an argument that selects a component stays
+/// inside its record, one that wraps an index exceeds what it wraps, and a list of elements to
+/// append names none of the new ones.
+Term keptByCallers(const Access& first, const Access& second, Substitution& ofSecond, Term guards);
+
+/// Where no launch shows how a block of several rows is laid out, a witness has rows of whole warps
+/// if it can: code that fails only in narrower ones is not meant for them.
+Term hasWideRows(const KernelModel& model, Solver& solver);
 
 /// Names the input of either index that is not free to take any value, as a phrase; or is empty.
 std::string unforeseenIn(const KernelModel& model, const Access& first, const Access& second);

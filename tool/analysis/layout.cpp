@@ -196,6 +196,9 @@ Layout::Extents Layout::extentsOf(const StrideSplit& split, llvm::ArrayRef<Term>
   const Terms rowIds = variablesOf(split.above);
   const Terms columnIds = variablesOf(split.below);
   for (const Term guard : guards) {
+    // A test of what an index finds says nothing of that index.
+    const auto isId = [](Term t) { return t.has(kVarying) && !t.has(kData); };
+    if (guard.has(kData) && llvm::none_of(outerSymbolsOf(guard), isId)) continue;
     const bool boundsRow = mentionsAny(guard, rowIds);
     if (mentionsAny(guard, columnIds)) {
       extents.tiedByCode |= mentionsAny(guard, sizes);

@@ -85,7 +85,9 @@ Meetings::Meetings(HappensBefore& order, Solver& solver)
       premises_(model_.premises()),
       beyondCapacity_(doubt(*model_.pool, "how far an argument lets a loop run")),
       unforeseen_(
-          doubt(*model_.pool, "an index or an argument whose computation could not be followed")) {}
+          doubt(*model_.pool, "an index or an argument whose computation could not be followed")),
+      likelyShape_(hasWideRows(model_, solver) ||
+                   doubt(*model_.pool, "a blockDim.x below 32, which no launch in sight shows")) {}
 
 Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
                            const Bounds& bounds,
@@ -181,7 +183,8 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       posed.query = arrange(overlap, context);
       posed.assumed = dataAssumptions(posed.query, taken) &&
                       segments_.assumedOf(first, second, ofSecond, taken);
-      posed.query.rest = posed.query.rest && (beyondCapacity_ || earlyIterations(overlap));
+      posed.query.rest =
+          posed.query.rest && likelyShape_ && (beyondCapacity_ || earlyIterations(overlap));
       const Term foreseen =
           foreseenPart(overlap, first.offset - ofSecond(second.offset), guards, [&] {
             return isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
@@ -189,7 +192,7 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
       const Term inRows =
           allOf(*model_.pool, {staysInRow(first), ofSecond(staysInRow(second)), foreseenSizes,
                                Segments::foreseenOf(first, second, ofSecond),
-                               keepsToItsRecord(first, second, ofSecond, guards)});
+                               keptByCallers(first, second, ofSecond, guards)});
       posed.query.rest =
           allOf(*model_.pool, {posed.query.rest, isAligned(first.offset, first.alignment),
                                ofSecond(isAligned(second.offset, second.alignment)),

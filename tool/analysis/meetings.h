@@ -54,6 +54,7 @@ class Meetings {
   Term premises_;
   Term beyondCapacity_;
   Term unforeseen_;
+  Term likelyShape_;
 };
 
 }  // namespace crl

@@ -8,13 +8,13 @@
 namespace crl {
 namespace {
 
-/// Whether `value` is a load with a constant added or taken away, in any type.
+/// Whether `value` is a load with a constant other than zero added or taken away, in any type.
 bool addsConstant(Term value) {
   const auto isConstant = [](Term part) { return !part.has(kData); };
   if (value.is(Op::Mod) || (value.is(Role::Operation) && value->symbol->name == "convert"))
     return addsConstant(value[0]);
   if (value.is(Op::Sum)) return value->operands.size() == 1 && value->coefficients[0] == 1;
-  if (!value.is(Role::Operation)) return false;
+  if (!value.is(Role::Operation) || value->operands.size() < 2 || value[1].equals(0)) return false;
   const llvm::StringRef name = value->symbol->name;
   return (name.ends_with("+") || name.ends_with("-") || name.ends_with("+=") ||
           name.ends_with("-=") || name.contains("add")) &&

@@ -27,6 +27,7 @@ constexpr Way kWays[] = {
     {"a loop changes irregularly", "compute it from the loop's counter, or assert its bounds"},
     {"not on integers", "compute the index with integers"},
     {"solver's budget", "state the block's shape, or the sizes under 'assume' in the project file"},
+    {"no launch in sight shows", "state the block's shape with 'block-dim' in the project file"},
     {"lets a loop run", "assert the largest value of that argument"},
     {"origin is not known", "derive the pointer from an argument or an array by arithmetic alone"},
     {"other threads supply", "assert the bounds of that value, or let one thread store"},

@@ -42,6 +42,9 @@ std::vector<Cause> causesOf(const Finding& finding, bool isComponent) {
   } else {
     add("", finding.location, finding.other.value_or(Location()), "");
   }
+  const auto lineOf = [](const Location& at) { return Location{at.file, at.line}; };
+  if (finding.other && !finding.fix)
+    add(finding.kernel, lineOf(finding.location), lineOf(*finding.other), "");
   if (!finding.hint) return causes;
   // If a table does have duplicates, each update through it needs a mend of its own.
   if (finding.level == Level::Note || isComponent) {

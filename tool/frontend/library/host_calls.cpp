@@ -19,6 +19,12 @@ Term freshValue(LibraryCall& call, unsigned ordinal, const std::string& reason, 
   return run.pool.apply(run.symbolAt(call.key(ordinal), symbol), run.instanceOf({}));
 }
 
+bool asksForWarpSize(LibraryCall& call) {
+  constexpr std::int64_t kWarpSizeAttribute = 10;  // In the runtime's enum and in the driver's.
+  return (call.name == "cudaDeviceGetAttribute" || call.name == "cuDeviceGetAttribute") &&
+         call.arguments.size() == 3 && call.term(1).equals(kWarpSizeAttribute);
+}
+
 }  // namespace
 
 bool takesSize(LibraryCall& call) {
@@ -49,6 +55,10 @@ Operand callOnHost(LibraryCall& call, const std::string& reason) {
   const bool isLibrary = call.callee != nullptr && isLibraryFunction(*call.callee);
   if (isLibrary && callMemoryFunction(call))
     return machine.unknown(call.expression, call.type, reason);
+  if (isLibrary && asksForWarpSize(call)) {
+    call.assign(call.pointee(0), machine.pool.constant(kWarpSize));
+    return machine.unknown(call.expression, call.type, reason);
+  }
   const auto reach = reachOf(call);
   // A function that only looks at its arguments tells the same each time.
   if (call.type->isIntegerType() && !reach.empty() &&
