@@ -7,7 +7,7 @@
 namespace crl {
 
 Level Rule::defaultLevel() const {
-  Level highest = Level::Note;
+  Level highest = hazards.empty() ? Level::Error : Level::Note;
   for (const Hazard hazard : hazards) highest = std::max(highest, levelOf({.hazard = hazard}));
   return highest;
 }
@@ -21,7 +21,8 @@ std::string Rule::summary() const {
 llvm::ArrayRef<Rule> allRules() {
   static const std::vector<Rule> kRules = [] {
     std::vector<Rule> rules = rules::listedByTheBuild();
-    std::ranges::stable_sort(rules, {}, &Rule::hazards);
+    std::ranges::stable_sort(
+        rules, {}, [](const Rule& rule) { return std::pair(rule.hazards.empty(), rule.hazards); });
     return rules;
   }();
   return kRules;

@@ -34,7 +34,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>")
 
 add_library(litmus-kernels STATIC
   benign-same-value.cu word-width-safe.cu sub-word-hazard.cu sub-word-hazard-debug.cu
-  needs-atomic.cu missing-sync.cu missing-sync-handoff.cu divergent-barrier.cu)
+  needs-atomic.cu missing-sync.cu missing-sync-handoff.cu divergent-barrier.cu stream-race.cu)
 set_source_files_properties(sub-word-hazard-debug.cu PROPERTIES COMPILE_OPTIONS -G)
 # CUDA 13 deprecates double4, which existing code is full of.
 target_compile_definitions(litmus-kernels PRIVATE __NV_NO_VECTOR_DEPRECATION_DIAG)

@@ -68,5 +68,6 @@ std::vector<Check> needsAtomicChecks();
 std::vector<Check> missingSyncChecks();
 std::vector<Check> missingSyncHandoffChecks();
 std::vector<Check> divergentBarrierChecks();
+std::vector<Check> streamRaceChecks();
 
 }  // namespace crl::checks

@@ -18,6 +18,7 @@ const std::vector<RuleCheck>& catalogue() {
     add("missing-sync", missingSyncChecks());
     add("missing-sync", missingSyncHandoffChecks());
     add("divergent-barrier", divergentBarrierChecks());
+    add("stream-race", streamRaceChecks());
     return entries;
   }();
   return all;

@@ -7,6 +7,8 @@
 #include "engine/kernel_reports.h"
 #include "engine/lost_launch.h"
 #include "engine/open_code.h"
+#include "engine/streams/stream_races.h"
+#include "engine/summaries.h"
 #include "frontend/source/source_location.h"
 #include "model/limits.h"
 #include "model/partial_report.h"
@@ -25,12 +27,12 @@ constexpr const char* kTooManyLaunches =
 /// The launches in sight, by the instances of the pass that is analysed.
 class Launches {
  public:
-  Launches(const ParsedUnit& unit, const Census& census)
+  Launches(const ParsedUnit& unit, const Census& census, llvm::ArrayRef<ForeignCall> calls)
       : unit_(unit),
         hostCensus_(unit.hostPass != nullptr ? std::make_unique<Census>(unit.hostPass->context)
                                              : nullptr),
-        host(unit.hostPass != nullptr ? *unit.hostPass : unit,
-             hostCensus_ ? *hostCensus_ : census) {}
+        host(unit.hostPass != nullptr ? *unit.hostPass : unit, hostCensus_ ? *hostCensus_ : census,
+             calls) {}
 
   /// Null for an instance that the host's pass lacks.
   const FunctionDecl* onHost(const FunctionDecl& instance) const {
@@ -57,14 +59,15 @@ class Launches {
 
 class UnitAnalysis {
  public:
-  UnitAnalysis(const ParsedUnit& unit, const AnalysisOptions& options, const Census& census)
-      : unit_(unit), options_(options), census_(census), launches_(unit, census) {}
+  UnitAnalysis(const ParsedUnit& unit, const AnalysisOptions& options, const Census& census,
+               llvm::ArrayRef<ForeignCall> calls)
+      : unit_(unit), options_(options), census_(census), launches_(unit, census, calls) {}
 
   KernelReport analyse(const Kernel& kernel) {
     const bool isLaunched = llvm::any_of(kernel.instances, [&](const FunctionDecl* instance) {
       return !launches_.of(*instance, Launch::kSeen).empty();
     });
-    blank_ = {.name = kernel.written->getNameAsString(),
+    blank_ = {.name = kernelName(*kernel.written),
               .location = locationOf(kernel.written->getLocation(), unit_.context),
               .evidence = isLaunched ? Evidence::Launched : Evidence::Assumed};
     if (kernel.instances.empty()) blank_.evidence = Evidence::TemplateOnly;
@@ -88,6 +91,8 @@ class UnitAnalysis {
       addUnseenLaunch(*spent_.firstSkipped, kTooManyLaunches, report);
     return report;
   }
+
+  const HostLaunches& host() const { return launches_.host; }
 
   /// The functions, as written, whose stores the kernels' reports account for.
   Functions reached;
@@ -258,17 +263,33 @@ class UnitAnalysis {
 
 }  // namespace
 
-std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options) {
+std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options,
+                                      llvm::ArrayRef<ForeignCall> calls, UnitSummary* summary) {
   const Census census(unit.context);
   std::vector<KernelReport> reports;
   std::optional<UnitAnalysis> analysis;
   for (const Kernel& kernel : census.kernels()) {
     if (unit.isWanted && !unit.isWanted(*kernel.written)) continue;
-    if (!analysis) analysis.emplace(unit, options, census);
+    if (!analysis) analysis.emplace(unit, options, census, calls);
     reports.push_back(analysis->analyse(kernel));
   }
-  llvm::append_range(
-      reports, reportsBesideKernels(unit, census, analysis ? analysis->reached : Functions()));
+  Functions reached = analysis ? analysis->reached : Functions();
+  // A lambda has no name to find it by in the host's pass.
+  ParsedUnit onePass = unit;
+  onePass.hostPass = nullptr;
+  if (!census.algorithmCalls().empty()) {
+    if (!analysis || unit.hostPass != nullptr) analysis.emplace(onePass, options, census, calls);
+    for (const Kernel& functor : analysis->host().functors()) {
+      if (!unit.isWanted || unit.isWanted(*functor.written))
+        reports.push_back(withAdviceForFunctor(analysis->analyse(functor),
+                                               analysis->host().of(*functor.instances.front())));
+    }
+    reached.set_union(analysis->reached);
+  }
+  llvm::append_range(reports, reportsBesideKernels(unit, census, std::move(reached),
+                                                   analysis ? &analysis->host() : nullptr));
+  if (summary != nullptr) *summary = summariseExports(census, reports);
+  if (!unit.isWanted || !reports.empty()) addStreamRaces(unit, census, reports);
   return mergeKernelReports(std::move(reports));
 }
 

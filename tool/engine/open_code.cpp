@@ -4,23 +4,13 @@
 #include <llvm/ADT/StringMap.h>
 
 #include "frontend/census/stores.h"
+#include "frontend/library/functor_calls.h"
 #include "frontend/source/source_location.h"
 
 namespace crl {
 namespace {
 
 using clang::FunctionDecl;
-
-std::string nameOf(const FunctionDecl& function) {
-  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
-  if (method == nullptr || !method->isOverloadedOperator()) return function.getNameAsString();
-  const clang::CXXRecordDecl& owner = *method->getParent();
-  if (!owner.isLambda()) return owner.getNameAsString();
-  const auto* maker = llvm::dyn_cast<FunctionDecl>(owner.getDeclContext());
-  if (maker == nullptr) return "lambda";
-  const std::string outer = nameOf(*maker);
-  return outer.starts_with("lambda") ? outer : "lambda in " + outer;
-}
 
 class Listing {
  public:
@@ -36,7 +26,7 @@ class Listing {
     audit.followLeads(unit_.instantiate);
     for (const FunctionDecl* lead : audit.leads)
       reached_.insert(asWritten(*lead).getCanonicalDecl());
-    KernelReport report{.name = nameOf(*written),
+    KernelReport report{.name = kernelName(*written),
                         .location = locationOf(written->getLocation(), unit_.context),
                         .status = KernelStatus::Partial,
                         .reason = reason,
@@ -49,6 +39,8 @@ class Listing {
     return reached_.contains(asWritten(function).getCanonicalDecl());
   }
 
+  const Functions& reached() const { return reached_; }
+
   std::vector<KernelReport> reports;
 
  private:
@@ -57,7 +49,41 @@ class Listing {
   Functions reached_;
 };
 
+/// By each functor's operator as it is written, the calls that were judged as its launches.
+using JudgedCalls = llvm::DenseMap<const FunctionDecl*, llvm::DenseSet<const clang::Expr*>>;
+
+/// A judged call runs one operator of its functor, and those of its iterators.
+bool isSettledBy(const FunctionDecl& written, const clang::Expr& call, const JudgedCalls& judged,
+                 const Functions& reached) {
+  return llvm::any_of(judged, [&](const auto& entry) {
+    return entry.second.contains(&call) &&
+           (entry.first->getParent() == written.getParent() ||
+            (reached.contains(&written) && !judged.contains(&written)));
+  });
+}
+
 }  // namespace
+
+std::string kernelName(const FunctionDecl& function) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method == nullptr || !method->isOverloadedOperator()) return function.getNameAsString();
+  const clang::CXXRecordDecl& owner = *method->getParent();
+  if (!owner.isLambda()) return owner.getNameAsString();
+  const auto* maker = llvm::dyn_cast<FunctionDecl>(owner.getDeclContext());
+  if (maker == nullptr) return "lambda";
+  const std::string outer = kernelName(*maker);
+  return outer.starts_with("lambda") ? outer : "lambda in " + outer;
+}
+
+KernelReport withAdviceForFunctor(KernelReport report, llvm::ArrayRef<Launch> launches) {
+  if (!launches.front().functor->team.empty()) return report;
+  for (Finding& finding : report.findings) {
+    if (finding.harm == StoreClass::MissingSync && !finding.notes.empty())
+      finding.notes.back().message =
+          "nothing orders two calls of a functor: write to a separate buffer, or make two passes";
+  }
+  return report;
+}
 
 std::string addOpenStores(KernelReport& report, const Audit& audit,
                           const clang::ASTContext& context) {
@@ -103,13 +129,25 @@ void doubtExposedStores(KernelReport& report, const KernelVerdict& verdict,
 }
 
 std::vector<KernelReport> reportsBesideKernels(const ParsedUnit& unit, const Census& census,
-                                               Functions reached) {
+                                               Functions reached, const HostLaunches* host) {
   using enum KernelReport::Evidence;
   Listing listing(unit, census, std::move(reached));
   const std::vector<Functor> functors = census.functors();
-  for (const auto [function, handedTo] : functors) {
-    if (handedTo != nullptr)
-      listing.add(*function, describeCallee(*handedTo) + " runs it, and is not followed", Assumed);
+  JudgedCalls judged;
+  for (const Kernel& kernel : host != nullptr ? host->functors() : std::vector<Kernel>()) {
+    for (const FunctionDecl* instance : kernel.instances) {
+      for (const Launch& launch : host->of(*instance))
+        judged[kernel.written->getCanonicalDecl()].insert(launch.call);
+    }
+  }
+  const Functions inKernels = listing.reached();
+  for (const auto [function, handedTo, isHandedOnDevice] : functors) {
+    const FunctionDecl* written = asWritten(*function).getCanonicalDecl();
+    if (handedTo == nullptr || isSettledBy(*written, *handedTo, judged, inKernels) ||
+        (isHandedOnDevice && inKernels.contains(written)))
+      continue;
+    listing.add(*function, describeCallee(*handedTo) + " runs it, and is not followed",
+                judged.contains(written) ? Launched : Assumed);
   }
   const bool hasJudgedAll = !unit.isWanted || llvm::all_of(census.kernels(), [&](const Kernel& k) {
     return unit.isWanted(*k.written);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/census/audit.h"
+#include "frontend/lowering/host_launches.h"
 #include "frontend/source/parsed_unit.h"
 #include "model/conflict.h"
 #include "model/kernel_report.h"
@@ -8,6 +9,12 @@
 // Reports on the device code that no engine has run.
 
 namespace crl {
+
+/// What a kernel, a functor or a lambda is listed as.
+std::string kernelName(const clang::FunctionDecl& function);
+
+/// Words the advice on a functor's findings, whose calls no barrier can order.
+KernelReport withAdviceForFunctor(KernelReport report, llvm::ArrayRef<Launch> launches);
 
 /// Lists each store that the audit leaves open as undecided. Returns the reason for the first that
 /// the engine made no allowance for, and that may so meet any other; or an empty one.
@@ -21,8 +28,8 @@ void doubtExposedStores(KernelReport& report, const KernelVerdict& verdict,
 
 /// The functors and lambdas that a library runs, and the functions that only code out of sight
 /// calls, each listed like a kernel. `reached` holds the functions, as written, that the kernels'
-/// reports account for.
+/// reports account for. `host` has the launches of the functors that were judged, and may be null.
 std::vector<KernelReport> reportsBesideKernels(const ParsedUnit& unit, const Census& census,
-                                               Functions reached);
+                                               Functions reached, const HostLaunches* host);
 
 }  // namespace crl

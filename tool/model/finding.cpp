@@ -15,6 +15,7 @@ std::string tuple(const Dim3& values, const Dim3& extent, const char* open, cons
 }  // namespace
 
 std::string describe(const WitnessThread& thread, const Witness& witness) {
+  if (witness.gridDim == Dim3{}) return thread.action;  // An operation of the host's has no thread.
   return "thread " + tuple(thread.thread, witness.blockDim, "(", ", ", ")") + " of block " +
          tuple(thread.block, witness.gridDim, "(", ", ", ")") + " " + thread.action;
 }

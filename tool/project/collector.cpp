@@ -33,7 +33,6 @@ std::vector<std::string> flagsOf(const Unit& unit) {
 }  // namespace
 
 void Collector::add(const Unit& unit, UnitOutcome outcome) {
-  read_.insert(outcome.filesRead.begin(), outcome.filesRead.end());
   FileReport& file = fileReport(unit.path);
   if (outcome.isProse && !plan_.named.contains(unit.path))
     outcome.file.status = FileStatus::Recovered;

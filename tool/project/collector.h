@@ -16,9 +16,6 @@ class Collector {
   explicit Collector(const Plan& plan) : plan_(plan) {}
 
   void add(const Unit& unit, UnitOutcome outcome);
-  bool hasRead(const std::string& path) const {
-    return read_.contains(path) || files_.contains(path);
-  }
   LintResult finish();
 
  private:
@@ -28,7 +25,6 @@ class Collector {
   bool trimToRequested(KernelReport& kernel) const;
 
   const Plan& plan_;
-  std::set<std::string> read_;
   std::map<std::string, FileReport> files_;
   std::vector<KernelReport> kernels_;
   /// The reports of units in which errors have taken all launches of the kernel.

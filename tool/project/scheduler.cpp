@@ -57,10 +57,12 @@ Scheduler::Scheduler(const LintRequest& request, const AnalysisOptions& options,
       pool_(request.jobs, request.limits),
       progress_(request.showProgress) {}
 
-std::vector<UnitOutcome> Scheduler::lint(const std::vector<Unit>& units) {
+std::vector<UnitOutcome> Scheduler::lint(const std::vector<Unit>& units,
+                                         llvm::ArrayRef<Linkage> linkages) {
+  const Linkage none;
   std::vector<UnitOutcome> outcomes(units.size());
   progress_.expect(units.size());
-  for (auto [unit, outcome] : llvm::zip(units, outcomes)) {
+  for (auto [index, unit, outcome] : llvm::enumerate(units, outcomes)) {
     if (!unit.failure.empty()) {
       outcome = failedOutcome(unit.path, unit.failure);
       progress_.advance();
@@ -69,7 +71,7 @@ std::vector<UnitOutcome> Scheduler::lint(const std::vector<Unit>& units) {
     Prelude& prelude = preludes_[unit.dialect];
     // Making the unit has already run the driver on its dialect.
     prelude.frontend = &llvm::cantFail(toolchain_.frontendFor(unit.dialect));
-    prelude.waiting.push_back({&unit, &outcome});
+    prelude.waiting.push_back({&unit, &outcome, linkages.empty() ? &none : &linkages[index]});
   }
   for (auto& [dialect, prelude] : preludes_) advance(prelude);
   pool_.run();
@@ -98,11 +100,12 @@ void Scheduler::advance(Prelude& prelude) {
       prelude.waiting.push_back(std::move(task));
       continue;
     }
-    task.recipe =
-        archive::bytesOf(recipeOf(prelude, task.unit->preludeLayer + 1), *task.unit, options_);
+    task.recipe = archive::bytesOf(recipeOf(prelude, task.unit->preludeLayer + 1), *task.unit,
+                                   options_, *task.linkage);
     if (const std::optional<Product> product = cache_.load(task.recipe)) {
       complete(task, *product);
-    } else if (task.unit->preludeLayer < usable(prelude.layers).size()) {
+    } else if (task.linkage->wanted.empty() &&
+               task.unit->preludeLayer < usable(prelude.layers).size()) {
       ready.push_back(std::move(task));
     } else {
       start(prelude, task, nullptr);
@@ -183,7 +186,7 @@ void Scheduler::precompile(const std::string& recipe, std::function<std::string(
 void Scheduler::start(const Prelude& prelude, const Task& task, const Shared& prefix) {
   pool_.add({[this, &prelude, task, prefix] {
                return lintUnit(*task.unit, *prelude.frontend,
-                               {usable(prelude.layers), prefix.get()}, options_);
+                               {usable(prelude.layers), prefix.get()}, options_, *task.linkage);
              },
              [this, task](llvm::Expected<std::string> bytes) {
                llvm::Expected<Product> product = unpack(std::move(bytes));

@@ -22,13 +22,15 @@ class Scheduler {
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler() { cache_.prune(); }
 
-  /// In the order of the units.
-  std::vector<UnitOutcome> lint(const std::vector<Unit>& units);
+  /// In the order of the units. There is a linkage for each, or for none.
+  std::vector<UnitOutcome> lint(const std::vector<Unit>& units,
+                                llvm::ArrayRef<Linkage> linkages = {});
 
  private:
   struct Task {
     const Unit* unit = nullptr;
     UnitOutcome* outcome = nullptr;
+    const Linkage* linkage = nullptr;
     std::string recipe;
   };
   /// The prelude of one dialect, as far as it is precompiled.

@@ -32,6 +32,22 @@ bool mayBeUsedByHostAlone(const FunctionDecl& function) {
          sources.getBufferData(sources.getMainFileID()).contains("__CUDA_ARCH__");
 }
 
+/// The functions in a constant table, which whoever names the table may call.
+Functions entriesOfTable(const clang::ValueDecl& named) {
+  Functions entries;
+  const auto* table = dyn_cast<clang::VarDecl>(&named);
+  if (table == nullptr || !table->hasGlobalStorage() || !table->getType().isConstQualified() ||
+      table->getType()->getBaseElementTypeUnsafe()->isArithmeticType() || !isUsers(*table))
+    return entries;
+  anyWithin(table->getAnyInitializer(), [&](const clang::Stmt& node) {
+    const auto* name = dyn_cast<clang::DeclRefExpr>(&node);
+    if (name != nullptr && llvm::isa<FunctionDecl>(name->getDecl()))
+      entries.insert(name->getDecl()->getAsFunction());
+    return false;
+  });
+  return entries;
+}
+
 }  // namespace
 
 Census::Census(clang::ASTContext& context) {
@@ -71,8 +87,12 @@ void Census::addFunction(const FunctionDecl& function) {
   if (method != nullptr && method->isVirtual() && !method->isDependentContext())
     virtuals_.insert(method->getCanonicalDecl());
   const FunctionDecl* definition = function.getDefinition();
+  if (definition == nullptr && function.isReferenced() && function.isExternallyVisible() &&
+      !function.isDependentContext() && !function.isDefaulted() && !asWritten(function).isDefined())
+    undefined_.insert(function.getCanonicalDecl());
   if (definition == nullptr || !seen_.insert(definition).second) return;
   definesMain_ |= definition->isMain();
+  if (isExported(*definition)) allExported_.insert(definition);
   const bool isTemplate = definition->isDependentContext();
   if (definition->hasAttr<clang::CUDAGlobalAttr>()) {
     const FunctionDecl& written = asWritten(*definition);
@@ -130,8 +150,16 @@ void Census::addCall(const clang::Expr& call, const FunctionDecl* user) {
                         : launches) {
     return;
   }
+  // What only wraps a functor, or moves an iterator that holds one, does not run it.
+  if (callee != nullptr && libraryOf(*callee) == "thrust" && !isParallelAlgorithm(*callee)) return;
   for (const FunctionDecl* function : functorsPassedBy(call)) {
-    if (isMarkedForDevice(*function)) functors_.push_back({{function, &call}, user});
+    if (!isMarkedForDevice(*function)) continue;
+    functors_.push_back({{function, &call, user != nullptr && isMarkedForDevice(*user)}, user});
+    if (callee == nullptr || !isParallelAlgorithm(*callee) || user == nullptr ||
+        isMarkedForDevice(*user))
+      continue;
+    launchHolders_.insert(user);
+    algorithmCalls_[&call] = user;
   }
 }
 
@@ -144,8 +172,11 @@ void Census::addUses(Statements pending, const FunctionDecl* user) {
       addCall(llvm::cast<clang::Expr>(node), user);
     } else if (const auto* name = dyn_cast<clang::DeclRefExpr>(&node)) {
       addUse(name->getDecl(), user);
+      for (const FunctionDecl* entry : entriesOfTable(*name->getDecl())) addUse(entry, user);
       const auto* function = dyn_cast<FunctionDecl>(name->getDecl());
       if (function != nullptr && hasUsersBody(*function)) addressTaken_.insert(function);
+      if (function != nullptr && !function->isDefined())
+        undefinedAddresses_.insert(function->getCanonicalDecl());
     } else if (const auto* lambda = dyn_cast<clang::LambdaExpr>(&node)) {
       for (const FunctionDecl* body : bodiesOf(*lambda)) {
         addUse(body, user);

@@ -16,6 +16,7 @@ struct Kernel {
 struct Functor {
   const clang::FunctionDecl* function = nullptr;
   const clang::Expr* handedTo = nullptr;  ///< A call of code that is out of sight, or null.
+  bool isHandedOnDevice = false;          ///< That call may be in a kernel's reach.
 };
 
 /// Where a unit's device code can start, and who names which function. It is read from the AST
@@ -30,6 +31,11 @@ class Census {
   /// The device functions that code out of sight can call, by name or through a pointer.
   Functions deviceEntries() const;
 
+  /// The definitions that other units can use, and the device functions among them.
+  const Functions& exported() const { return allExported_; }
+  const Functions& exportedForDevice() const { return exported_; }
+  /// The user's functions that the unit names and does not define, by their first declarations.
+  const Functions& undefined() const { return undefined_; }
   /// The functions that hold a launch.
   const Functions& launchHolders() const { return launchHolders_; }
   /// The variables outside functions that have initialisers.
@@ -49,6 +55,10 @@ class Census {
   /// The functions whose address such code takes, and that a pointer of `type` may lead to. A type
   /// that says nothing, such as `void*`, admits all.
   Functions pointedTo(clang::QualType type) const;
+  /// Whether such code takes the address of a function that another unit defines.
+  bool isAddressTaken(const clang::FunctionDecl& undefined) const {
+    return undefinedAddresses_.contains(undefined.getCanonicalDecl());
+  }
   /// `method`, and the methods that override it.
   Functions overridersOf(const clang::CXXMethodDecl& method) const;
   bool definesMain() const { return definesMain_; }
@@ -75,6 +85,9 @@ class Census {
   Functions addressTaken_;
   Functions virtuals_;
   Functions exported_;  ///< For the device.
+  Functions allExported_;
+  Functions undefined_;
+  Functions undefinedAddresses_;
   bool definesMain_ = false;
 };
 

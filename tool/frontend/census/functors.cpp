@@ -107,6 +107,19 @@ Functions functorsPassedBy(const clang::Expr& call) {
   return operators;
 }
 
+bool isParallelAlgorithm(const FunctionDecl& callee) {
+  if (callee.getIdentifier() == nullptr) return false;
+  const llvm::StringRef library = libraryOf(callee);
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&callee);
+  if (method != nullptr)
+    return library == "cub" && method->getParent()->getName().starts_with("Device");
+  if (library == "Kokkos") return callee.getName().starts_with("parallel_");
+  return library == "thrust" && !callee.getName().starts_with("make_") &&
+         llvm::any_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
+           return parameter->getName().contains("first");
+         });
+}
+
 Functions constructorsRunBy(const clang::Expr& call) {
   const FunctionDecl* callee = calleeOf(call);
   if (callee == nullptr || callee->getIdentifier() == nullptr || isUsers(*callee)) return {};

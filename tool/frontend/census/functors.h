@@ -11,6 +11,9 @@ namespace crl {
 /// inside wrappers.
 Functions functorsPassedBy(const clang::Expr& call);
 
+/// An algorithm of Thrust's, one of CUB's for the whole device, or a parallel loop of Kokkos's.
+bool isParallelAlgorithm(const clang::FunctionDecl& callee);
+
 /// The constructors that `std::make_unique`, `emplace_back` and their kin may run.
 Functions constructorsRunBy(const clang::Expr& call);
 

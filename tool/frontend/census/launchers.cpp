@@ -27,6 +27,12 @@ Launchers::Launchers(const Census& census) : census_(census) {
   }
 }
 
+Launchers::Launchers(const Census& census, const Functions& foreign) : census_(census) {
+  for (const FunctionDecl* function : foreign) {
+    for (const FunctionDecl* user : census.usersOf(*function)) add(user);
+  }
+}
+
 void Launchers::add(const FunctionDecl* function) {
   if (!launchers_.insert(function)) return;
   for (const FunctionDecl* user : census_.usersOf(*function)) add(user);

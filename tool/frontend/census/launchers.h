@@ -8,6 +8,8 @@ namespace crl {
 class Launchers {
  public:
   explicit Launchers(const Census& census);
+  /// Those that lead to the `foreign` functions instead.
+  Launchers(const Census& census, const Functions& foreign);
 
   bool contains(const clang::FunctionDecl& function) const;
   /// Those that run with arguments that no call in this unit shows.

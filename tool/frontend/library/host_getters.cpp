@@ -1,6 +1,8 @@
 #include <clang/AST/DeclTemplate.h>
 
+#include "frontend/census/code.h"
 #include "frontend/library/host_calls.h"
+#include "frontend/library/iterators.h"
 #include "frontend/library/library_table.h"
 
 namespace crl::effects {
@@ -34,26 +36,6 @@ bool givesContents(llvm::StringRef name) {
   return isAnyOf(withoutQualifier(name), {"data", "data_ptr", "get", "begin", "cbegin"});
 }
 
-bool isThrusts(const clang::NamedDecl* declaration) {
-  return declaration != nullptr &&
-         llvm::StringRef(declaration->getQualifiedNameAsString()).starts_with("thrust::");
-}
-
-/// Each of these holds just an address.
-bool isThrustPointer(clang::QualType type) {
-  return isAnyOf(recordName(type),
-                 {"device_ptr", "pointer", "normal_iterator", "device_reference"}) &&
-         isThrusts(type->getAsRecordDecl());
-}
-
-clang::QualType elementOf(clang::QualType container) {
-  const auto arguments = templateArguments(container);
-  if (arguments.empty() || arguments[0].getKind() != clang::TemplateArgument::Type) return {};
-  const clang::QualType element = arguments[0].getAsType();
-  if (recordName(container) != "normal_iterator") return element;
-  return element->isPointerType() ? element->getPointeeType() : elementOf(element);
-}
-
 /// Adds what tells an object from others. A copy of a handle, such as a tensor, leads to the same
 /// memory, but a copy of a vector does not.
 void addIdentity(Machine& machine, const Operand& object, Terms& inputs) {
@@ -79,35 +61,21 @@ Term contentsOf(LibraryCall& call, const Operand& container) {
   return pointerFrom(call, call.machine.pool.apply(call.machine.run.symbolAt(key, symbol), inputs));
 }
 
-/// Casts and steps of Thrust's pointers, and subscripts of its vectors. Null for other calls.
-Term throughThrust(LibraryCall& call) {
+/// The ends and the elements of Thrust's vectors. Null for other calls.
+Term inThrustVector(LibraryCall& call) {
   Machine& machine = call.machine;
-  auto operands = call.arguments;
-  if (call.self) operands.insert(operands.begin(), *call.self);
-  if (operands.empty() || operands.size() > 2 || !isThrusts(call.callee) ||
-      !(call.type->isPointerType() || isThrustPointer(call.type))) {
+  const bool givesAddress =
+      iteratorKindOf(call.type) == IteratorKind::Pointer || isThrustReference(call.type);
+  if (!call.self || !recordName(call.self->type).contains("vector") ||
+      libraryOf(*call.callee) != "thrust" || !givesAddress)
     return {};
-  }
-  // A free operator sees only the base class.
-  const clang::QualType type =
-      recordName(operands[0].type) == "iterator_facade" ? call.type : operands[0].type;
-  if (!type->isPointerType()) operands[0].type = type;
-  const bool isVector = recordName(type).contains("vector");
-  if (!isVector && !isThrustPointer(type) && !type->isPointerType()) return {};
-  const Term start =
-      isVector ? contentsOf(call, operands[0]) : pointerFrom(call, machine.term(operands[0]));
-  if (operands.size() == 1) {
-    const bool casts = llvm::isa<clang::CXXConstructorDecl>(call.callee) ||
-                       isAnyOf(call.name, {"raw_pointer_cast", "device_pointer_cast", "base",
-                                           "operator&", "operator*"});
-    return casts || givesContents(call.name) ? start : Term();
-  }
-  const clang::QualType element = elementOf(type);
-  if (element.isNull() || !operands[1].type->isIntegerType() ||
-      !isAnyOf(call.name, {"operator+", "operator-", "operator[]"}))
-    return {};
-  const Term bytes = machine.term(operands[1]) * machine.types.sizeOf(element);
-  return call.name == "operator-" ? start - bytes : start + bytes;
+  Term index;
+  if (givesContents(call.name)) index = machine.pool.constant(0);
+  if (call.name == "operator[]") index = call.term(0);
+  if (call.name == "end" || call.name == "cend")
+    index = askFunction(call, "size", machine.term(*call.self));
+  if (!index.exists()) return {};
+  return contentsOf(call, *call.self) + index * machine.types.sizeOf(pointeeOf(call.type));
 }
 
 bool isGetter(LibraryCall& call) {
@@ -149,7 +117,7 @@ bool isGetter(LibraryCall& call) {
 
 std::optional<Operand> callGetter(LibraryCall& call) {
   Machine& machine = call.machine;
-  if (const Term address = throughThrust(call); address.exists()) return call.result(address);
+  if (const Term address = inThrustVector(call); address.exists()) return call.result(address);
   if (call.self && recordName(call.type) == "Tensor" && recordName(call.self->type) == "Tensor") {
     // These give the tensor itself whenever they can, and those its memory in another shape.
     if (isAnyOf(call.name, {"contiguous", "detach"})) return call.result(machine.term(*call.self));

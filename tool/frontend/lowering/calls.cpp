@@ -3,6 +3,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "frontend/library/effects.h"
+#include "frontend/library/iterators.h"
 #include "frontend/library/library_table.h"
 #include "frontend/lowering/assertions.h"
 #include "frontend/lowering/interpreter.h"
@@ -66,7 +67,9 @@ std::optional<Operand> Interpreter::builtInOperatorCall(const clang::CXXOperator
   const clang::OverloadedOperatorKind kind = call.getOperator();
   if (const auto* method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee())) {
     const bool copies = method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
-    if (!copies || !(method->isTrivial() || isLibraryFunction(*method))) return std::nullopt;
+    if (!copies || isThrustReference(call.getArg(0)->getType()) ||
+        !(method->isTrivial() || isLibraryFunction(*method)))
+      return std::nullopt;
     return applyOperator(clang::BO_Assign, call.getArg(0), call.getArg(1), &call);
   }
   if (call.getDirectCallee() != nullptr || kind == clang::OO_Call || kind == clang::OO_Arrow)

@@ -3,7 +3,9 @@
 #include <clang/AST/DeclTemplate.h>
 
 #include "frontend/census/audit.h"
+#include "frontend/lowering/foreign_calls.h"
 #include "frontend/lowering/interpreter.h"
+#include "frontend/source/signature.h"
 #include "frontend/source/statement_site.h"
 #include "model/limits.h"
 
@@ -12,19 +14,70 @@ namespace crl {
 using clang::FunctionDecl;
 using llvm::dyn_cast;
 
-HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census)
-    : census_(census), launchers_(census), machine_(unit, model_, true) {
-  model_.threadIdx = model_.blockIdx = model_.blockDim = model_.gridDim =
-      Axes{machine_.pool.constant(1), machine_.pool.constant(1), machine_.pool.constant(1)};
-  const auto keep = [&](Launch launch) { launches_[launch.kernel].push_back(std::move(launch)); };
-  Functions leads;
-  for (const clang::VarDecl* variable : census.initialisers()) {
-    if (namesLauncherOrKernel(*variable->getInit()))
-      leads.set_union(runFrom(nullptr, variable->getInit(), keep));
+namespace {
+
+/// Hands over each call of a foreign function as if it were a launch.
+class ForeignCallObserver : public RunObserver {
+ public:
+  ForeignCallObserver(const Functions& foreign, llvm::function_ref<void(Launch)> found)
+      : foreign_(foreign), found_(found) {}
+
+  void noteUnknownCall(LibraryCall& call) override {
+    Machine& machine = call.machine;
+    if (call.callee == nullptr || !foreign_.contains(call.callee->getCanonicalDecl()) ||
+        machine.run.rehearsing || machine.run.isDead())
+      return;
+    Launch details{.kernel = call.callee->getCanonicalDecl(), .call = call.expression};
+    for (const auto [parameter, argument] : llvm::zip(call.callee->parameters(), call.arguments)) {
+      const clang::QualType type = parameter->getType();
+      if (type->isReferenceType() || type->isPointerType()) {
+        const Term address = type->isReferenceType() ? machine.addressOf(argument)
+                                                     : machine.pointee(argument, nullptr).address;
+        details.arguments.push_back(scalarValue(address, kPointerSize));
+      } else {
+        details.arguments.push_back(machine.load(argument).value);
+      }
+    }
+    details.path = machine.run.path;
+    found_(std::move(details));
   }
-  runAll(launchers_.entryPoints(), keep, std::move(leads));
-  runOpenEntries();
+
+ private:
+  const Functions& foreign_;
+  llvm::function_ref<void(Launch)> found_;
+};
+
+}  // namespace
+
+HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census, Functions foreign)
+    : census_(census),
+      launchers_(census, foreign),
+      machine_(unit, model_, true),
+      foreign_(std::move(foreign)) {
+  const auto drop = [](const Launch&) {};
+  runAll(launchers_.entryPoints(), drop, runInitialisers(drop));
+  const std::size_t made = foreignCalls_.size();
+  runAll(launchers_.openEntryPoints(), drop);
+  for (auto& [caller, call] : llvm::drop_begin(foreignCalls_, made)) call.needsCaller = true;
+  for (const FunctionDecl* function : escaped_) {
+    if (foreign_.contains(function))
+      foreignCalls_.push_back({nullptr, {.callee = signatureOf(*function)}});
+  }
+}
+
+HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census,
+                           llvm::ArrayRef<ForeignCall> calls)
+    : census_(census), launchers_(census), machine_(unit, model_, true) {
+  const auto keep = [&](Launch launch) { launches_[launch.kernel].push_back(std::move(launch)); };
+  Functions leads = runInitialisers(keep);
+  Functions open = runCallsFromOtherUnits(calls, leads);
+  Functions entries = launchers_.entryPoints();
+  entries.set_subtract(open);
+  runAll(entries, keep, std::move(leads));
+  open.set_union(launchers_.openEntryPoints());
+  runOpenEntries(open);
   runHoldersOfUnlaunchedKernels();
+  runHoldersOfUnreachedAlgorithms();
   demoteGuessedLaunches();
 }
 
@@ -49,12 +102,66 @@ void HostLaunches::demoteGuessedLaunches() {
   }
 }
 
-void HostLaunches::runOpenEntries() {
+Functions HostLaunches::runInitialisers(Found found) {
+  Functions leads;
+  for (const clang::VarDecl* variable : census_.initialisers()) {
+    if (namesLauncherOrKernel(*variable->getInit()))
+      leads.set_union(runFrom(nullptr, variable->getInit(), found));
+  }
+  return leads;
+}
+
+Functions HostLaunches::runCallsFromOtherUnits(llvm::ArrayRef<ForeignCall> calls,
+                                               Functions& leads) {
+  Functions called;
+  for (const FunctionDecl* function : calls.empty() ? Functions() : census_.exported()) {
+    const auto chains = chainsTo(signatureOf(*function), calls);
+    const bool isKernel = function->hasAttr<clang::CUDAGlobalAttr>();
+    if (chains.empty() || (!isKernel && !launchers_.contains(*function))) continue;
+    const bool areAllFollowed =
+        llvm::none_of(chains, [](const auto& chain) { return chain.empty(); });
+    for (const auto& chain : chains) {
+      if (chain.empty()) continue;
+      const auto keep = [&](Launch launch) {
+        launch.origin = chain.front()->location;
+        launches_[launch.kernel].push_back(std::move(launch));
+      };
+      if (!isKernel) leads.set_union(runFrom(function, nullptr, keep, chain));
+      if (isKernel) addForeignLaunch(*function, chain);
+    }
+    if (isKernel && !areAllFollowed) withLostLaunch_.insert(function);
+    // Those of its callers that are recursive or virtual are not followed.
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(function);
+    if (!isKernel && areAllFollowed && census_.usersOf(*function).empty() &&
+        (method == nullptr || !method->isVirtual()))
+      called.insert(function);
+  }
+  return called;
+}
+
+void HostLaunches::addForeignLaunch(const FunctionDecl& kernel,
+                                    llvm::ArrayRef<const ForeignCall*> chain) {
+  startRun();
+  // An expression of this unit stands for the launch.
+  Launch launch{.kernel = &kernel,
+                .call = new (machine_.context) clang::OpaqueValueExpr(
+                    kernel.getLocation(), machine_.context.VoidTy, clang::VK_PRValue),
+                .arguments = importCall(machine_, chain),
+                .origin = chain.back()->location};
+  for (Value* shape : {&launch.block, &launch.grid}) {
+    *shape = launch.arguments.back();
+    launch.arguments.pop_back();
+  }
+  launch.path = machine_.run.path;
+  if (!launch.path.isFalse()) launches_[&kernel].push_back(std::move(launch));
+}
+
+void HostLaunches::runOpenEntries(const Functions& entries) {
   llvm::DenseSet<std::pair<const FunctionDecl*, const clang::Expr*>> reached;
   for (const auto& [kernel, launches] : launches_) {
     for (const Launch& launch : launches) reached.insert({kernel, launch.call});
   }
-  runAll(launchers_.openEntryPoints(), [&](Launch launch) {
+  runAll(entries, [&](Launch launch) {
     const bool isNew = !reached.contains({launch.kernel, launch.call});
     if (launch.standing == Launch::kPossible && !isNew) return;
     if (!isNew) launch.standing = Launch::kOpen;
@@ -78,6 +185,18 @@ void HostLaunches::runHoldersOfUnlaunchedKernels() {
   });
 }
 
+void HostLaunches::runHoldersOfUnreachedAlgorithms() {
+  auto unreached = census_.algorithmCalls();
+  for (const auto& [kernel, launches] : launches_) {
+    for (const Launch& launch : launches) unreached.erase(launch.call);
+  }
+  Functions holders;
+  holders.insert_range(llvm::make_second_range(unreached));
+  runAll(holders, [&](Launch launch) {
+    if (unreached.contains(launch.call)) launches_[launch.kernel].push_back(std::move(launch));
+  });
+}
+
 void HostLaunches::runAll(const Functions& entries, Found found, Functions leads) {
   for (const FunctionDecl* entry : entries) {
     if (done_.insert(entry)) leads.set_union(runFrom(entry, nullptr, found));
@@ -91,24 +210,42 @@ void HostLaunches::runAll(const Functions& entries, Found found, Functions leads
   }
 }
 
-Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* initialiser,
-                                Found found) {
-  Run& run = machine_.run;
-  run.restore({machine_.pool.boolean(true), {}});
-  run.jumps.clear();
+void HostLaunches::startRun() {
+  model_.threadIdx = model_.blockIdx = model_.blockDim = model_.gridDim =
+      Axes{machine_.pool.constant(1), machine_.pool.constant(1), machine_.pool.constant(1)};
+  machine_.run.restore({machine_.pool.boolean(true), {}});
+  machine_.run.jumps.clear();
   machine_.pool.renewWork();
-  run.stepsLeft = limits::kStepsOnHost;
+  machine_.run.stepsLeft = limits::kStepsOnHost;
   machine_.sites.coverage = {};
-  const auto leadsToLaunch = [&](const FunctionDecl& f) { return launchers_.contains(f); };
+}
+
+Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* initialiser,
+                                Found found, llvm::ArrayRef<const ForeignCall*> chain) {
+  const Run& run = machine_.run;
+  startRun();
+  const auto leadsToLaunch = [&](const FunctionDecl& f) {
+    return launchers_.contains(f) || foreign_.contains(f.getCanonicalDecl());
+  };
   const auto candidates = [&](const clang::CallExpr& launch) { return candidatesOf(launch); };
   Functions launched;
+  std::vector<Value> arguments;
   const auto note = [&](Launch launch) {
     launched.insert(launch.kernel);
+    if (foreign_.contains(launch.kernel))
+      foreignCalls_.emplace_back(entry, exportCall(machine_, launch, arguments));
     found(std::move(launch));
   };
-  Interpreter interpreter(machine_, {leadsToLaunch, note, candidates});
+  ForeignCallObserver observer(foreign_, note);
+  Interpreter interpreter(machine_, {leadsToLaunch, note, candidates},
+                          foreign_.empty() ? nullptr : &observer);
   if (entry != nullptr) {
-    interpreter.runEntry(*entry, interpreter.anyArguments(*entry));
+    arguments = interpreter.anyArguments(*entry);
+    for (auto [argument, given] : llvm::zip(arguments, importCall(machine_, chain))) {
+      for (const Cell& cell : given)
+        overwrite(argument, cell.offset, cell.size, scalarValue(cell.term, cell.size));
+    }
+    interpreter.runEntry(*entry, arguments);
   } else {
     interpreter.runInitialiser(*initialiser);
   }
@@ -122,6 +259,11 @@ Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* in
   for (const FunctionDecl* lead : audit.leads) {
     if (lead->hasAttr<clang::CUDAGlobalAttr>()) escaped_.insert(lead->getDefinition());
     if (launchers_.contains(*lead)) open.insert(lead->getDefinition());
+  }
+  // The audit does not follow the address of a function that has no body here.
+  for (const FunctionDecl* function : foreign_) {
+    const bool isCalled = machine_.sites.coverage.calledThroughPointer.contains(function);
+    if (!isWhole || (census_.isAddressTaken(*function) && !isCalled)) escaped_.insert(function);
   }
   for (const Audit::OpenStatement& statement : audit.open) {
     if (!isLaunch(*statement.statement)) continue;
@@ -139,8 +281,10 @@ bool HostLaunches::namesLauncherOrKernel(const clang::Stmt& code) const {
   return anyWithin(&code, [&](const clang::Stmt& node) {
     const auto* name = dyn_cast<clang::DeclRefExpr>(&node);
     const FunctionDecl* function = name ? name->getDecl()->getAsFunction() : calleeOf(node);
-    return isLaunch(node) || (function != nullptr && (launchers_.contains(*function) ||
-                                                      function->hasAttr<clang::CUDAGlobalAttr>()));
+    return isLaunch(node) ||
+           (function != nullptr &&
+            (launchers_.contains(*function) || foreign_.contains(function->getCanonicalDecl()) ||
+             function->hasAttr<clang::CUDAGlobalAttr>()));
   });
 }
 
@@ -176,8 +320,21 @@ Functions HostLaunches::candidatesOf(const clang::CallExpr& launch) const {
   return kernels;
 }
 
+std::vector<Kernel> HostLaunches::functors() const {
+  llvm::MapVector<const FunctionDecl*, Kernel> kernels;
+  for (const auto& [method, launches] : launches_) {
+    if (launches.empty() || !launches.front().functor) continue;
+    const FunctionDecl* written = asWritten(*method).getDefinition();
+    if (written == nullptr) written = method;
+    kernels[written].written = written;
+    kernels[written].instances.push_back(method);
+  }
+  const auto all = llvm::make_second_range(kernels);
+  return {all.begin(), all.end()};
+}
+
 llvm::ArrayRef<Launch> HostLaunches::of(const FunctionDecl& instance) const {
-  const auto found = launches_.find(&instance);
+  const auto* const found = launches_.find(&instance);
   return found != launches_.end() ? llvm::ArrayRef(found->second) : llvm::ArrayRef<Launch>();
 }
 

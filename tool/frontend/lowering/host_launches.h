@@ -3,6 +3,7 @@
 #include "frontend/census/launchers.h"
 #include "frontend/lowering/launch.h"
 #include "frontend/machine/machine.h"
+#include "model/unit_summary.h"
 
 namespace crl {
 
@@ -10,9 +11,19 @@ namespace crl {
 /// that may be called in a way that those runs did not follow.
 class HostLaunches {
  public:
-  HostLaunches(const ParsedUnit& unit, const Census& census);
+  /// `calls` are those that other units make of this one's functions and kernels.
+  HostLaunches(const ParsedUnit& unit, const Census& census,
+               llvm::ArrayRef<ForeignCall> calls = {});
+  /// Follows the host to its calls of the `foreign` functions and kernels instead.
+  HostLaunches(const ParsedUnit& unit, const Census& census, Functions foreign);
+
+  /// Each with the function that its run began at, or null.
+  using ForeignCalls = std::vector<std::pair<const clang::FunctionDecl*, ForeignCall>>;
+  const ForeignCalls& foreignCalls() const { return foreignCalls_; }
 
   llvm::ArrayRef<Launch> of(const clang::FunctionDecl& instance) const;
+  /// The functors that libraries run in parallel, as kernels.
+  std::vector<Kernel> functors() const;
   /// Whether no run got as far as one of its launches.
   bool hasLostLaunch(const clang::FunctionDecl& instance) const {
     return withLostLaunch_.contains(&instance);
@@ -28,9 +39,18 @@ class HostLaunches {
   /// Runs from the entries, and then from the leads, which grow by what the runs leave open.
   void runAll(const Functions& entries, Found found, Functions leads = {});
   /// Returns the launchers that may be called without the run having followed the call.
-  Functions runFrom(const clang::FunctionDecl* entry, const clang::Expr* initialiser, Found found);
-  void runOpenEntries();
+  Functions runFrom(const clang::FunctionDecl* entry, const clang::Expr* initialiser, Found found,
+                    llvm::ArrayRef<const ForeignCall*> chain = {});
+  /// Returns the leads.
+  Functions runInitialisers(Found found);
+  /// Returns the entry points that run only with the arguments of `calls`.
+  Functions runCallsFromOtherUnits(llvm::ArrayRef<ForeignCall> calls, Functions& leads);
+  void addForeignLaunch(const clang::FunctionDecl& kernel,
+                        llvm::ArrayRef<const ForeignCall*> chain);
+  void startRun();
+  void runOpenEntries(const Functions& entries);
   void runHoldersOfUnlaunchedKernels();
+  void runHoldersOfUnreachedAlgorithms();
   void demoteGuessedLaunches();
   bool namesLauncherOrKernel(const clang::Stmt& code) const;
   Functions candidatesOf(const clang::CallExpr& launch) const;
@@ -39,10 +59,12 @@ class HostLaunches {
   Launchers launchers_;
   KernelModel model_;
   Machine machine_;
-  llvm::DenseMap<const clang::FunctionDecl*, std::vector<Launch>> launches_;
+  llvm::MapVector<const clang::FunctionDecl*, std::vector<Launch>> launches_;
   Functions done_;
   Functions withLostLaunch_;
   Functions escaped_;
+  Functions foreign_;
+  ForeignCalls foreignCalls_;
 };
 
 }  // namespace crl

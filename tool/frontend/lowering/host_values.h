@@ -13,6 +13,8 @@ class HostValues {
 
   /// What the host computes in ways that are not arithmetic becomes a parameter.
   Term number(Term term, Interval range = {}, bool isExtent = false);
+  /// Lets the facts about a value of the host's speak of `term`.
+  void bind(Term onHost, Term term) { terms_.try_emplace(onHost, term); }
   /// A number of which nothing is known.
   Term parameter(Interval range) { return declare({.range = range}); }
   /// Pointers of one origin lead into one object. `term` may be null.

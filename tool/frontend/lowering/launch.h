@@ -28,6 +28,7 @@ struct Launch {
   /// The program passes its launcher values that were not followed, and others stand in for them.
   bool hasStandIns = false;
   std::vector<BufferStart> starts;  ///< How it finds the buffers that the host has touched.
+  std::optional<Location> origin;   ///< The call in another unit that its values come from.
   Operand stream;                   ///< Has no value where the launch is not queued, as in a graph.
   bool mayStartEarly = false;       ///< It is a programmatic dependent launch.
   /// Set where a library runs `kernel` as a functor. `arguments` are then the values of its inputs.

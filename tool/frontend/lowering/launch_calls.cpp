@@ -12,6 +12,8 @@ void Interpreter::launch(Term kernel, Launch launch,
   if (!run_.onHost) return;
   const auto add = [&](const clang::FunctionDecl& function, Launch one) {
     one.kernel = function.getDefinition();
+    if (one.kernel == nullptr && hooks_.leadsToLaunch(function))
+      one.kernel = function.getCanonicalDecl();
     if (one.kernel == nullptr) return;
     for (const auto [index, parameter] : llvm::enumerate(one.kernel->parameters()))
       one.arguments.push_back(argument ? argument(*parameter, index) : Value());

@@ -2,7 +2,10 @@
 
 #include <llvm/Support/FormatVariadic.h>
 
+#include "frontend/census/code.h"
+#include "frontend/library/functor_calls.h"
 #include "frontend/lowering/host_values.h"
+#include "frontend/source/source_location.h"
 #include "model/rewrite.h"
 
 namespace crl {
@@ -16,7 +19,10 @@ constexpr std::int64_t kMostExtents = 4;
 
 std::string memberName(const std::string& owner, const clang::CXXRecordDecl& record,
                        const clang::FieldDecl& field) {
-  if (!record.isLambda()) return owner + "." + field.getNameAsString();
+  if (llvm::is_contained({"thrust", "Kokkos"}, libraryOf(record)) &&
+      !field.getType()->isArrayType())
+    return owner;
+  if (!record.isLambda()) return (owner.empty() ? "" : owner + ".") + field.getNameAsString();
   const clang::LambdaCapture& capture = *record.getCapture(field.getFieldIndex());
   return capture.capturesVariable() ? capture.getCapturedVar()->getNameAsString() : "this";
 }
@@ -62,6 +68,23 @@ Value importValue(Machine& device, HostValues& host, const Value& known, clang::
     }
   }
   return result;
+}
+
+void importFunctor(Machine& device, HostValues& host, FunctorCalls calls, KernelInputs& inputs) {
+  for (Operand* input : calls.inputs()) {
+    const bool isNamed = input != &calls.functor && input->source != nullptr;
+    const std::string name = isNamed ? textOf(input->source->getSourceRange(), device.context) : "";
+    input->value = importValue(device, host, input->value, input->type, name);
+    inputs.arguments.push_back(input->value);
+    inputs.signature += input->type.getAsString();
+  }
+  // The call is where the results are stored.
+  if (calls.output) inputs.signature += llvm::formatv("{0}", static_cast<const void*>(calls.call));
+  for (Term& count : calls.counts) {
+    count = host.number(count);
+    inputs.arguments.push_back(scalarValue(count, kPointerSize));
+  }
+  inputs.functor = std::make_shared<FunctorCalls>(std::move(calls));
 }
 
 /// One half of a launch's shape.
@@ -125,6 +148,8 @@ bool importExtent(KernelModel& model, HostValues& importer, const Extent& extent
       if (dim.exists() && symbol.is(Op::Apply)) importer.definitions.push_back({symbol, dim});
       dim = symbol;
     }
+    if (isOfUnknownOrigin && original[axis].exists() && dim.is(Role::Shape))
+      importer.bind(original[axis], dim);
     model.facts.push_back(ge(dim, 1));
     const std::int64_t most = std::min(dim->range.high, extent.range.high);
     extent.dims[axis] = dim;
@@ -171,12 +196,17 @@ KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, co
                    {"blockIdx", "gridDim", Role::BlockIdx, Interval::atLeast(1), model.blockIdx,
                     model.gridDim, model.gridDimSet},
                    launch != nullptr ? launch->grid : none, stated.grid, stated.overrules);
-  for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
-    inputs.arguments.push_back(importValue(device, importer,
-                                           launch != nullptr ? launch->arguments[index] : none,
-                                           parameter->getType(), parameter->getNameAsString()));
-    for (const Cell& cell : inputs.arguments.back())
-      inputs.signature += signatureOf(cell.term, device);
+  if (launch != nullptr && launch->functor) {
+    importFunctor(device, importer, *launch->functor, inputs);
+  } else {
+    for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
+      inputs.arguments.push_back(importValue(device, importer,
+                                             launch != nullptr ? launch->arguments[index] : none,
+                                             parameter->getType(), parameter->getNameAsString()));
+    }
+  }
+  for (const Value& argument : inputs.arguments) {
+    for (const Cell& cell : argument) inputs.signature += signatureOf(cell.term, device);
   }
   for (const BufferStart& start :
        launch != nullptr ? llvm::ArrayRef(launch->starts) : llvm::ArrayRef<BufferStart>()) {

@@ -42,15 +42,21 @@ KernelLowering::KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl
   const auto* bounds = instance.getAttr<clang::CUDALaunchBoundsAttr>();
   model_.hasLaunchBounds = bounds != nullptr && !bounds->getMaxThreads()->isValueDependent();
   inputs_ = importLaunch(machine_, instance, host.machine(), launch, stated);
-  faultyFacts_ = applyStatedFacts(machine_, instance, inputs_.arguments, facts);
+  if (!inputs_.functor)
+    faultyFacts_ = applyStatedFacts(machine_, instance, inputs_.arguments, facts);
   model_.isShapeOverruled = stated.overrules;
   if (launch != nullptr)
-    model_.launch = locationOf(launch->call->getSourceRange(), host.machine().context);
+    model_.launch =
+        launch->origin.value_or(locationOf(launch->call->getSourceRange(), host.machine().context));
 }
 
 KernelModel& KernelLowering::lower() {
   if (instance_.isDependentContext()) machine_.run.stepsLeft = limits::kStepsInTemplate;
-  Interpreter(machine_).runEntry(instance_, inputs_.arguments);
+  if (inputs_.functor) {
+    Interpreter(machine_).runFunctor(*inputs_.functor);
+  } else {
+    Interpreter(machine_).runEntry(instance_, inputs_.arguments);
+  }
   if (!machine_.run.jumps.empty()) machine_.run.noteGap("it jumps into a nested statement", true);
   model_.sites.resize(machine_.sites.size());
   machine_.origins.settle();

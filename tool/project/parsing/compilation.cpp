@@ -96,6 +96,8 @@ Compilation::Compilation(const Frontend& frontend, const CompileFlags& flags,
 Compilation::~Compilation() = default;
 
 clang::ASTContext& Compilation::context() const { return compiler_->getASTContext(); }
+clang::Sema& Compilation::sema() const { return compiler_->getSema(); }
+
 const clang::SourceManager& Compilation::sources() const { return compiler_->getSourceManager(); }
 
 void Compilation::instantiate(const clang::FunctionDecl& function) {

@@ -47,6 +47,7 @@ class Compilation {
 
   const ParseLog& log() const { return observer_.log(); }
   clang::ASTContext& context() const;
+  clang::Sema& sema() const;
   const clang::SourceManager& sources() const;
 
  private:

@@ -3,23 +3,10 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Stmt.h>
 
+#include "frontend/source/signature.h"
 #include "project/parsing/losses.h"
 
 namespace crl {
-namespace {
-
-/// What the linker would match an instance by.
-std::string signatureOf(const clang::FunctionDecl& instance) {
-  clang::PrintingPolicy policy = instance.getASTContext().getPrintingPolicy();
-  policy.PrintAsCanonical = true;
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  instance.getNameForDiagnostic(stream, policy, /*Qualified=*/true);
-  instance.getType().getCanonicalType().print(stream, policy);
-  return text;
-}
-
-}  // namespace
 
 HostPass::HostPass(Attempt parsed) : attempt_(std::move(parsed)) {
   assert(attempt_.compilation);

@@ -14,7 +14,7 @@ namespace {
 
 UnitOutcome outcomeOf(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
                       const llvm::IntrusiveRefCntPtr<ParserFiles>& files,
-                      const AnalysisOptions& options) {
+                      const AnalysisOptions& options, const Linkage& linkage) {
   const bool hasInstances = useStatedInstances(unit, options, *files);
   const auto text = files->getBufferForFile(unit.path);
   if (!text)
@@ -24,7 +24,8 @@ UnitOutcome outcomeOf(const Unit& unit, const Frontend& frontend, const Precompi
   // The headers that it shares with other units were precompiled without them.
   UnitParser parser(unit, frontend, hasInstances ? Precompiled{precompiled.layers} : precompiled,
                     files);
-  return analysePasses(parser, *files, options);
+  return linkage.wanted.empty() ? analysePasses(parser, *files, options, linkage.calls)
+                                : summariseHostPass(parser, linkage.wanted);
 }
 
 }  // namespace
@@ -57,9 +58,9 @@ std::string precompilePrefix(const Unit& unit, const Frontend& frontend,
 }
 
 std::string lintUnit(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
-                     const AnalysisOptions& options) {
+                     const AnalysisOptions& options, const Linkage& linkage) {
   const auto files = llvm::makeIntrusiveRefCnt<ParserFiles>(frontend.systemDirs);
-  UnitOutcome outcome = outcomeOf(unit, frontend, precompiled, files, options);
+  UnitOutcome outcome = outcomeOf(unit, frontend, precompiled, files, options, linkage);
   archive::forEach<Location>(outcome, [&](Location& at) { files->restoreColumns(at); });
   std::vector<Dependency> dependencies = files->dependencies();
   if (precompiled.prefix) llvm::append_range(dependencies, precompiled.prefix->dependencies());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/analysis_options.h"
+#include "model/unit_summary.h"
 #include "project/setup/toolchain.h"
 #include "project/workers/product.h"
 
@@ -30,6 +31,6 @@ std::string precompilePrefix(const Unit& unit, const Frontend& frontend,
 
 /// Parses and analyses a unit. The data is its `UnitOutcome`.
 std::string lintUnit(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
-                     const AnalysisOptions& options);
+                     const AnalysisOptions& options, const Linkage& linkage = {});
 
 }  // namespace crl

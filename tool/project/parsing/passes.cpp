@@ -4,6 +4,7 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include "engine/analyse_unit.h"
+#include "engine/summaries.h"
 #include "frontend/source/source_location.h"
 #include "project/parsing/differences.h"
 #include "project/parsing/host_pass.h"
@@ -20,9 +21,11 @@ using llvm::StringRef;
 
 class Passes {
  public:
-  Passes(UnitParser& parser, Attempt first, Differences differences, const AnalysisOptions& options)
+  Passes(UnitParser& parser, Attempt first, Differences differences, const AnalysisOptions& options,
+         llvm::ArrayRef<ForeignCall> calls)
       : parser_(parser),
         options_(options),
+        calls_(calls),
         differences_(std::move(differences)),
         architectures_(architecturesOf(parser.unit())),
         areGuessed_(parser.unit().flags.architectures.empty()),
@@ -42,7 +45,10 @@ class Passes {
       }
     }
     llvm::BuryPointer(std::move(first_.compilation));
-    return mergePasses(std::move(done_), architectures_, differences_);
+    if (parser_.unit().focus) architectures_ = {usual};  // Nothing is known of the others.
+    UnitOutcome outcome = mergePasses(std::move(done_), architectures_, differences_);
+    outcome.summary = std::move(summary_);
+    return outcome;
   }
 
  private:
@@ -133,8 +139,10 @@ class Passes {
       return isWantedAt(placeOf(kernel)) && isInFocus(kernel.getNameAsString(), placeOf(kernel));
     };
     ParsedUnit unit{device.context(), instantiate, mayHaveLostLaunches};
+    unit.sema = &device.sema();
     if (!done_.empty() || parser_.unit().focus) unit.isWanted = isWanted;
-    if (!host) return analyseUnit(unit, options_);
+    UnitSummary* summary = done_.empty() ? &summary_ : nullptr;
+    if (!host) return analyseUnit(unit, options_, calls_, summary);
 
     Compilation& hosts = *host->attempt().compilation;
     const auto instantiateOnHost = [&](const FunctionDecl& f) { hosts.instantiate(f); };
@@ -143,7 +151,7 @@ class Passes {
     ParsedUnit both = unit;
     both.hostPass = &hostUnit;
     both.onHost = onHost;
-    std::vector<KernelReport> reports = analyseUnit(both, options_);
+    std::vector<KernelReport> reports = analyseUnit(both, options_, calls_, summary);
 
     // Of these kernels, only the device pass shows the launches.
     std::set<Location> others;
@@ -188,6 +196,8 @@ class Passes {
 
   UnitParser& parser_;
   const AnalysisOptions& options_;
+  llvm::ArrayRef<ForeignCall> calls_;
+  UnitSummary summary_;  ///< Of the first pass.
   Differences differences_;
   std::vector<Architecture> architectures_;  ///< Without the guessed ones that the code refuses.
   bool areGuessed_;
@@ -199,7 +209,21 @@ class Passes {
 
 }  // namespace
 
-UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const AnalysisOptions& options) {
+UnitOutcome summariseHostPass(const UnitParser& parser, llvm::ArrayRef<Export> wanted) {
+  Attempt attempt = parser.parseFor(std::nullopt, usualOf(architecturesOf(parser.unit())));
+  if (!attempt.compilation) return failedOutcome(parser.unit().path, "Clang could not start on it");
+  Compilation& compilation = *attempt.compilation;
+  const llvm::StringSet<> lost = namesInLostCode(attempt.log, compilation.sources());
+  const auto instantiate = [&](const FunctionDecl& f) { compilation.instantiate(f); };
+  const auto isLost = [&](StringRef name) { return lost.contains(name); };
+  UnitOutcome outcome{.summary =
+                          summariseCalls({compilation.context(), instantiate, isLost}, wanted)};
+  llvm::BuryPointer(std::move(attempt.compilation));
+  return outcome;
+}
+
+UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const AnalysisOptions& options,
+                          llvm::ArrayRef<ForeignCall> calls) {
   Attempt first = parser.parseFirst();
   const Unit& unit = parser.unit();
   if (!first.compilation) return failedOutcome(unit.path, "Clang could not start on it");
@@ -213,7 +237,8 @@ UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const Analysis
   for (const std::string& path : paths) texts[path] = files.textOf(path);
 
   Differences differences(texts, /*isOneBuild=*/!unit.flags.architectures.empty());
-  UnitOutcome outcome = Passes(parser, std::move(first), std::move(differences), options).run();
+  UnitOutcome outcome =
+      Passes(parser, std::move(first), std::move(differences), options, calls).run();
   llvm::append_range(outcome.file.problems, parser.assumptions());
   return outcome;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/lint_result.h"
+#include "model/unit_summary.h"
 
 namespace crl {
 
@@ -26,6 +27,7 @@ struct UnitOutcome {
   std::vector<std::string> filesRead;      ///< The real paths of those that are not system headers.
   std::vector<Location> withLostLaunches;  ///< Kernels that host code with errors may launch.
   bool isProse = false;  ///< The file failed since it is text with no code, such as a licence.
+  UnitSummary summary;
 };
 
 inline UnitOutcome failedOutcome(const std::string& path, const std::string& cause) {

@@ -59,6 +59,18 @@ class Planner {
     return std::move(plan_);
   }
 
+  llvm::Expected<std::vector<Unit>> unitsOfSources(const std::vector<std::string>& paths) {
+    std::vector<Unit> all;
+    for (const std::string& path : paths) {
+      llvm::Expected<Project> project = projectAround(llvm::sys::path::parent_path(path).str());
+      if (!project) return project.takeError();
+      llvm::Expected<std::vector<Unit>> units = unitsOf(path, *project);
+      if (!units) return units.takeError();
+      llvm::append_range(all, *units);
+    }
+    return all;
+  }
+
  private:
   void completeSurvey() {
     LintResult& survey = plan_.survey;
@@ -317,6 +329,13 @@ class Planner {
 };
 
 }  // namespace
+
+llvm::Expected<std::vector<Unit>> planSources(const LintRequest& request,
+                                              const std::vector<std::string>& paths) {
+  llvm::Expected<Toolkit> toolkit = findToolkit(request.cudaPath);
+  if (!toolkit) return toolkit.takeError();
+  return Planner(request, *toolkit).unitsOfSources(paths);
+}
 
 llvm::Expected<Plan> makePlan(const LintRequest& request) {
   llvm::Expected<Toolkit> toolkit = findToolkit(request.cudaPath);

@@ -11,4 +11,8 @@ namespace crl {
 /// shard.
 llvm::Expected<Plan> makePlan(const LintRequest& request);
 
+/// The units of more source files, which need not be CUDA's.
+llvm::Expected<std::vector<Unit>> planSources(const LintRequest& request,
+                                              const std::vector<std::string>& paths);
+
 }  // namespace crl

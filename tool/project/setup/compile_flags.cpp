@@ -28,6 +28,7 @@ enum class Meaning : std::uint8_t {
   HostFlags,
   ResponseFile,
   SystemRoot,
+  DefaultStream,
   Ignored,
 };
 
@@ -70,6 +71,9 @@ constexpr Option kOptions[] = {
     {"--options-file", Meaning::ResponseFile},
     {"@", Meaning::ResponseFile, true},
     {"--sysroot", Meaning::SystemRoot},
+    {"-default-stream", Meaning::DefaultStream},
+    {"--default-stream", Meaning::DefaultStream},
+    {"-fgpu-default-stream", Meaning::DefaultStream},
     // These pass flags on to other programs, so their values must not be taken for ours.
     {"-Xptxas", Meaning::Ignored},
     {"--ptxas-options", Meaning::Ignored},
@@ -209,6 +213,10 @@ class FlagParser {
     switch (meaning) {
       case Meaning::Define:
         return flags_.macros.push_back("-D" + value.str());
+      case Meaning::DefaultStream:
+        if (value == "per-thread")
+          flags_.macros.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+        return;
       case Meaning::Undefine:
         return flags_.macros.push_back("-U" + value.str());
       case Meaning::IncludeDir:

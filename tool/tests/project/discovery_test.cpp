@@ -226,9 +226,8 @@ TEST_F(Discovery, ReadsTheCxxFilesThatRunOnTheDevice) {
                             {"host.cpp", "nvcc -c host.cpp"}}));
   const Report result = report();
   EXPECT_THAT(result.files(), ElementsAre("kokkos.cpp", "wrapped.cpp"));
-  EXPECT_THAT(result.flagged(), IsEmpty());
+  EXPECT_THAT(result.flagged(), ElementsAre("lambda in fill"));
   EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("'Kokkos_Core.hpp' was not found")));
-  EXPECT_THAT(result.text, HasSubstr("\"undecided\""));
 }
 
 TEST_F(Discovery, AnExportNeverReplacesABuildsDatabase) {

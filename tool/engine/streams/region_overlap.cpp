@@ -1,0 +1,91 @@
+#include "engine/streams/region_overlap.h"
+
+#include "analysis/query/evidence.h"
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+/// Parts that lie a constant apart are made for sizes that fit. Only sizes this small are tried.
+constexpr Interval kModestSize{48, 64};
+
+Terms parametersOf(Term term) {
+  return collect(term, kParameter,
+                 [](Term t) { return t.is(Role::Parameter) || t.is(Role::Shape); });
+}
+
+/// Where a region lies: the part of its offset that all its accesses share.
+Term positionOf(const Region& region) {
+  return region.offset - Polynomial(region.offset).part([](const Monomial& m) {
+    return m.term.has(kVarying | kData);
+  });
+}
+
+/// The parameters that decide how far it reaches from there.
+Terms sizesOf(const Region& region) {
+  Terms sizes = parametersOf(region.offset - positionOf(region));
+  for (const Term condition : conjunctsOf(region.guard)) {
+    if (condition.has(kVarying)) llvm::append_range(sizes, parametersOf(condition));
+  }
+  return sizes;
+}
+
+/// What the parameters must be for an overlap to be the code's own doing, and not its caller's.
+Term sensibleSizes(const Region& first, const Region& second) {
+  TermPool& pool = first.offset.pool();
+  const Term gap = positionOf(second) - positionOf(first);
+  const Terms sizes[] = {sizesOf(first), sizesOf(second)};
+  const Terms inGap = parametersOf(gap);
+  const auto isTiedTo = [&](const Terms& own) {
+    return llvm::all_of(inGap, [&](Term parameter) { return llvm::is_contained(own, parameter); });
+  };
+  const bool isOneSize = inGap.size() == 1 || Polynomial(gap).monomials().size() == 1;
+  if (isOneSize ? !isTiedTo(sizes[0]) && !isTiedTo(sizes[1])
+                : !isTiedTo(sizes[0]) || !isTiedTo(sizes[1]))
+    return pool.boolean(false);
+  Terms conditions;
+  for (const Term size : llvm::concat<const Term>(sizes[0], sizes[1])) {
+    conditions.push_back(ge(size, llvm::is_contained(inGap, size) ? 1 : 0));
+    if (gap.is(Op::Constant) && !gap.equals(0) && size->range.high >= kModestSize.high)
+      conditions.push_back(ge(size, kModestSize.low) && le(size, kModestSize.high));
+  }
+  return allOf(pool, conditions);
+}
+
+}  // namespace
+
+std::optional<Overlap> findOverlap(LinearSolvers& solvers, const Region& first,
+                                   const Region& second, Term context, Term bytes) {
+  // The contents of memory may be just what keeps the two apart.
+  const bool isSteered[] = {first.offset.has(kData) || first.guard.has(kData),
+                            second.offset.has(kData) || second.guard.has(kData)};
+  if (isSteered[0] && isSteered[1]) return std::nullopt;
+  if ((first.offset.has(kData) || second.offset.has(kData)) && first.start != second.start)
+    return std::nullopt;
+  Term core = lt(first.offset, second.offset + second.width) &&
+              lt(second.offset, first.offset + first.width) && sensibleSizes(first, second);
+  for (const Region* region : {&first, &second}) {
+    core = core && region->guard && ge(region->offset, 0);
+    if (bytes.exists()) context = context && le(region->offset + region->width, bytes);
+  }
+  if (core.isFalse()) return std::nullopt;
+  solvers.startKernel();
+  Solver solver(solvers);
+  const Evidence evidence = weigh(solver, {core, context});
+  if (evidence.outcome != Outcome::Possible) return std::nullopt;
+
+  Terms named = parametersOf(core);
+  llvm::erase_if(named, [](Term t) { return t->symbol->name.empty() || !t.is(Role::Parameter); });
+  Terms objectives = named;
+  objectives.push_back(first.offset);
+  Valuation values = solver.smallestSolution(evidence.witness, objectives);
+  Overlap overlap{evidence.certainty, std::max(values.exactly(first.offset).value_or(0),
+                                               values.exactly(second.offset).value_or(0))};
+  for (const Term parameter : named)
+    overlap.arguments.push_back({parameter->symbol->name, values.exactly(parameter).value_or(0)});
+  return overlap;
+}
+
+}  // namespace crl

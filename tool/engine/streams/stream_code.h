@@ -1,0 +1,27 @@
+#pragma once
+
+#include "frontend/census/census.h"
+
+namespace crl {
+
+/// What the text of a unit's host code shows of its use of streams.
+class StreamCode {
+ public:
+  explicit StreamCode(const Census& census) : census_(census) {}
+
+  /// The functions that lead to code which lets work overlap. Callers come before their callees.
+  Functions entryPoints();
+
+  /// Whether it may queue work or wait for some, also through code out of sight.
+  bool mayUseStreams(const clang::Stmt& code);
+  bool mayUseStreams(const clang::FunctionDecl& function);
+
+ private:
+  const Census& census_;
+  llvm::DenseMap<const clang::FunctionDecl*, bool> usesStreams_;
+};
+
+/// A function's name without the suffix of its per-thread form or of its version.
+llvm::StringRef runtimeName(llvm::StringRef name);
+
+}  // namespace crl

@@ -1,0 +1,287 @@
+#include "engine/streams/tracer.h"
+
+#include <clang/AST/Attr.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "engine/streams/vectors.h"
+#include "frontend/library/effects.h"
+#include "frontend/library/library_table.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+/// Iterations of a loop that the trace holds. Four wrap around a ring of three buffers.
+constexpr std::int64_t kTripsOfUnknownLoop = 4;
+constexpr std::int64_t kTripsOfConstantLoop = 16;
+/// Inside loops that repeat it this often, a loop gets two iterations.
+constexpr std::int64_t kMostCopies = 64;
+constexpr std::size_t kMostSteps = 1500;
+constexpr unsigned kLargestHandle = 400;
+
+/// The handles that the run makes are constants from here on, so that they fold in comparisons.
+constexpr std::int64_t kFirstHandle = 256;
+
+bool isHandle(clang::QualType type) {
+  return type->isPointerType() &&
+         llvm::is_contained({"CUstream_st", "CUevent_st"}, recordName(type->getPointeeType()));
+}
+
+}  // namespace
+
+Tracer::Tracer(Machine& machine, StreamCode& code)
+    : machine_(machine),
+      run_(machine.run),
+      code_(code),
+      defaultStream_(
+          machine.context.Idents.get("CUDA_API_PER_THREAD_DEFAULT_STREAM").hasMacroDefinition()
+              ? kPerThreadStream
+              : kLegacyStream) {
+  // These are the values of `cudaStreamLegacy` and `cudaStreamPerThread`.
+  streams_ = {{machine.pool.constant(0), defaultStream_},
+              {machine.pool.constant(1), kLegacyStream},
+              {machine.pool.constant(2), kPerThreadStream}};
+}
+
+void Tracer::noteEntry(const clang::FunctionDecl& function, llvm::ArrayRef<Value> arguments) {
+  for (const auto [parameter, value] : llvm::zip(function.parameters(), arguments)) {
+    given_.insert(value[0].term);
+    if (const clang::QualType pointee = parameter->getType()->getPointeeType(); !pointee.isNull())
+      given_.insert(machine_.origins.asPointer(value[0].term, pointee, nullptr));
+  }
+}
+
+void Tracer::add(Step step) {
+  step.guard = step.guard.exists() ? run_.path && step.guard : run_.path;
+  if (run_.rehearsing || step.guard.isFalse()) return;
+  if (skips_) {
+    hasSkippedOrder_ |= step.kind != Step::kWork;
+    return;
+  }
+  if (step.stream != kHostThread) step.graph = graph_;
+  for (const Span& span : step.spans) {
+    for (const Target& target : targetsOf(span.pointer)) {
+      if (target.base.exists()) step.buffers.push_back(target.base);
+    }
+  }
+  if (step.stream != kHostThread) shared_.insert_range(step.buffers);
+  trace.steps.push_back(std::move(step));
+  if (trace.steps.size() >= kMostSteps) run_.stepsLeft = 0;
+}
+
+bool Tracer::forEachHandle(Term handle, llvm::function_ref<void(Term, Term)> use) {
+  const auto visit = [&](Term value, Term condition, const auto& self) -> bool {
+    if ((condition && run_.path).isFalse()) return true;
+    if (value.is(Op::Ite)) {
+      const bool isKnown = self(value[1], condition && value[0], self);
+      return self(value[2], condition && !value[0], self) && isKnown;
+    }
+    if (!value.is(Op::Constant) && !given_.contains(value)) return false;
+    use(value, condition);
+    return true;
+  };
+  return handle->size <= kLargestHandle && visit(handle, machine_.pool.boolean(true), visit);
+}
+
+void Tracer::queue(const Step& step, Term handle) {
+  const bool isKnown = forEachHandle(handle, [&](Term value, Term condition) {
+    const auto [entry, isNew] = streams_.try_emplace(value, trace.streams.size());
+    if (isNew) trace.streams.push_back({Stream::kGiven});
+    Step one = step;
+    one.stream = entry->second;
+    one.guard = step.guard.exists() ? step.guard && condition : condition;
+    add(std::move(one));
+  });
+  // It may be any stream, the legacy one too.
+  if (!isKnown) waitForAll();
+}
+
+Term Tracer::newHandle() { return machine_.pool.constant(kFirstHandle + handles_++); }
+
+Step Tracer::workAt(const clang::Expr* call, std::string subject) {
+  return {.site = machine_.sites.at(call, nullptr), .subject = std::move(subject)};
+}
+
+Term Tracer::streamIn(LibraryCall& call, Step& step) {
+  for (const Operand& argument : call.arguments) {
+    if (!isHandle(argument.type) || recordName(argument.type->getPointeeType()) != "CUstream_st")
+      continue;
+    step.streamSource = argument.source;
+    return machine_.term(argument);
+  }
+  return machine_.pool.constant(0);
+}
+
+MemoryKind Tracer::kindOf(Term pointer) const {
+  std::optional<MemoryKind> common;
+  for (const Target& target : targetsOf(pointer)) {
+    if (!target.base.exists()) return MemoryKind::Unknown;
+    MemoryKind kind = trace.buffers.lookup(target.base).kind;
+    if (machine_.deviceVariables().contains(target.base)) {
+      kind = MemoryKind::Device;
+    } else if (kind == MemoryKind::Unknown &&
+               !machine_.model.objects[target.object()].assumedDistinct) {
+      kind = MemoryKind::Pageable;  // A variable, or what `new` made.
+    }
+    if (common.value_or(kind) != kind) return MemoryKind::Unknown;
+    common = kind;
+  }
+  return common.value_or(MemoryKind::Unknown);
+}
+
+Term Tracer::allocate(Buffer buffer) {
+  const Term address = machine_.origins.declareBuffer("", machine_.context.CharTy);
+  trace.buffers[address] = std::move(buffer);
+  return address;
+}
+
+void Tracer::addBuffersOf(const Launch& launch, Step& step) {
+  for (const Value& argument : launch.arguments) {
+    for (const Cell& cell : argument) {
+      for (const Target& target : targetsOf(machine_.origins.asKnownPointer(cell.term))) {
+        if (target.base.exists()) step.buffers.push_back(target.base);
+      }
+    }
+  }
+  llvm::append_range(step.buffers, llvm::make_first_range(machine_.deviceVariables()));
+  // The kernel may change what the host has stored there.
+  for (const Term buffer : step.buffers) {
+    AccessRequest request;
+    request.offset = buffer;
+    request.key = run_.keyOf(launch.call, buffer->symbol->index);
+    request.writes = true;
+    machine_.memory.touch(request, "a kernel");
+  }
+}
+
+void Tracer::noteLaunch(Launch launch) {
+  if (launch.stream.value.empty()) return;
+  if (launch.standing != Launch::kSeen) return waitForAll();
+  Step step = workAt(launch.call, "the kernel '" + launch.kernel->getNameAsString() + "'");
+  step.guard = launch.path;
+  step.streamSource = launch.stream.source;
+  addBuffersOf(launch, step);
+  const Term stream = machine_.term(launch.stream);
+  step.launches.push_back(std::move(launch));
+  queue(step, stream);
+}
+
+std::optional<Operand> Tracer::callLibrary(LibraryCall& call) {
+  if (!isRuntimeCall(*call.callee, "cuda")) {
+    if (auto result = callVector(call)) return result;
+    if (auto result = callAlgorithm(call)) return result;
+    return callOnBytes(call);
+  }
+  const llvm::StringRef name = runtimeName(call.name);
+  if (isLaunch(*call.expression) || call.type->isPointerType()) return std::nullopt;
+  if (name == "cudaStreamQuery" || name == "cudaEventQuery") {
+    constexpr std::int64_t kNotReady = 600;
+    const Symbol symbol{Role::Parameter, "whether a query succeeds", {0, 1}};
+    const Term isDone = truth(machine_.pool.apply(run_.symbolAt(call.key(), symbol)));
+    await(call, name == "cudaEventQuery", isDone);
+    return call.result(ite(isDone, machine_.pool.constant(0), machine_.pool.constant(kNotReady)));
+  }
+  if (!callRuntime(call, name)) {
+    waitForAll();
+    effects::unknown(call);
+  }
+  return call.type->isEnumeralType() ? call.result(machine_.pool.constant(0))
+                                     : effects::ignore(call);
+}
+
+void Tracer::noteUnknownCall(LibraryCall& call) {
+  // Whatever is handed a function may run it.
+  const auto isCallback = [&](const Operand& argument) {
+    const clang::CXXRecordDecl* record = argument.type->getAsCXXRecordDecl();
+    return argument.type->isFunctionPointerType() || argument.type->isFunctionType() ||
+           (record != nullptr && record->isLambda() && !record->isDependentLambda() &&
+            code_.mayUseStreams(*record->getLambdaCallOperator()));
+  };
+  // Thrust's vectors give their size and their addresses without a look at the device.
+  const bool onlyAsks =
+      call.callee != nullptr && isLibraryFunction(*call.callee) &&
+      llvm::is_contained({"begin", "end", "cbegin", "cend", "data", "size"}, call.name);
+  if (call.callee == nullptr || (!onlyAsks && code_.mayUseStreams(*call.callee)) ||
+      llvm::any_of(call.arguments, isCallback))
+    waitForAll();
+}
+
+void Tracer::accessOnHost(const clang::Expr* source, const Span& span) {
+  if (source == nullptr || run_.rehearsing) return;
+  const auto isShared = [&](const Target& target) {
+    return target.base.exists() &&
+           (shared_.contains(target.base) || machine_.deviceVariables().contains(target.base));
+  };
+  if (!callbackStream_.exists() && llvm::none_of(targetsOf(span.pointer), isShared)) return;
+  Step step = workAt(source, callbackStream_.exists() ? "the host function" : "the host");
+  step.spans = {span};
+  if (!callbackStream_.exists()) return add(std::move(step));
+  // Its own variables are no business of a stream's.
+  if (kindOf(span.pointer) != MemoryKind::Pageable) queue(step, callbackStream_);
+}
+
+void Tracer::noteAccess(const Operand& place, bool writes) {
+  const clang::QualType type = place.type;
+  if (type->isArrayType() || type->isFunctionType()) return;
+  if (!writes && type->isPointerType()) {
+    // What is read from a global, from `this` or through a given pointer is given too.
+    const auto targets = targetsOf(place.address);
+    const Value bits = machine_.memory.load(machine_.request(place, nullptr));
+    if (targets.size() == 1 && targets[0].base.exists() && targets[0].offset.is(Op::Constant) &&
+        bits.size() == 1 && isPart(bits[0].term) && bits[0].term[0].is(Role::Parameter)) {
+      const llvm::StringRef holder = machine_.model.objects[targets[0].object()].name;
+      if (given_.contains(targets[0].base) || given_.contains(bits[0].term[0]) ||
+          (!holder.empty() && holder != "heap"))
+        given_.insert(machine_.term(place));
+    }
+  }
+  // A volatile word is a flag, with a protocol of its own.
+  if (type.isVolatileQualified()) return;
+  accessOnHost(place.source, {place.address, machine_.pool.constant(machine_.types.sizeOf(type)),
+                              writes, place.source});
+}
+
+bool Tracer::runLoop(const clang::Stmt& statement, const LoopCode& code) {
+  if (skips_ || run_.rehearsing || !code_.mayUseStreams(statement)) return false;
+  const Run::Region region = run_.enter();
+  const StepKey key = run_.keyOf(code.statement);
+  const llvm::SaveAndRestore context(run_.context);
+  const std::int64_t outerCopies = copies_;
+  const llvm::SaveAndRestore copies(copies_);
+  for (std::int64_t trip = 0; !run_.isDead(); ++trip) {
+    const bool isConstant = run_.path == region.entry;
+    const std::int64_t most = outerCopies >= kMostCopies ? 2
+                              : isConstant               ? kTripsOfConstantLoop
+                                                         : kTripsOfUnknownLoop;
+    // Inner loops get less as this one goes on.
+    copies_ = outerCopies * std::max(kTripsOfUnknownLoop, 4 * trip);
+    run_.context = llvm::hash_combine(key, trip);
+    const std::size_t scope = run_.locals.mark();
+    if (trip < most) {
+      run_.jump(code.statement, !code.test());
+      if (!run_.isDead()) code.body();
+      run_.locals.release(scope);
+      continue;
+    }
+    // The rest runs for what it does to variables. If it orders anything, it may order all.
+    Run::State before = run_.state();
+    Term goesOn;
+    {
+      const llvm::SaveAndRestore rehearsing(run_.rehearsing, true);
+      goesOn = before.path && code.test();
+    }
+    run_.locals.release(scope);
+    run_.restore(std::move(before));
+    hasSkippedOrder_ = false;
+    {
+      const llvm::SaveAndRestore skips(skips_, true);
+      machine_.loops.execute(code);
+    }
+    if (hasSkippedOrder_) trace.steps.push_back({.kind = Step::kWaitAll, .guard = goesOn});
+    break;
+  }
+  run_.leave(code.statement, region);
+  return true;
+}
+
+}  // namespace crl

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "engine/streams/stream_code.h"
+#include "engine/streams/trace.h"
+#include "frontend/lowering/run_observer.h"
+
+namespace crl {
+
+/// Turns a run of the host into a trace. Calls of the runtime succeed. Loops that use streams are
+/// unrolled for a few iterations, so the trace holds real runs, though not all of them. The parts
+/// are in the files that are named below.
+class Tracer : public RunObserver {
+ public:
+  Tracer(Machine& machine, StreamCode& code);
+
+  /// The streams and events that these lead to are given, and each is one of its own.
+  void noteEntry(const clang::FunctionDecl& function, llvm::ArrayRef<Value> arguments);
+  void noteLaunch(Launch launch);
+
+  std::optional<Operand> callLibrary(LibraryCall& call) override;
+  void noteUnknownCall(LibraryCall& call) override;
+  void noteAccess(const Operand& place, bool writes) override;
+  bool runLoop(const clang::Stmt& statement, const LoopCode& code) override;
+  bool followsOneThread() const override { return true; }
+
+  Trace trace;
+
+ private:
+  // tracer.cpp
+  /// Adds `step` here, under its own guard if it has one.
+  void add(Step step);
+  /// Adds it once for each stream that `handle` may be.
+  void queue(const Step& step, Term handle);
+  void waitForAll() { add({.kind = Step::kWaitAll}); }
+  Step workAt(const clang::Expr* call, std::string subject);
+  void addBuffersOf(const Launch& launch, Step& step);
+  void accessOnHost(const clang::Expr* source, const Span& span);
+  /// Calls `use` with each value of a handle and its condition. False if one is not known.
+  bool forEachHandle(Term handle, llvm::function_ref<void(Term, Term)> use);
+  Term newHandle();
+  /// An argument that is a stream, or else the default stream.
+  Term streamIn(LibraryCall& call, Step& step);
+  MemoryKind kindOf(Term pointer) const;
+  Term allocate(Buffer buffer);
+
+  // runtime_calls.cpp
+  /// False for a call that has no model, and may wait for anything.
+  bool callRuntime(LibraryCall& call, llvm::StringRef name);
+  bool manageMemory(LibraryCall& call, llvm::StringRef name);
+  bool transfer(LibraryCall& call, llvm::StringRef name);
+  bool synchronise(LibraryCall& call, llvm::StringRef name);
+  bool useGraph(LibraryCall& call, llvm::StringRef name);
+  void runHostFunction(LibraryCall& call);
+  /// Makes the host wait for the stream or the event of the first argument.
+  void await(LibraryCall& call, bool isEvent, Term condition);
+
+  // library_calls.cpp
+  std::optional<Operand> callAlgorithm(LibraryCall& call);
+  std::optional<Operand> callOnBytes(LibraryCall& call);
+
+  Machine& machine_;
+  Run& run_;
+  StreamCode& code_;
+  int defaultStream_;
+  std::int64_t handles_ = 0;
+  llvm::DenseMap<Term, int> streams_;  ///< By handle.
+  llvm::DenseSet<Term> given_;         ///< The addresses and handles that come from the caller.
+  llvm::DenseSet<Term> shared_;        ///< The buffers that work has been given.
+  int graph_ = 0;                      ///< The capture that is going on.
+  llvm::DenseMap<Term, int> graphs_;   ///< Captures, by the handles of their graphs.
+  Term callbackStream_;                ///< Set while a host function runs as a task of a stream.
+  std::int64_t copies_ = 1;            ///< How often the enclosing loops repeat the code that runs.
+  bool skips_ = false;                 ///< The rest of a loop is running, and adds no steps.
+  bool hasSkippedOrder_ = false;
+};
+
+}  // namespace crl

@@ -1,0 +1,114 @@
+#include "engine/streams/vectors.h"
+
+#include <clang/AST/DeclTemplate.h>
+
+#include "frontend/census/code.h"
+#include "frontend/machine/operators.h"
+#include "model/arithmetic.h"
+
+namespace crl {
+namespace {
+
+using clang::QualType;
+using Result = std::optional<Operand>;
+
+/// Another allocator may give pinned or managed memory.
+bool isPlainVector(QualType type) {
+  const auto arguments = templateArguments(type);
+  return recordName(type) == "vector" && libraryOf(*type->getAsRecordDecl()) == "std" &&
+         arguments.size() == 2 && recordName(arguments[1].getAsType()) == "allocator" &&
+         !arguments[0].getAsType()->isBooleanType();
+}
+
+Value valueOf(Term begin, Term end) {
+  return {{0, kPointerSize, begin}, {kPointerSize, kPointerSize, end}};
+}
+
+Term newStorage(LibraryCall& call) { return call.machine.memory.allocateOnHeap(call.expression); }
+
+Result construct(LibraryCall& call) {
+  Machine& machine = call.machine;
+  const QualType element = templateArguments(call.type)[0].getAsType();
+  const std::int64_t size = machine.types.sizeOf(element);
+  const Term begin = newStorage(call);
+  if (call.arguments.empty()) return call.result(valueOf(begin, begin));
+  const QualType first = call.arguments[0].type;
+  if (first->isIntegerType()) return call.result(valueOf(begin, begin + call.term(0) * size));
+  if (recordName(first) == "initializer_list") {
+    const Value list = machine.load(call.arguments[0]).value;
+    if (list.size() != 2 || !list[1].term.is(Op::Constant)) return std::nullopt;
+    for (std::int64_t at = 0; at < list[1].term->value * size; at += size) {
+      const Operand item = machine.load(Machine::place(list[0].term + at, element, nullptr));
+      machine.store(Machine::place(begin + at, element, nullptr), item.value, call.expression);
+    }
+    return call.result(valueOf(begin, begin + list[1].term * size));
+  }
+  return call.result(valueOf(begin, begin + machine.run.unknown(call.key(), "a size")));
+}
+
+Result useVector(LibraryCall& call) {
+  Machine& machine = call.machine;
+  const QualType element = templateArguments(call.self->type)[0].getAsType();
+  const std::int64_t size = machine.types.sizeOf(element);
+  const llvm::StringRef name = call.name;
+  Value ends = machine.load(*call.self).value;
+  if (ends.empty()) {
+    // The default constructor has left it without a value.
+    ends = valueOf(newStorage(call), newStorage(call));
+    machine.store(*call.self, ends, call.expression);
+  }
+  if (ends.size() < 2 || !ends[0].term.has(kAddress)) return std::nullopt;
+  const Term begin = ends[0].term;
+  const Term end = ends[1].term;
+  const auto at = [&](Term address) { return Machine::place(address, element, call.expression); };
+  if (name == "data" || name == "begin" || name == "cbegin") return call.result(begin);
+  if (name == "end" || name == "cend") return call.result(end);
+  if (name == "size") return call.result(div(end - begin, size));
+  if (name == "empty") return call.result(eq(end, begin));
+  if (name == "operator[]" || name == "at") return at(begin + call.term(0) * size);
+  if (name == "front") return at(begin);
+  if (name == "back") return at(end - size);
+  if (name == "reserve") return call.nothing();
+  if (name == "resize") {
+    machine.store(*call.self, valueOf(begin, begin + call.term(0) * size), call.expression);
+    return call.nothing();
+  }
+  if ((name != "push_back" && name != "emplace_back") || call.arguments.size() != 1 ||
+      !machine.context.hasSameUnqualifiedType(call.arguments[0].type, element))
+    return std::nullopt;
+  machine.store(at(end), machine.load(call.arguments[0]).value, call.expression);
+  machine.store(*call.self, valueOf(begin, end + size), call.expression);
+  return at(end);
+}
+
+Result useIterator(LibraryCall& call, Operand iterator) {
+  Machine& machine = call.machine;
+  iterator.type = templateArguments(iterator.type)[0].getAsType();
+  if (!iterator.type->isPointerType()) return std::nullopt;
+  const clang::OverloadedOperatorKind kind = call.callee->getOverloadedOperator();
+  if (call.self && call.arguments.empty() && kind == clang::OO_Star)
+    return machine.pointee(iterator, call.expression);
+  if (call.self && call.arguments.empty() && kind == clang::OO_PlusPlus) {
+    const Operand element = machine.pointee(iterator, nullptr);
+    call.assign(iterator, element.address + machine.types.sizeOf(element.type));
+    return call.self;
+  }
+  if (call.arguments.size() != 2 ||
+      (kind != clang::OO_ExclaimEqual && kind != clang::OO_EqualEqual))
+    return std::nullopt;
+  const Term isSame = eq(call.term(0), call.term(1));
+  return call.result(kind == clang::OO_EqualEqual ? isSame : !isSame);
+}
+
+}  // namespace
+
+std::optional<Operand> callVector(LibraryCall& call) {
+  if (llvm::isa<clang::CXXConstructorDecl>(call.callee))
+    return isPlainVector(call.type) ? construct(call) : std::nullopt;
+  if (call.self && isPlainVector(call.self->type)) return useVector(call);
+  if (!call.self && call.arguments.empty()) return std::nullopt;
+  const Operand& first = call.self ? *call.self : call.arguments[0];
+  return recordName(first.type) == "__normal_iterator" ? useIterator(call, first) : std::nullopt;
+}
+
+}  // namespace crl

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace clang {
+class FunctionDecl;
+}
+
+namespace crl {
+
+/// What the linker would match a function by.
+std::string signatureOf(const clang::FunctionDecl& function);
+
+}  // namespace crl

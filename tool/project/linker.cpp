@@ -1,0 +1,227 @@
+#include "project/linker.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Path.h>
+
+#include "files/file_kind.h"
+#include "project/planning/include_resolver.h"
+#include "project/planning/planner.h"
+
+namespace crl {
+namespace {
+
+/// Each round finds the callers of what the last one found.
+constexpr int kMostRounds = 3;
+
+/// The folders that two paths share.
+std::ptrdiff_t nearness(llvm::StringRef a, llvm::StringRef b) {
+  const auto common = std::ranges::mismatch(a, b).in1;
+  return std::count(a.begin(), common, '/');
+}
+
+class Linker {
+ public:
+  Linker(const LintRequest& request, const Plan& plan, Scheduler& scheduler,
+         const std::vector<Unit>& units, std::vector<UnitOutcome>& outcomes)
+      : request_(request), plan_(plan), scheduler_(scheduler), units_(units), outcomes_(outcomes) {}
+
+  llvm::Error run() {
+    for (const auto [unit, outcome] : llvm::zip(units_, outcomes_)) {
+      Source& source = sources_[unit.path];
+      if (!source.unit) source.unit = unit;
+      source.isLinted = true;
+      source.imports.insert(outcome.summary.imports.begin(), outcome.summary.imports.end());
+      learn(unit.path, outcome.summary);
+      included_.insert(outcome.filesRead.begin(), outcome.filesRead.end());
+    }
+    for (const std::string& path : plan_.requested) {
+      const FileKind kind = kindOf(path);
+      if ((kind == FileKind::CudaSource || kind == FileKind::OtherSource) &&
+          !included_.contains(path))
+        sources_.try_emplace(path);
+    }
+    for (int round = 0; round < kMostRounds && std::exchange(hasNews_, false); ++round) {
+      if (llvm::Error error = askForCalls()) return error;
+    }
+    lintAgain();
+    return llvm::Error::success();
+  }
+
+ private:
+  struct Source {
+    std::optional<Unit> unit;
+    bool isLinted = false;
+    std::set<std::string> imports;  ///< Known only if it is linted.
+    std::vector<Export> deviceImports;
+    std::size_t asked = 0;  ///< How many functions its calls are known for.
+    std::vector<ForeignCall> calls;
+  };
+
+  void learn(const std::string& path, const UnitSummary& summary) {
+    for (const Export& offer : summary.exports) {
+      definers_[offer.signature].insert(path);
+      if (offer.needsAliases || offer.needsNumbers)
+        hasNews_ |= wanted_.try_emplace(offer.signature, offer).second;
+    }
+    Source& source = sources_[path];
+    if (source.deviceImports.empty()) source.deviceImports = summary.deviceImports;
+    for (const Export& need : summary.deviceImports)
+      hasNews_ |= wanted_.try_emplace(need.signature, need).second;
+  }
+
+  /// Those that its text names, and that it is not known to do without.
+  std::vector<Export> wantedFrom(const std::string& path, const Source& source) const {
+    std::vector<Export> candidates;
+    for (const auto& [signature, offer] : wanted_) {
+      const bool isForHost = offer.needsAliases || offer.needsNumbers;
+      if (!source.isLinted || (isForHost && source.imports.contains(signature)))
+        candidates.push_back(offer);
+    }
+    if (candidates.empty()) return candidates;
+    const std::string text = textOrNothing(path);
+    std::set<std::string> names;
+    for (const Export& offer : candidates) {
+      if (llvm::StringRef(text).contains(offer.name)) names.insert(offer.name);
+    }
+    if (!names.empty()) names = namesSuppliedBy(text, names);
+    std::erase_if(candidates, [&](const Export& offer) { return !names.contains(offer.name); });
+    return candidates;
+  }
+
+  llvm::Error askForCalls() {
+    std::map<std::string, Linkage> questions;
+    std::vector<std::string> unplanned;
+    for (auto& [path, source] : sources_) {
+      std::vector<Export> wanted = wantedFrom(path, source);
+      if (std::exchange(source.asked, wanted.size()) == wanted.size()) continue;
+      questions[path].wanted = std::move(wanted);
+      if (!source.unit) unplanned.push_back(path);
+    }
+    if (!unplanned.empty()) {
+      llvm::Expected<std::vector<Unit>> planned = planSources(request_, unplanned);
+      if (!planned) return planned.takeError();
+      for (Unit& unit : *planned) {
+        if (Source& source = sources_[unit.path]; !source.unit) source.unit = std::move(unit);
+      }
+    }
+    std::vector<Unit> units;
+    std::vector<Linkage> linkages;
+    for (auto& [path, linkage] : questions) {
+      if (const std::optional<Unit>& unit = sources_[path].unit) {
+        units.push_back(*unit);
+        linkages.push_back(std::move(linkage));
+      }
+    }
+    for (const auto [unit, linkage, outcome] :
+         llvm::zip(units, linkages, scheduler_.lint(units, linkages))) {
+      learn(unit.path, outcome.summary);
+      std::vector<ForeignCall>& calls = sources_[unit.path].calls = outcome.summary.calls;
+      // A file that cannot be read may make any call.
+      if (outcome.file.status != FileStatus::Failed) continue;
+      for (const Export& offer : linkage.wanted) calls.push_back({.callee = offer.signature});
+    }
+    return llvm::Error::success();
+  }
+
+  /// A tree may hold many programs with like names. A file is linked to the nearest definitions.
+  std::vector<std::string> definersFor(const std::string& user,
+                                       const std::string& signature) const {
+    std::vector<std::string> nearest;
+    const auto found = definers_.find(signature);
+    if (found == definers_.end()) return nearest;
+    for (const std::string& path : found->second) {
+      const auto lead = nearest.empty() ? 0 : nearness(user, path) - nearness(user, nearest[0]);
+      if (lead > 0) nearest.clear();
+      if (lead >= 0) nearest.push_back(path);
+    }
+    return nearest;
+  }
+
+  /// Adds the calls that lead to `offer`. Returns whether one of them passes what it needs.
+  bool addCallsOf(const std::string& definer, const Export& offer,
+                  std::set<const ForeignCall*>& seen, std::vector<ForeignCall>& calls) const {
+    bool isTelling = false;
+    for (const auto& [path, source] : sources_) {
+      for (const ForeignCall& call : source.calls) {
+        if (call.callee != offer.signature ||
+            !llvm::is_contained(definersFor(path, offer.signature), definer))
+          continue;
+        const bool isNew = seen.insert(&call).second;
+        if (isNew) calls.push_back(call);
+        isTelling |= (offer.needsAliases && call.passesAliases) ||
+                     (offer.needsNumbers && call.passesNumbers);
+        Export caller = offer;
+        caller.signature = call.caller;
+        if (isNew && !call.caller.empty()) isTelling |= addCallsOf(path, caller, seen, calls);
+      }
+    }
+    return isTelling;
+  }
+
+  /// Has `unit` read the files with the device functions that `user` needs before its own.
+  void addDeviceCode(const std::string& user, Unit& unit) const {
+    for (const Export& need : sources_.at(user).deviceImports) {
+      const std::vector<std::string> paths = definersFor(user, need.signature);
+      if (paths.size() != 1 || unit.reach.contains(paths[0])) continue;
+      const std::optional<Unit>& other = sources_.at(paths[0]).unit;
+      if (!other) continue;
+      unit.reach.insert(other->reach.begin(), other->reach.end());
+      llvm::append_range(unit.flags.quoteDirs, other->flags.quoteDirs);
+      llvm::append_range(unit.flags.includeDirs, other->flags.includeDirs);
+      unit.flags.forcedIncludes.push_back(other->path);
+      unit.leadingIncludes.clear();
+      addDeviceCode(other->path, unit);
+    }
+  }
+
+  void lintAgain() {
+    std::vector<Unit> units;
+    std::vector<Linkage> linkages;
+    std::vector<std::size_t> numbers;
+    for (const auto [number, unit, outcome] : llvm::enumerate(units_, outcomes_)) {
+      Linkage linkage;
+      std::set<const ForeignCall*> seen;
+      bool isTelling = false;
+      for (const Export& offer : outcome.summary.exports)
+        isTelling |= addCallsOf(unit.path, offer, seen, linkage.calls);
+      Unit joined = unit;
+      if (!outcome.kernels.empty()) addDeviceCode(unit.path, joined);
+      if (!isTelling && joined.reach == unit.reach) continue;
+      units.push_back(std::move(joined));
+      linkages.push_back(std::move(linkage));
+      numbers.push_back(number);
+    }
+    for (auto [number, again] : llvm::zip(numbers, scheduler_.lint(units, linkages))) {
+      UnitOutcome& first = outcomes_[number];
+      // Two files may not compile as one, as where each has a static function of one name.
+      if (again.file.status > first.file.status ||
+          again.file.problems.size() > first.file.problems.size())
+        continue;
+      std::erase_if(again.kernels, [&](const KernelReport& kernel) {
+        return !llvm::is_contained(first.filesRead, kernel.location.file);
+      });
+      first.kernels = std::move(again.kernels);
+    }
+  }
+
+  const LintRequest& request_;
+  const Plan& plan_;
+  Scheduler& scheduler_;
+  const std::vector<Unit>& units_;
+  std::vector<UnitOutcome>& outcomes_;
+  std::map<std::string, Source> sources_;  ///< By path.
+  std::set<std::string> included_;
+  // By signature.
+  std::map<std::string, Export> wanted_;
+  std::map<std::string, std::set<std::string>> definers_;
+  bool hasNews_ = false;  ///< More is wanted than the sources have been asked for.
+};
+
+}  // namespace
+
+llvm::Error linkUnits(const LintRequest& request, const Plan& plan, Scheduler& scheduler,
+                      const std::vector<Unit>& units, std::vector<UnitOutcome>& outcomes) {
+  return Linker(request, plan, scheduler, units, outcomes).run();
+}
+
+}  // namespace crl
