@@ -1,10 +1,21 @@
 #include "engine/fixes.h"
 
+#include <clang/AST/Expr.h>
+
 #include "engine/needless_meeting.h"
 #include "frontend/source/atomic_fix.h"
 #include "frontend/source/scope_fix.h"
 
 namespace crl {
+namespace {
+
+bool addsVariable(const clang::Stmt& store, const clang::ASTContext& context) {
+  const auto* update = llvm::dyn_cast<clang::CompoundAssignOperator>(&store);
+  return update != nullptr && !update->isInstantiationDependent() &&
+         !update->getRHS()->isEvaluatable(context);
+}
+
+}  // namespace
 
 void addAtomicFix(Finding& finding, const Conflict& conflict, const KernelModel& model,
                   const clang::Stmt& store, const clang::ASTContext& context) {
@@ -15,7 +26,7 @@ void addAtomicFix(Finding& finding, const Conflict& conflict, const KernelModel&
     doubt = "the hand-off around it stays broken";
   } else if (finding.level == Level::Note) {
     doubt = "the data may keep the threads apart, and the atomic then only costs time";
-  } else if (auto meeting = findNeedlessMeeting(conflict, model)) {
+  } else if (auto meeting = findNeedlessMeeting(conflict, model, addsVariable(store, context))) {
     doubt = std::move(meeting->doubt);
     if (!meeting->remedy.empty()) finding.notes.back().message = std::move(meeting->remedy);
   }

@@ -12,7 +12,8 @@ namespace {
 /// An update, taken apart into where it goes, what it brings and which threads make it.
 class Update {
  public:
-  Update(const Access& store, const KernelModel& model) : store_(store), model_(model) {
+  Update(const Access& store, const KernelModel& model, bool addsVariable)
+      : store_(store), model_(model), addsVariable_(addsVariable) {
     const Polynomial offset(store.offset);
     for (const Monomial& monomial : offset.monomials())
       llvm::append_range(index_, monomial.factors());
@@ -27,7 +28,8 @@ class Update {
     const Terms threads = idsOf(model_.threadIdx);
     const Terms blocks =
         model_.objects[store_.object].space == Space::Global ? idsOf(model_.blockIdx) : Terms();
-    if (!store_.offset.has(kData)) {
+    const auto isOwnData = [](Term atom) { return atom.has(kData) && atom.has(kThread); };
+    if (llvm::none_of(index_, isOwnData)) {
       for (const Term id : threads) {
         if (lacksLeader(id)) return missingLeader(id);
       }
@@ -82,7 +84,8 @@ class Update {
 
   /// The amount is a literal.
   bool isCount() const {
-    return !amountHas([](Term part) { return part.is(Op::Apply) && !part.is(Role::Operation); });
+    return !addsVariable_ &&
+           !amountHas([](Term part) { return part.is(Op::Apply) && !part.is(Role::Operation); });
   }
 
   /// Whether the guard picks among the values of an id, by an equation or by their data.
@@ -102,8 +105,15 @@ class Update {
   bool lacksLeader(Term id) const {
     if (isInIndex(id) || picks(id)) return false;
     // What threads have summed up between them is whole in one of them, or equal in all.
+    const auto isFromOthers = [](Term part) {
+      return part.is(Op::Apply) && part->symbol->isReason;
+    };
+    // One lane's value, as a factor for the others' own, is no sum.
+    const auto isBroadcast = [](Term part) {
+      return part.is(Role::Operation) && part->symbol->name == "lane";
+    };
     const bool isReduced = id == model_.threadIdx[0] && follows(SyncKind::Exchange) &&
-                           amountHas([](Term part) { return part.has(kMayAgree | kApproximate); });
+                           amountHas(isFromOthers) && !amountHas(isBroadcast);
     if (!isCount()) return isReduced || !brings(id);
     const bool isOfWholeBlock = store_.offset.has(kBlock) || follows(SyncKind::Barrier);
     return isOfWholeBlock && !store_.offset.has(kThread) && !store_.guard.has(kThread);
@@ -151,6 +161,7 @@ class Update {
 
   const Access& store_;
   const KernelModel& model_;
+  bool addsVariable_;
   Terms index_;  ///< The atoms of the address.
   llvm::DenseSet<Term> oldValues_;
 };
@@ -158,8 +169,8 @@ class Update {
 }  // namespace
 
 std::optional<NeedlessMeeting> findNeedlessMeeting(const Conflict& conflict,
-                                                   const KernelModel& model) {
-  return Update(*conflict.store, model).judge(conflict.witness);
+                                                   const KernelModel& model, bool addsVariable) {
+  return Update(*conflict.store, model, addsVariable).judge(conflict.witness);
 }
 
 }  // namespace crl

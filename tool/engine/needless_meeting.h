@@ -12,7 +12,8 @@ struct NeedlessMeeting {
 };
 
 /// Nothing if each thread brings a contribution of its own to an element that is shared on purpose.
+/// `addsVariable` says that the amount is no literal, even if this launch makes it a constant.
 std::optional<NeedlessMeeting> findNeedlessMeeting(const Conflict& conflict,
-                                                   const KernelModel& model);
+                                                   const KernelModel& model, bool addsVariable);
 
 }  // namespace crl

@@ -54,6 +54,7 @@ void listMissingHeaders(const Causes& causes, FileReport& file) {
 void listErrors(const Causes& causes, FileReport& file) {
   std::set<std::string> shown;
   for (const ParseLog::Error& error : causes.log.errors) {
+    if (isInStatedInstance(error, causes.sources)) continue;
     if (error.losesFile) file.status = FileStatus::Failed;
     if ((shown.size() < kErrorsShown || error.losesFile) && shown.insert(error.message).second) {
       const std::string header = error.losesFile ? "" : causes.likelyMissing();

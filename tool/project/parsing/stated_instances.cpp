@@ -72,6 +72,21 @@ void addStatedInstances(Respelling& source, const std::string& path,
   }
 }
 
+std::optional<Request> requestAround(const ParseLog::Error& error,
+                                     const clang::SourceManager& sources) {
+  if (error.location.isInvalid()) return std::nullopt;
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(error.location);
+  const StringRef before = sources.getBufferData(file).take_front(offset);
+  const StringRef inside = before.substr(before.rfind('\n') + 1).rsplit(kOpening).second;
+  std::string bytes;
+  if (inside.empty() || inside.contains(kClosing) ||
+      !llvm::tryGetFromHex(inside.split('*').first, bytes))
+    return std::nullopt;
+  Request request;
+  StringRef rest = bytes;
+  return archive::read(rest, request) ? std::optional(request) : std::nullopt;
+}
+
 }  // namespace
 
 bool useStatedInstances(const Unit& unit, const AnalysisOptions& options, ParserFiles& files) {
@@ -89,18 +104,15 @@ bool useStatedInstances(const Unit& unit, const AnalysisOptions& options, Parser
       unit.reach, [&](const std::string& path) { return files.textOf(path).contains(kOpening); });
 }
 
+bool isInStatedInstance(const ParseLog::Error& error, const clang::SourceManager& sources) {
+  return requestAround(error, sources).has_value();
+}
+
 void blameStatedInstances(const Causes& causes, std::vector<KernelReport>& reports) {
   for (const ParseLog::Error& error : causes.log.errors) {
-    if (error.location.isInvalid()) continue;
-    const auto [file, offset] = causes.sources.getDecomposedExpansionLoc(error.location);
-    const StringRef before = causes.sources.getBufferData(file).take_front(offset);
-    const StringRef inside = before.substr(before.rfind('\n') + 1).rsplit(kOpening).second;
-    std::string bytes;
-    if (inside.empty() || inside.contains(kClosing) ||
-        !llvm::tryGetFromHex(inside.split('*').first, bytes))
-      continue;
-    Request request;
-    if (StringRef rest = bytes; !archive::read(rest, request)) continue;
+    const std::optional<Request> found = requestAround(error, causes.sources);
+    if (!found) continue;
+    const Request& request = *found;
     for (KernelReport& report : reports) {
       const auto isKnown = [&](const Note& note) {
         return note.location == request.instance.location;

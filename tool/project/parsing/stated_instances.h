@@ -12,6 +12,8 @@ namespace crl {
 /// any.
 bool useStatedInstances(const Unit& unit, const AnalysisOptions& options, ParserFiles& files);
 
+bool isInStatedInstance(const ParseLog::Error& error, const clang::SourceManager& sources);
+
 /// Makes each error in such an instantiation a fault of the project file.
 void blameStatedInstances(const Causes& causes, std::vector<KernelReport>& reports);
 
