@@ -206,8 +206,9 @@ Error refuseSources(llvm::ArrayRef<char*> flags, const std::vector<std::string>&
     const auto holdsIt = [&](const std::string& path) {
       return isWithin(realPath(flag.str()), realPath(path));
     };
-    if (!std::exchange(previous, flag).ends_with("include") && !flag.starts_with("-") &&
-        kindOf(flag) <= FileKind::CudaHeader && llvm::none_of(paths, holdsIt)) {
+    if (!llvm::is_contained({"include", "pre-include"}, std::exchange(previous, flag).ltrim('-')) &&
+        !flag.starts_with("-") && kindOf(flag) <= FileKind::CudaHeader &&
+        llvm::none_of(paths, holdsIt)) {
       return llvm::createStringError("'" + flag + "' is no compiler flag; put it before '--'");
     }
   }

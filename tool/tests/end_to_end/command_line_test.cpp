@@ -178,6 +178,13 @@ void run(int* a) { k<<<1, 64>>>(a); }
   EXPECT_EQ(found[1].at("column"), 3);
 }
 
+TEST_F(CommandLine, ALongRowOfUpdatesKeepsItsClass) {
+  std::string source = "__global__ void k(int* p, int x) {\n";
+  for (int line = 0; line < 400; ++line) source += "p[0] += x;\n";
+  write("row.cu", source + "}\nvoid run(int* p) { k<<<2, 32>>>(p, 3); }\n");
+  EXPECT_THAT(lint({"row.cu"}).out, HasSubstr("400 stores: 400 needs-atomic"));
+}
+
 TEST_F(CommandLine, OneRunWritesTextAndReports) {
   const RunResult toFile = lint({"--format=json", "-o", "out.json", "error.cu"});
   EXPECT_EQ(toFile.status, 1);

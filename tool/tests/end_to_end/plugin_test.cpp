@@ -142,6 +142,16 @@ TEST_F(Plugin, AppliesAndExportsFixes) {
   EXPECT_THAT(read("fixes.yaml"), HasSubstr("atomicAdd(&launches, 1)"));
 }
 
+TEST_F(Plugin, AppliesADoubtfulFixOnlyAsANote) {
+  const std::string source = "__global__ void k(float* y, float v) { y[blockIdx.x] += v; }\n";
+  write("a.cu", source);
+  exportDatabase();
+  tidy({"--fix", "a.cu"}, "BlockDim: 64");
+  EXPECT_EQ(read("a.cu"), source);
+  tidy({"--fix-notes", "a.cu"}, "BlockDim: 64");
+  EXPECT_THAT(read("a.cu"), HasSubstr("atomicAdd(&y[blockIdx.x], v)"));
+}
+
 TEST_F(Plugin, FixesAFileAsWindowsSavedIt) {
   const auto saved = [](const std::string& store) {
     return "\xEF\xBB\xBF__global__ void k(int* p) { " + store + "; }\r\n// caf\xE9";

@@ -94,7 +94,8 @@ TEST_F(Caching, NoChangeGoesUnseen) {
 
   write(".cuda-race-lint.yaml", "version: 1\nflags: [-DEXTRA]\n");
   EXPECT_THAT(lintTree().kernels(), ElementsAre("shadow", "extra"));
-  EXPECT_THAT(lintTree({"--block-dim=1", "--grid-dim=1"}).flagged(), IsEmpty());
+  write(".cuda-race-lint.yaml", "flags: [-DEXTRA]\nkernels: {shadow: {assume: absent > 0}}\n");
+  EXPECT_THAT(lintTree().all("gaps", "rule"), testing::Contains("stated-fact"));
 }
 
 TEST_F(Caching, AHeaderThatOnlyThePreprocessorCanNameIsWatchedToo) {

@@ -85,6 +85,64 @@ TEST_F(BrokenCode, NorDoTheLaunchesInOtherUnits) {
   EXPECT_THAT(classesOf(result, "k"), ElementsAre("undecided", "undecided"));
 }
 
+TEST_F(BrokenCode, NoFindingRestsOnALaunchThatAnErrorTookAway) {
+  std::string source = "#include <absent.h>\n";
+  for (const char* name : {"direct", "viaGlobal", "viaLocal", "viaFunction"})
+    source += "__global__ void " + std::string(name) + "(int* y) { y[threadIdx.x % 32] += 1; }\n";
+  for (const char* name : {"assigned", "checked"})
+    source += "__global__ void " + std::string(name) + "(int* y) { y[threadIdx.x] += 1; }\n";
+  for (const char* name : {"argument", "viaCaller"})
+    source += "__global__ void " + std::string(name) +
+              "(int* y, int s) { y[threadIdx.x + s] = y[threadIdx.x]; }\n";
+  write("a.cu", source + R"(
+    const int kThreads = WARP;
+    int threads() { return 2 * HALF_WARP; }
+    void a(int* y) { direct<<<1, WARP>>>(y); }
+    void b(int* y) { viaGlobal<<<1, kThreads>>>(y); }
+    void c(int* y) { int t = WARP; int u = t; viaLocal<<<1, u>>>(y); }
+    void d(int* y) { viaFunction<<<1, threads()>>>(y); }
+    void e(int* y) { int g = 8; g = BLOCKS; assigned<<<g, 32>>>(y); }
+    void f(int* y, int g) { REQUIRE(g == 1); checked<<<g, 32>>>(y); }
+    void g(int* y) { int s = SHIFT; argument<<<1, 32>>>(y, s); }
+    void h(int* y, int s) { viaCaller<<<1, 32>>>(y, s); }
+    void i(int* y) { h(y, SHIFT); })");
+  const Report result = report();
+  EXPECT_THAT(result.flagged(), IsEmpty());
+  EXPECT_EQ(result.status, 2);
+  for (const char* kernel :
+       {"direct", "viaGlobal", "viaLocal", "assigned", "checked", "argument", "viaCaller"})
+    EXPECT_THAT(classesOf(result, kernel), ElementsAre("undecided")) << kernel;
+}
+
+TEST_F(BrokenCode, NorOnWhatItTookFromTheKernel) {
+  write("a.cu", R"(#include <absent.h>
+    __shared__ int s[32];
+    constexpr int kWidth = WIDTH;
+    __device__ void wait() { absent::sync(); }
+    __global__ void macro(int* y) { s[threadIdx.x] = 1; SYNC; y[threadIdx.x] = s[31 - threadIdx.x]; }
+    __global__ void call(int* y) { s[threadIdx.x] = 1; wait(); y[threadIdx.x] = s[31 - threadIdx.x]; }
+    __global__ void guard(int* y) { ONLY_LEADER(); y[0] += threadIdx.x; }
+    __global__ void offset(int* y) { y += threadIdx.x * STRIDE; y[0] += threadIdx.x; }
+    __global__ void loop(int* y) { FOR_LEADER(k) { y[0] += threadIdx.x; } }
+    __global__ void lock(int* y) { absent::take(); y[0] += threadIdx.x; absent::give(); }
+    __global__ void scoped(int* y) { absent::lock_guard held; y[0] += threadIdx.x; }
+    __global__ void constant(int* y) { y[threadIdx.x % kWidth] += 1; })");
+  const Report result = report();
+  EXPECT_THAT(result.flagged(), IsEmpty());
+  EXPECT_THAT(result.all("kernels", "status"), Each("partial"));
+}
+
+TEST_F(BrokenCode, ARaceThatNoErrorBearsOnStays) {
+  write("a.cu", R"(#include <absent.h>
+    __global__ void before(int* y, int* z) { y[0] += threadIdx.x; z[threadIdx.x] = absent::f(1); }
+    __global__ void after(int* y, int* z) { z[threadIdx.x] = SCALE * 2; y[0] += threadIdx.x; }
+    __global__ void anyShape(int* y, int n) { if (threadIdx.x < n) y[0] += threadIdx.x; }
+    __global__ void shapeInSight(int* y) { y[threadIdx.x] += 1; }
+    void a(absent::Tensor y) { anyShape<<<1, THREADS>>>(y.data(), y.size()); }
+    void b(int* y) { CHECK(cudaMalloc(&y, 4)); int n = 4; LOG(n); shapeInSight<<<n, 64>>>(y); })");
+  EXPECT_THAT(report().flagged(), ElementsAre("before", "after", "anyShape", "shapeInSight"));
+}
+
 TEST_F(BrokenCode, NamesAKernelThatIsCutOffOrMadeByAMacro) {
   write("a.cu",
         "#define KERNEL(name) __global__ void name(int* p)\nvoid open() {\nKERNEL(made) {}");
