@@ -32,3 +32,11 @@ __global__ void firstRowStores(float* out) {
 __global__ void everyRowStores(float* out) {
   out[blockIdx.x * blockDim.x + threadIdx.x] += threadIdx.y;  // expect: needs-atomic
 }
+
+__global__ void forSixteenBlocks(float* out, int n) {
+  for (int i = blockIdx.x * 128 + threadIdx.x; i < n; i += 16 * 128) out[i] += 1;  // expect: undecided
+}
+
+__global__ void forgetsTheGrid(float* out, int n) {
+  for (int i = blockIdx.x * 128 + threadIdx.x; i < n; i += 128) out[i] += 1;  // expect: needs-atomic
+}

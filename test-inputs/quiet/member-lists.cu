@@ -56,3 +56,7 @@ __global__ void claims(const int* members, int budget, int* spent, int* winners)
     winners[threadIdx.x] = m;
   }
 }
+
+__global__ void shifted(const int* shifts, const float* x, float a, float* y) {
+  y[threadIdx.x + shifts[threadIdx.x]] += a * x[threadIdx.x];  // expect: needs-atomic
+}

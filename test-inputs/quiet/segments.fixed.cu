@@ -39,3 +39,8 @@ __global__ void rowsOfBins(const int* bins, int* counts) {
   __syncthreads();
   atomicAdd(&counts[blockIdx.x * 256 + bins[blockIdx.x * 256 + threadIdx.x]], 1);
 }
+
+__global__ void jobsOfABlock(const int* start, const int* count, float* values) {
+  const int job = blockIdx.x * 32 + threadIdx.x;
+  for (int i = 0; i < count[job]; ++i) values[start[job] + i] += 1;
+}

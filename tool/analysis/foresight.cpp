@@ -147,6 +147,21 @@ Term keptByCallers(const Access& first, const Access& second, Substitution& ofSe
   return allOf(first.offset.pool(), limits);
 }
 
+Term staysInImpliedGrid(const KernelModel& model, const Access& access) {
+  Terms limits;
+  const Polynomial parts(access.offset);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Term id = model.blockIdx[axis];
+    const std::int64_t share =
+        id.is(Op::Constant) || model.gridDimSet[axis] ? 0 : parts.coefficientOf(id);
+    for (const auto [counter, step] : parts.monomials()) {
+      if (share > 0 && counter.is(Role::Counter) && step > share && step % share == 0)
+        limits.push_back(lt(id, step / share));
+    }
+  }
+  return allOf(*model.pool, limits);
+}
+
 Term hasWideRows(const KernelModel& model, Solver& solver) {
   const Term wide = ge(model.blockDim[0], kWarpSize);
   const bool isOpen =

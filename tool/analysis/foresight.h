@@ -18,6 +18,10 @@ Term staysInRow(const Access& access);
 /// append names none of the new ones.
 Term keptByCallers(const Access& first, const Access& second, Substitution& ofSecond, Term guards);
 
+/// Where no launch sets the grid, a loop that steps over the shares of 64 blocks is meant for no
+/// more.
+Term staysInImpliedGrid(const KernelModel& model, const Access& access);
+
 /// Where no launch shows how a block of several rows is laid out, a witness has rows of whole warps
 /// if it can: code that fails only in narrower ones is not meant for them.
 Term hasWideRows(const KernelModel& model, Solver& solver);

@@ -87,7 +87,9 @@ Meetings::Meetings(HappensBefore& order, Solver& solver)
       unforeseen_(
           doubt(*model_.pool, "an index or an argument whose computation could not be followed")),
       likelyShape_(hasWideRows(model_, solver) ||
-                   doubt(*model_.pool, "a blockDim.x below 32, which no launch in sight shows")) {}
+                   doubt(*model_.pool, "a blockDim.x below 32, which no launch in sight shows")),
+      largerGrid_(
+          doubt(*model_.pool, "a grid beyond its loop's step, which no launch in sight shows")) {}
 
 Term Meetings::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
                            const Bounds& bounds,
@@ -185,6 +187,11 @@ std::optional<Meetings::Posed> Meetings::pose(const Access& first, const Access&
                       segments_.assumedOf(first, second, ofSecond, taken);
       posed.query.rest =
           posed.query.rest && likelyShape_ && (beyondCapacity_ || earlyIterations(overlap));
+      if (!pair.inOneBlock && first.offset.has(kCounter)) {
+        posed.query.rest =
+            posed.query.rest && (largerGrid_ || (staysInImpliedGrid(model_, first) &&
+                                                 ofSecond(staysInImpliedGrid(model_, second))));
+      }
       const Term foreseen =
           foreseenPart(overlap, first.offset - ofSecond(second.offset), guards, [&] {
             return isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));

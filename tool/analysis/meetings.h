@@ -55,6 +55,7 @@ class Meetings {
   Term beyondCapacity_;
   Term unforeseen_;
   Term likelyShape_;
+  Term largerGrid_;
 };
 
 }  // namespace crl

@@ -39,7 +39,8 @@ bool updatesMember(const Access& update) {
   const Terms indices = loadedIndicesOf(update);
   if (indices.size() != 1 || update.isAtomic()) return false;
   // Ids that select a component of the member belong to the place, and not to the entry.
-  const Terms components = outerSymbolsOf(update.offset);
+  Terms components = outerSymbolsOf(update.offset);
+  llvm::erase_if(components, [&](Term id) { return id.has(kVarying) && contains(indices[0], id); });
   bool hasAmount = update.namesArgument;
   bool hasOwnContribution = false;
   bool isRandom = false;

@@ -94,7 +94,9 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
     if (isBoundedByGuard(access.guard, id) || contains(access.offset, dim)) continue;
     walk(access.offset, [&](Term part) {
       if (part.is(Op::Sum)) addStrides(part, id, least);
-      return part.has(kThread) && !part.is(Op::Apply);
+      // A table's entry stands for the thread that loads it.
+      return part.has(kThread) &&
+             (!part.is(Op::Apply) || (part.is(Role::Memory) && !model.blockDimSet[axis]));
     });
     // Two stores a whole number of warps apart, as in s[t] and s[t + 256].
     const Polynomial parts(access.offset);
