@@ -4,6 +4,7 @@
 #include <llvm/Support/Process.h>
 
 #include "files/paths.h"
+#include "files/text_file.h"
 #include "policy/levels.h"
 #include "policy/suppressions.h"
 #include "project/lint_project.h"
@@ -53,6 +54,10 @@ Error Checker::readBaselines() {
   }
   for (const Settings* settings : files.all()) {
     if (settings->baseline.empty() || baselines_.contains(realPath(settings->baseline))) continue;
+    // A pipe that the command line does not name might never end.
+    if (options_.settings.baseline.empty() && isStream(settings->baseline))
+      return llvm::createStringError("'" + displayPath(settings->baseline) +
+                                     "' is not a regular file");
     Expected<Baseline> baseline = Baseline::read(settings->baseline);
     if (!baseline) return baseline.takeError();
     baselines_.emplace(realPath(settings->baseline), std::move(*baseline));

@@ -38,8 +38,9 @@ class Update {
       if (repeatsWork(id)) return missingOffset(id);
     }
     if (store_.offset.has(kData)) {
-      if (!isCount() && llvm::none_of(llvm::concat<const Term>(threads, blocks),
-                                      [&](Term id) { return brings(id); }))
+      const bool bringsOwn = llvm::any_of(llvm::concat<const Term>(threads, blocks),
+                                          [&](Term id) { return brings(id); });
+      if ((!isCount() && !bringsOwn) || updatesMember())
         return NeedlessMeeting{"the threads meet only if the table of indices has duplicates"};
     } else if (seemsOwn(witness, blocks)) {
       return NeedlessMeeting{"the index seems meant to give each thread its own element"};
@@ -80,6 +81,16 @@ class Update {
 
   bool readsData() const {
     return amountHas([](Term part) { return part.is(Role::Memory); });
+  }
+
+  /// Whether each thread takes one entry of a table, and reads that element's data as well. Such a
+  /// table lists members, where one of keys only says where to add.
+  bool updatesMember() const {
+    return llvm::any_of(index_, [&](Term entry) {
+      return entry.is(Role::Memory) && !entry.has(kCounter) && amountHas([&](Term part) {
+               return part.is(Role::Memory) && contains(part[0], entry);
+             });
+    });
   }
 
   /// The amount is a literal.

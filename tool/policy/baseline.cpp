@@ -11,6 +11,7 @@
 #include "files/printable.h"
 #include "files/text_file.h"
 #include "policy/yaml_reader.h"
+#include "rules/rule.h"
 
 namespace crl {
 namespace {
@@ -181,6 +182,17 @@ void Baseline::hideKnown(RunOutcome& outcome, SourceTexts& sources, ProjectFiles
         return take(identityOf(occurrence, root_, sources), level);
       });
     }
+  }
+  // What was accepted as a race stays accepted once it is seen to be harmless.
+  for (Finding& finding : outcome.findings) {
+    if (finding.level != Level::Note) continue;
+    std::erase_if(finding.occurrences, [&](const Occurrence& occurrence) {
+      Identity identity = identityOf(occurrence, root_, sources);
+      return llvm::any_of(allRules(), [&](const Rule& rule) {
+        identity.rule = rule.name;
+        return take(identity, Level::Note);
+      });
+    });
   }
   outcome.hiddenByBaseline +=
       std::erase_if(outcome.findings, [](const Finding& f) { return f.occurrences.empty(); });

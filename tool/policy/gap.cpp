@@ -145,7 +145,13 @@ std::optional<Gap> gapOfEmptyRun(const LintResult& result, const std::string& pa
   }
   for (const FileReport& file : result.files) {
     if (file.status == FileStatus::Failed) return std::nullopt;  // That is an error already.
-    for (const Problem& problem : file.problems) gap.causes.push_back(noteOf(problem, file));
+    std::set<std::string> headers;
+    for (const Problem& problem : file.problems) {
+      Note cause = noteOf(problem, file);
+      if (!problem.header.empty()) cause.message = "a missing header may hold some";
+      if (problem.header.empty() || headers.insert(problem.header).second)
+        gap.causes.push_back(std::move(cause));
+    }
   }
   for (const std::string& each : result.excluded)
     gap.causes.push_back({{each}, "this is excluded"});

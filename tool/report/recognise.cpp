@@ -21,6 +21,24 @@ const Value* find(const Value* value, std::initializer_list<StringRef> keys) {
   return value;
 }
 
+/// More than any report does. The parser would recurse until its stack overflows.
+bool nestsTooDeeply(StringRef json) {
+  constexpr int kDeepest = 64;
+  int depth = 0;
+  bool isInString = false;
+  for (std::size_t at = 0; at < json.size() && depth <= kDeepest; ++at) {
+    const char byte = json[at];
+    isInString ^= byte == '"';
+    if (isInString) {
+      at += byte == '\\' ? 1 : 0;
+    } else {
+      depth += static_cast<int>(byte == '[' || byte == '{') -
+               static_cast<int>(byte == ']' || byte == '}');
+    }
+  }
+  return depth > kDeepest;
+}
+
 bool isJsonReport(const Value& value) {
   const auto hasAll = [&](const Value& holder, std::initializer_list<StringRef> keys) {
     return llvm::all_of(keys, [&](StringRef key) { return find(&holder, {key}) != nullptr; });
@@ -55,10 +73,7 @@ bool isReport(StringRef text) {
     return isTagged(lines[0]) || isKernelTally(lines[0]) ||
            matches(":[0-9]+: kernel '|^(Flags|Left out|Baseline): ")(lines[0]);
   }
-  // Another kind of file may nest deeply enough to overflow the parser's stack.
-  constexpr std::size_t kLongestOpening = 16;
-  if (text.take_while([](char c) { return c == '[' || c == '{'; }).size() > kLongestOpening)
-    return false;
+  if (nestsTooDeeply(text)) return false;
   const std::optional<Value> value = llvm::expectedToOptional(llvm::json::parse(text));
   return value && isJsonReport(*value);
 }

@@ -137,6 +137,14 @@ TEST_F(Baseline, AHarmlessFindingHidesNoRealOne) {
   EXPECT_EQ(lint({"--baseline=new.json", "a.cu"}).status, 1);
 }
 
+TEST_F(Baseline, ARaceThatTurnsOutHarmlessStaysHidden) {
+  write("a.cu", kSameValue);
+  write(
+      "old.json",
+      R"({"version": 1, "known": [{"file": "a.cu", "kernel": "mark", "rule": "word-width-safe", "code": "*flag=1"}]})");
+  EXPECT_EQ(lint({"--baseline=old.json", "--fail-on=note", "a.cu"}).status, 0);
+}
+
 TEST_F(Baseline, AnEntryIsStaleOnlyIfItsCodeWasChecked) {
   write("src/a.cu",
         "#include <absent.h>\n__global__ void count(int* total) { LEADER_ONLY(); *total += 1; }\n");

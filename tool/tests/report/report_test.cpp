@@ -75,6 +75,9 @@ TEST_F(AwkwardText, IsKnownForAReportInEachFormat) {
     EXPECT_FALSE(isReport("My notes\n" + render(writer)));
     EXPECT_FALSE(isReport(render(writer) + "My notes\n"));
   }
+  std::string deep;
+  for (int level = 0; level < 200'000; ++level) deep += "[ ";
+  EXPECT_FALSE(isReport(deep));
   EXPECT_TRUE(isReport(""));
   for (const char* text : {"all:\n\tnvcc a.cu\n", "{\"version\": 1}", "[1]", "[{}]"})
     EXPECT_FALSE(isReport(text)) << text;

@@ -53,7 +53,8 @@ __global__ void offsets(float* a, float* b, float* c, const float* x) {
   c[blockIdx.x * 64 + threadIdx.x] += x[ID];  // unsafe: the stride is not the block's.
 }
 
-__global__ void members(float* speed, const int* member, const float* force) {
+__global__ void members(float* speed, const int* member, const float* force, float* work) {
+  work[member[ID]] += force[ID] * force[member[ID]];  // unsafe: it reads the member too.
   speed[member[ID]] += force[member[ID]];  // unsafe: a list of members has no duplicates.
 }
 
@@ -91,7 +92,7 @@ void run(float* a, float* b, float* c, float* d, int* i, int* j, int* k, unsigne
   blockSums<<<4, 128>>>(a, i, b);
   histogram<<<4, 128>>>(i, bytes);
   offsets<<<4, 128>>>(a, b, c, d);
-  members<<<4, 128>>>(a, i, b);
+  members<<<4, 128>>>(a, i, b, c);
   builds<<<4, 128>>>(a, i, j, k);
   locals<<<4, 128>>>({a, b}, i, j, isDry);
   pairs::hidden<<<4, 128>>>(i, j, 1);
