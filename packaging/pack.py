@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 import time
@@ -43,24 +44,28 @@ def files_in(tree: Path) -> Files:
     return {str(path.relative_to(tree)): path for path in sorted(tree.rglob("*")) if path.is_file()}
 
 
-def licences(files: Files, toolchain: Path) -> Files:
-    """The terms of each conda package that has given the tree a library or headers."""
-    libraries = {"lib/" + Path(name).name for name in files if ".so" in Path(name).name}
-    headers = ("/c++/vector", "/usr/include/stdio.h", "/usr/include/linux/errno.h", "/__clang_cuda_math.h")
+def third_party(files: Files, toolchain: Path) -> Files:
+    """The terms of each conda package that has given the tree a library or headers, and its libraries
+    as they were before conda wrote the toolchain's path into them."""
+    libraries = {"lib/" + Path(name).name: name for name in files if ".so" in Path(name).name}
+    headers = ("/usr/include/stdio.h", "/usr/include/linux/errno.h", "/__clang_cuda_math.h")
+    folder = f"share/doc/{NAME}/third-party"
     found: Files = {}
     rows = ["| Package | Version | Licence |", "|---|---|---|"]
     for path in sorted(toolchain.glob("conda-meta/*.json")):
         package = json.loads(path.read_text())
         if not any(name in libraries or name.endswith(headers) for name in package["files"]):
             continue
+        original = Path(package["extracted_package_dir"])
+        if not original.is_dir():
+            sys.exit(f"error: conda's cache no longer has {original.name}; delete {toolchain} and try again")
         rows.append(f"| {package['name']} | {package['version']} {package['build']} | {package['license']} |")
-        texts = files_in(Path(package["extracted_package_dir"], "info/licenses"))
-        if not texts:
-            print(f"warning: the package cache has no licence text of {package['name']}")
-        found |= below(package["name"], texts)
-    index = f"# Third-party files\n\n`lib/{NAME}` holds unchanged files of these conda-forge packages.\n\n"
-    found["README.md"] = (index + "\n".join(rows) + "\n").encode()
-    return below(f"share/doc/{NAME}/third-party", found)
+        texts = files_in(original / "info/licenses") | files_in(original / "share/licenses")
+        found |= below(f"{folder}/{package['name']}", texts)
+        found |= {libraries[name]: original / name for name in package["files"] if name in libraries}
+    index = f"# Third-party files\n\n`lib/{NAME}` holds files of these conda-forge packages, and libstdc++'s headers.\n\n"
+    found[f"{folder}/README.md"] = (index + "\n".join(rows) + "\n").encode()
+    return found
 
 
 def write_tar(stream, files: Files) -> None:
@@ -147,7 +152,7 @@ def main() -> None:
 
     version = subprocess.check_output([options.tree / "bin" / NAME, "--version"], text=True).split()[-1]
     files = files_in(options.tree)
-    files |= licences(files, options.toolchain)
+    files |= third_party(files, options.toolchain)
     options.output.mkdir(exist_ok=True)
     # A run that fails leaves the earlier packages, and no half of a new one.
     with tempfile.TemporaryDirectory(dir=options.output.parent) as name:

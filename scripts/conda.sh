@@ -6,7 +6,7 @@ conda_client() { command -v micromamba || command -v mamba || command -v conda; 
 # Usage: provide_environment FOLDER PACKAGE...
 # Makes FOLDER a conda environment with these packages, unless it is one already.
 provide_environment() {
-  local folder=$1 wanted="$*" client
+  local folder=$1 wanted="$*" client output
   # Written last, so that a download that was cut off is done again.
   local stamp=$folder/.cuda-race-lint
   if [[ -f $stamp && $(<"$stamp") == "$wanted" ]]; then return; fi
@@ -16,8 +16,12 @@ provide_environment() {
   fi
   echo "Installing ${*:2} in $folder" >&2
   rm -rf "$folder"
-  "$client" create --quiet --yes --prefix "$folder" --override-channels --channel conda-forge \
-    "${@:2}" >&2 || return
+  # With --quiet, micromamba would not even say why it fails.
+  if ! output=$("$client" create --yes --prefix "$folder" --override-channels \
+    --channel conda-forge "${@:2}" 2>&1); then
+    echo "$output" >&2
+    return 1
+  fi
   echo "$wanted" >"$stamp"
 }
 

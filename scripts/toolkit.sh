@@ -11,7 +11,7 @@ provide_toolkit() {
   local folder=$2
   [[ $("$1" --no-config /dev/null 2>&1) == *'no CUDA Toolkit'* ]] || return 0
   if conda_client >/dev/null; then
-    provide_environment "$folder" cuda-version=13.0 cuda-cudart-dev cuda-crt cuda-cccl \
+    provide_environment "$folder" cuda-version=13 cuda-cudart-dev cuda-crt cuda-cccl \
       libcurand-dev || return
   elif [[ ! -d $folder/nvidia ]]; then
     python3 -m pip --version &>/dev/null || return 0

@@ -117,7 +117,7 @@ std::string howToGetHeaders() {
   for (const StringRef client : {"micromamba", "mamba", "conda"}) {
     if (!llvm::sys::findProgramByName(client)) continue;
     return client.str() + " create -y -p " + folder +
-           " -c conda-forge cuda-version=13.0 cuda-cudart-dev cuda-crt cuda-cccl";
+           " -c conda-forge cuda-version=13 cuda-cudart-dev cuda-crt cuda-cccl";
   }
   return "python3 -m pip install --target " + folder +
          " nvidia-cuda-runtime~=13.0.0 nvidia-cuda-crt~=13.0.0 nvidia-cuda-cccl~=13.0.0";
