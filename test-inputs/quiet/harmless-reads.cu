@@ -77,3 +77,18 @@ void run(int* cells, float* parts, float* out) {
   everyWarpSums<<<1, 64>>>(parts, out);
   shuffleBeside<<<1, 32>>>(parts, out);
 }
+
+__global__ void clampedForOne(int* cells, int* out) {
+  const int old = max(cells[0], 1);
+  if (threadIdx.x == 0) cells[0] = *out = old;  // expect: missing-sync note
+}
+
+__global__ void readsBackAmongOthers(volatile float* gains, int last, float* out) {
+  gains[last] = 0.5f;  // expect: benign-same-value
+  for (int i = 0; i <= last; ++i) out[threadIdx.x] += gains[i];
+}
+
+__global__ void readsAnotherBlocksSlot(float* slots, float* out) {
+  slots[blockIdx.x] = 0.5f;  // expect: missing-sync
+  out[blockIdx.x * blockDim.x + threadIdx.x] = slots[0];
+}

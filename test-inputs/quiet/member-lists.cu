@@ -60,3 +60,9 @@ __global__ void claims(const int* members, int budget, int* spent, int* winners)
 __global__ void shifted(const int* shifts, const float* x, float a, float* y) {
   y[threadIdx.x + shifts[threadIdx.x]] += a * x[threadIdx.x];  // expect: needs-atomic
 }
+
+__global__ void byProduct(const int* members, float force, float step, float* speed) {
+  const float kick = force * step;
+  speed[members[threadIdx.x]] += kick;  // expect: needs-atomic note
+}
+void push(const int* members, float* speed) { byProduct<<<1, 64>>>(members, 1, 2, speed); }

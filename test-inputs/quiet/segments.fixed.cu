@@ -44,3 +44,15 @@ __global__ void jobsOfABlock(const int* start, const int* count, float* values) 
   const int job = blockIdx.x * 32 + threadIdx.x;
   for (int i = 0; i < count[job]; ++i) values[start[job] + i] += 1;
 }
+
+__global__ void byEndAndCount(const int* end, const int* count, float* values) {
+  for (int i = end[blockIdx.x] - count[blockIdx.x] + threadIdx.x; i < end[blockIdx.x]; i += blockDim.x) values[i] += 1;
+}
+
+__global__ void binsOfAThread(const int* bins, int n, int* counts) {
+  for (int i = 0; i < n; ++i) ++counts[threadIdx.x * 16 + bins[threadIdx.x * n + i]];
+}
+
+__global__ void chosenSlot(int left, int right, float* weights) {
+  if (threadIdx.x < 2) weights[threadIdx.x == 0 ? left : right] = threadIdx.x;
+}

@@ -194,6 +194,10 @@ std::string unforeseenIn(const KernelModel& model, const Access& first, const Ac
     if (const Terms results = sourcesOf(access->offset, isComputed); !results.empty())
       return phraseFor(*results[0]->symbol);
   }
+  for (const NamedTerm& argument : model.arguments) {
+    if (argument.term.isVariable() && contains(first.offset - second.offset, argument.term))
+      return "the argument '" + argument.name + "', which only its callers keep in range";
+  }
   return "";
 }
 

@@ -183,10 +183,19 @@ Judgement Hazards::judgeRead(const Access& store, const Access& read, Meetings& 
   judgement.isHarmless = ofRead.guardsOnlySameValue && ofStore.guardedByOld &&
                          !hasTrait(store.value, kThread | kBlock | kWritten);
   // So is reading back one's own store, where the other thread stores the same.
-  if (const Access* own = ofRead.ownStore;
-      own != nullptr && !judgement.isHarmless && !ofStore.valueFromOld &&
-      !dependenceOf(*own).valueFromOld && !widening(store) && !read.isNonCoherent) {
-    const auto differ = [&](Substitution& ofSecond) { return valuesDiffer(store, *own, ofSecond); };
+  const bool followsStore = store.position < read.position && !store.isAsync() &&
+                            commonDepth(store, read) == store.loops.size() &&
+                            store.selectors.empty() && follows(store.guard, read.guard);
+  const Access* own = ofRead.ownStore != nullptr ? ofRead.ownStore
+                      : followsStore             ? &store
+                                                 : nullptr;
+  if (own != nullptr && !judgement.isHarmless && !ofStore.valueFromOld &&
+      !dependenceOf(*own).valueFromOld && !widening(store) && !read.isNonCoherent &&
+      (own == ofRead.ownStore || !store.offset.has(kThread))) {
+    const auto differ = [&](Substitution& ofSecond) {
+      const Term values = valuesDiffer(store, *own, ofSecond);
+      return own == ofRead.ownStore ? values : values || ne(store.offset, ofSecond(store.offset));
+    };
     judgement.isHarmless = meetings.find(store, read, used, differ).outcome == Outcome::Impossible;
   }
   if (judgement.isHarmless) judgement.hazard = Hazard::SameValue;

@@ -39,6 +39,18 @@ std::set<std::int64_t> tilesOf(Term size, const KernelModel& model, Term code) {
   return tiles;
 }
 
+/// A kernel may read an id along which its callers never launch it.
+void addFlatAxes(const Witness& witness, const KernelModel& model,
+                 std::vector<Relation>& relations) {
+  for (const int axis : {1, 2}) {
+    const std::string isOne = std::string(".") + "xyz"[axis] + " == 1";
+    if (!model.gridDimSet[axis] && witness.first.block[axis] != witness.second.block[axis])
+      relations.push_back({eq(model.gridDim[axis], 1), "gridDim" + isOne});
+    if (!model.blockDimSet[axis] && witness.first.thread[axis] != witness.second.thread[axis])
+      relations.push_back({eq(model.blockDim[axis], 1), "blockDim" + isOne});
+  }
+}
+
 }  // namespace
 
 std::vector<Relation> relationsAgainst(const Conflict& conflict, const KernelModel& model) {
@@ -82,6 +94,7 @@ std::vector<Relation> relationsAgainst(const Conflict& conflict, const KernelMod
                                 : Relation{eq(other.term, term), name + " == " + other.name});
     }
   }
+  addFlatAxes(conflict.witness, model, relations);
   if (relations.size() > kMostRelations) relations.resize(kMostRelations);
   return relations;
 }

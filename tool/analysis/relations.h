@@ -15,7 +15,8 @@ struct Relation {
 };
 
 /// A few relations that callers commonly keep and that the witness of `conflict` breaks, the
-/// likeliest first: whole tiles, a stride that holds a row, and arguments that differ.
+/// likeliest first: whole tiles, a stride that holds a row, arguments that differ, and a launch
+/// without a second or third axis.
 std::vector<Relation> relationsAgainst(const Conflict& conflict, const KernelModel& model);
 
 }  // namespace crl

@@ -101,16 +101,20 @@ std::optional<Segments::Segment> Segments::guardedSegmentOf(const Access& access
         const bool isEnd = llvm::is_contained(outerSymbolsOf(test), entry);
         if (!areOfOneSegment(entry, limit, isEnd)) continue;
         // Boxes in a plane are apart if they are on either axis, so neither axis has segments.
-        if (found && found->start != start) return std::nullopt;
-        if (!found) found = {start, isEnd ? limit : start + limit, entry, limit};
+        if (found && found->entry != entry) return std::nullopt;
+        if (found) continue;
+        const bool countsBack = !isEnd && splitBy(access.offset, limit).quotient ==
+                                              -splitBy(access.offset, start).quotient;
+        found = countsBack ? Segment{start - limit, start, entry, limit}
+                           : Segment{start, isEnd ? limit : start + limit, entry, limit};
       }
     }
   }
   return known->second = found;
 }
 
-/// In `counts[block * 256 + bins[i]]`, where another access goes through such a row by ids.
-Term Segments::staysInShownRow(const Access& access) const {
+/// As in `counts[block * 256 + bins[i]]`.
+Term Segments::staysInFixedRow(const Access& access) const {
   constexpr std::int64_t kShortestRow = 8;  // A shorter stride is that of a record.
   const Polynomial parts(access.offset);
   Terms limits;
@@ -118,14 +122,8 @@ Term Segments::staysInShownRow(const Access& access) const {
     // The type of a narrow index shows how far it goes.
     if (!isEntry(column) || column->range.boundedAbove() || unit < 0) continue;
     for (const auto [row, stride] : parts.monomials()) {
-      if (row.has(kData) || !row.has(kVarying) || stride < kShortestRow * unit ||
-          !isFiner(column, row))
-        continue;
-      const auto showsRow = [&](const Access& other) {
-        return other.object == access.object && !other.offset.has(kData) &&
-               Polynomial(other.offset).coefficientOf(row) == stride && isFiner(other.offset, row);
-      };
-      if (llvm::any_of(model_.accesses, showsRow))
+      if (!row.has(kData) && row.has(kVarying) && stride >= kShortestRow * unit &&
+          isFiner(column, row))
         limits.append({ge(column, 0), lt(column, stride / unit)});
     }
   }
@@ -135,7 +133,7 @@ Term Segments::staysInShownRow(const Access& access) const {
 Segments::Placement Segments::placementOf(const Access& access) {
   const std::pair key(access.offset, access.guard);
   if (const auto known = placements_.find(key); known != placements_.end()) return known->second;
-  Placement placement{guardedSegmentOf(access), staysInShownRow(access)};
+  Placement placement{guardedSegmentOf(access), staysInFixedRow(access)};
   for (const Term start : placement.segment ? Terms() : startsIn(access.offset)) {
     if (!addsLoadedIndex(access.offset, start)) continue;
     for (const Access& other : model_.accesses) {

@@ -37,7 +37,7 @@ class Segments {
   };
 
   std::optional<Segment> guardedSegmentOf(const Access& access);
-  Term staysInShownRow(const Access& access) const;
+  Term staysInFixedRow(const Access& access) const;
   Placement placementOf(const Access& access);
 
   const KernelModel& model_;

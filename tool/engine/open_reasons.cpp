@@ -29,6 +29,7 @@ constexpr Way kWays[] = {
     {"solver's budget", "state the block's shape, or the sizes under 'assume' in the project file"},
     {"no launch in sight shows",
      "state its shape with 'block-dim' or 'grid-dim' in the project file"},
+    {"keep in range", "assert its range, or state that under 'assume' in the project file"},
     {"lets a loop run", "assert the largest value of that argument"},
     {"origin is not known", "derive the pointer from an argument or an array by arithmetic alone"},
     {"other threads supply", "assert the bounds of that value, or let one thread store"},

@@ -10,15 +10,18 @@
 namespace crl {
 namespace {
 
-/// The argument that is the whole subscript of `store`, or null.
-Term slotOf(const Access& store, const Object& object) {
-  if (!store.writes || store.offset.has(kVarying | kData)) return {};
-  const Polynomial parts(store.offset);
-  if (parts.monomials().size() != 1) return {};
+using Slots = llvm::SmallSetVector<Term, 4>;
+
+/// Adds the arguments that are the whole subscript behind `offset`, on any side of its choices.
+void addSlots(Term offset, std::int64_t elementSize, Slots& slots) {
+  if (!offset.has(kParameter) || offset.has(kData)) return;
+  const Polynomial parts(offset);
+  if (parts.monomials().size() != 1 || parts.constant() < 0 || parts.constant() >= elementSize)
+    return;
   const auto [slot, size] = parts.monomials()[0];
-  const bool isWhole = isUniformInput(slot) && size == object.elementSize &&
-                       parts.constant() >= 0 && parts.constant() < size;
-  return isWhole ? slot : Term();
+  if (size == elementSize && isUniformInput(slot)) slots.insert(slot);
+  if (!slot.is(Op::Ite) || !slot[0].has(kVarying)) return;
+  for (const Term side : {slot[1], slot[2]}) addSlots(side * size, elementSize, slots);
 }
 
 /// Whether the host may give both one value, or the kernel provides for that.
@@ -48,10 +51,10 @@ bool mayCoincide(const KernelModel& model, Term a, Term b) {
 
 void Narrowing::assumeDistinctSlots() {
   constexpr std::size_t kMostSlots = 8;  // Each pair costs a query.
-  llvm::MapVector<int, llvm::SmallSetVector<Term, 4>> slots;
+  llvm::MapVector<int, Slots> slots;
   for (const Access& store : model_.accesses) {
-    if (const Term slot = slotOf(store, model_.objects[store.object]); slot.exists())
-      slots[store.object].insert(slot);
+    if (store.writes)
+      addSlots(store.offset, model_.objects[store.object].elementSize, slots[store.object]);
   }
   for (const auto& [object, ofObject] : slots) {
     const llvm::ArrayRef<Term> all = ofObject.getArrayRef().take_front(kMostSlots);

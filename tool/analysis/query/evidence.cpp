@@ -39,6 +39,21 @@ Term without(Term condition, unsigned traits) {
   return crl::exactPart(condition, [&](Term term) { return term.has(traits); });
 }
 
+/// The part of `query` whose approximation keeps it from having an exact solution, as far as a
+/// short search tells.
+Term obstacleIn(Solver& solver, const Query& query, Term extra) {
+  constexpr std::size_t kMostTried = 3;
+  Terms inexact = conjunctsOf(query.rest);
+  llvm::erase_if(inexact, [](Term part) { return !part.has(kApproximate); });
+  if (!query.core.has(kApproximate) && inexact.size() > 1 && !solver.hasFailed()) {
+    const Term exact = query.core && extra && beyond(query.rest, allOf(extra.pool(), inexact));
+    for (const Term part : llvm::ArrayRef(inexact).take_front(kMostTried)) {
+      if (solver.refutesQuickly(exact && without(part, kApproximate))) return part;
+    }
+  }
+  return query.core && query.rest;
+}
+
 }  // namespace
 
 Term exactPart(Term condition, llvm::function_ref<bool(Term)> isInexact) {
@@ -76,7 +91,7 @@ Evidence weigh(Solver& solver, const Query& query, Term unless) {
   }
   return {.outcome = Outcome::Unknown,
           .certainty = Certainty::InputDependent,
-          .reason = gaveUp ? kBeyondBudget : approximationIn(query.core && query.rest)};
+          .reason = gaveUp ? kBeyondBudget : approximationIn(obstacleIn(solver, query, extra))};
 }
 
 }  // namespace crl

@@ -12,7 +12,19 @@ using clang::QualType;
 
 namespace {
 
-/// Whether `code` only reads, and applies built-in operators.
+/// As `max` and `sqrtf` are. The intrinsics, which may hand a number to other threads, start with
+/// underscores.
+bool isMath(const clang::FunctionDecl* callee) {
+  const auto isNumber = [](const clang::ParmVarDecl* given) {
+    return given->getType()->isArithmeticType();
+  };
+  return callee != nullptr && callee->getIdentifier() != nullptr &&
+         !callee->getName().starts_with("_") &&
+         callee->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         llvm::all_of(callee->parameters(), isNumber) && isLibraryFunction(*callee);
+}
+
+/// Whether `code` only reads, and applies built-in operators and mathematical functions.
 bool onlyComputes(const clang::Stmt* code) {
   if (llvm::isa<clang::PseudoObjectExpr>(code)) return true;  // threadIdx.x and its kin.
   const auto* expression = llvm::cast<Expr>(code);
@@ -21,7 +33,9 @@ bool onlyComputes(const clang::Stmt* code) {
   const auto* unary = llvm::dyn_cast<clang::UnaryOperator>(code);
   const auto* binary = llvm::dyn_cast<clang::BinaryOperator>(code);
   const auto* copy = llvm::dyn_cast<clang::CXXConstructExpr>(code);
-  const bool isPlain = (unary != nullptr && !unary->isIncrementDecrementOp()) ||
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(code);
+  const bool isPlain = (call != nullptr && isMath(call->getDirectCallee())) ||
+                       (unary != nullptr && !unary->isIncrementDecrementOp()) ||
                        (binary != nullptr && !binary->isAssignmentOp()) ||
                        (copy != nullptr && copy->getConstructor()->isTrivial()) ||
                        llvm::isa<clang::DeclRefExpr, clang::MemberExpr, clang::ArraySubscriptExpr,

@@ -15,14 +15,19 @@ bool isOnDevice(const clang::VarDecl& variable) {
   return variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>();
 }
 
-/// Whether `code` names a parameter of `kernel` that is no pointer, outside of subscripts.
-bool namesNumberOf(const clang::FunctionDecl& kernel, const clang::Stmt* code) {
+/// Whether `code` names a parameter of `kernel` that is no pointer, outside of subscripts, or a
+/// variable that starts from one. It looks through `depth` such variables.
+bool namesNumberOf(const clang::FunctionDecl& kernel, const clang::Stmt* code, int depth = 2) {
   if (code == nullptr || llvm::isa<clang::ArraySubscriptExpr>(code)) return false;
-  if (const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(code))
-    return !use->getType()->isPointerType() &&
-           llvm::is_contained(kernel.parameters(), use->getDecl());
+  if (const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(code)) {
+    const auto* variable = llvm::dyn_cast<clang::VarDecl>(use->getDecl());
+    return variable != nullptr && !use->getType()->isPointerType() &&
+           (llvm::is_contained(kernel.parameters(), variable) ||
+            (depth > 0 && variable->isLocalVarDecl() && !variable->getType()->isReferenceType() &&
+             namesNumberOf(kernel, variable->getInit(), depth - 1)));
+  }
   return llvm::any_of(code->children(),
-                      [&](const clang::Stmt* part) { return namesNumberOf(kernel, part); });
+                      [&](const clang::Stmt* part) { return namesNumberOf(kernel, part, depth); });
 }
 
 }  // namespace

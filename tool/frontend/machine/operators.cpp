@@ -207,7 +207,11 @@ Operand pointerOperation(Machine& machine, BinaryOperatorKind kind, const Operan
     return machine.scalar(div(a - b, stride), machine.context.getPointerDiffType(), source);
   }
   const Term steps = (&pointer == &left ? b : a) * (kind == clang::BO_Sub ? -stride : stride);
-  return machine.scalar(machine.pointee(pointer, source).address + steps, pointer.type, source);
+  const Term start = machine.pointee(pointer, source).address;
+  if (const Interval array = machine.memberArrays.lookup(start);
+      array.boundedAbove() && !steps.is(Op::Constant))
+    machine.memberArrays[start + steps] = array;
+  return machine.scalar(start + steps, pointer.type, source);
 }
 
 bool isCommutative(BinaryOperatorKind kind) {

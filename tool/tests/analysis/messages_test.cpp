@@ -123,6 +123,9 @@ TEST_F(Messages, AnUndecidedStoreNamesWhatIsInTheWay) {
     template <int kStep> __global__ void open(int* a) { a[threadIdx.x / kStep] = threadIdx.x; })"),
               AllOf(HasSubstr("a call of 'slotOf'; to settle it, define that function"),
                     HasSubstr("the template parameter 'kStep'; to settle it, launch an instance")));
+  EXPECT_THAT(textFor("__global__ void k(char* a, int c) { a[4 * threadIdx.x] = 1; a[4 * "
+                      "threadIdx.x + c] = 2; }"),
+              HasSubstr("the argument 'c', which only its callers keep in range; to settle it"));
 }
 
 }  // namespace

@@ -44,6 +44,12 @@ TEST_F(StatedFacts, AnOffsetThatPassesTheRangeClearsACopy) {
   expectClearedBy(R"(assume: ["shift >= n"])");
 }
 
+TEST_F(StatedFacts, AFlatGridClearsASumOfColumns) {
+  write("a.cu",
+        "__global__ void k(const float* in, float* sums) { sums[threadIdx.x] += in[blockIdx.y]; }");
+  expectClearedBy(R"(assume: ["gridDim.y == 1"])");
+}
+
 TEST_F(StatedFacts, ATableWithoutDuplicatesClearsItsUpdates) {
   write("a.cu", R"(
     struct List { const int* members; };
@@ -110,9 +116,9 @@ TEST_F(StatedFacts, ACheckCountsWithoutItsHeader) {
               check + "; k<<<dim3((w + 15) / 16, 9), 16>>>(a, w); }");
     return lint({"a.cu"}).out;
   };
-  EXPECT_THAT(lintAfter("CHECK_EQ(w % 16, 0) << \"ragged\""), HasSubstr("0 findings"));
-  EXPECT_THAT(lintAfter("MY_ASSERT(w % 16 == 0)"), HasSubstr("0 findings"));
-  EXPECT_THAT(lintAfter("CHECK_NE(w % 16, 0)"), HasSubstr("[needs-atomic]"));
+  EXPECT_THAT(lintAfter("CHECK_EQ(w % 16, 0) << \"ragged\""), HasSubstr("1 race-free"));
+  EXPECT_THAT(lintAfter("MY_ASSERT(w % 16 == 0)"), HasSubstr("1 race-free"));
+  EXPECT_THAT(lintAfter("CHECK_NE(w % 16, 0)"), Not(HasSubstr("1 race-free")));
 }
 
 }  // namespace
