@@ -30,6 +30,13 @@ std::string describe(const Touch& touch) {
   return "thread " + to_string(touch.by.thread) + " of block " + to_string(touch.by.block);
 }
 
+/// A finding that stands on the call of a helper ends its `via` with the store.
+int storeLineOf(const json& finding) {
+  const json& via = finding.at("via");
+  const auto isItsLine = [&](const json& call) { return call.at("line") == finding.at("line"); };
+  return std::ranges::any_of(via, isItsLine) ? via.back().at("line") : finding.at("line");
+}
+
 void collectStores(const std::vector<Statement>& statements, std::set<int>& lines) {
   for (const Statement& statement : statements) {
     if (isStore(statement.action)) lines.insert(statement.line);
@@ -146,7 +153,7 @@ class Comparison {
     const int otherLine = finding.at("other").at("line");
     const auto isNamed = [&](const Collision& c) { return c.other.statement->line == otherLine; };
     return std::ranges::any_of(allArguments(), [&](Arguments arguments) {
-      return runWith(arguments).find(finding.at("line"), isNamed).has_value();
+      return runWith(arguments).find(storeLineOf(finding), isNamed).has_value();
     });
   }
 
@@ -179,7 +186,7 @@ class Comparison {
       return c.other.by == second && c.other.statement->line == otherLine &&
              (readsInput || kernel_.aliasOffset || witness.at("element") == c.element());
     };
-    return runWith(arguments).find(finding.at("line"), isNamed, idOf(0)).has_value();
+    return runWith(arguments).find(storeLineOf(finding), isNamed, idOf(0)).has_value();
   }
 
   std::string relative(int line) const { return to_string(line - firstLine_ + 1); }

@@ -140,6 +140,13 @@ class Scheduler {
     const Number address =
         (owner * std::ssize(kArrayNames) + made.array) * kArrayBytes + made.offset;
     if (made.array >= kFlags) accessFlag(runner, flags_[address], made);
+    OwnBytes& own = ownBytes_[{runner.number, address / 8}];
+    for (Number at = 0; isStore(statement.action) && at < statement.width; ++at) {
+      own.at(address % 8 + at) = {
+          statement.action == Action::Store,
+          made.value ? std::optional(*made.value >> 8 * at & 255) : std::nullopt};
+    }
+    made.stored = own;
     std::vector<Touch>& earlier = trace_.touches[address / 8][statement.line];
     if (earlier.empty() || earlier.back() != made) earlier.push_back(std::move(made));
   }
@@ -171,6 +178,7 @@ class Scheduler {
   std::map<Number, Flag> flags_;  ///< By address.
   int version_ = 0;               ///< Grows whenever a flag changes.
   Trace trace_;
+  std::map<std::pair<int, Number>, OwnBytes> ownBytes_;  ///< By thread and word.
 };
 
 }  // namespace

@@ -16,6 +16,15 @@ struct ThreadId {
   auto operator<=>(const ThreadId&) const = default;
 };
 
+/// For each byte of a word, what one thread last stored there blindly, if it has.
+struct OwnByte {
+  bool isStored = false;
+  std::optional<Number> value;
+
+  bool operator==(const OwnByte&) const = default;
+};
+using OwnBytes = std::array<OwnByte, 8>;
+
 /// One access, as one thread made it.
 struct Touch {
   const Statement* statement = nullptr;
@@ -29,6 +38,7 @@ struct Touch {
   std::optional<Number> value;
   int change = 0;          ///< For an atomic on a flag, its place among that word's, from 1.
   int lastChangeSeen = 0;  ///< For a plain store to a flag, the place of its thread's last atomic.
+  OwnBytes stored{};       ///< By its thread in its word, up to and with this access.
 
   bool operator==(const Touch&) const = default;
 };

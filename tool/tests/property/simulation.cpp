@@ -72,16 +72,14 @@ std::set<int> Simulation::divergentBarriers() const {
 }
 
 bool Collision::mayBeHarmless() const {
-  if (store.statement->action != Action::Store || other.statement->action != Action::Store) {
-    return false;
-  }
-  if (!store.value || !other.value) return true;
-  const auto byteAt = [](const Touch& t, Number at) {
-    return *t.value >> 8 * (at - t.offset) & 255;
-  };
+  const Action second = other.statement->action;
+  if (store.statement->action != Action::Store || isAtomic(second)) return false;
   const Number end = std::min(endOf(store), endOf(other));
   for (Number at = std::max(store.offset, other.offset); at < end; ++at) {
-    if (byteAt(store, at) != byteAt(other, at)) return false;
+    const OwnByte& mine = store.stored.at(at % 8);
+    const OwnByte& theirs = other.stored.at(at % 8);
+    if (!theirs.isStored || (mine.value && theirs.value && mine.value != theirs.value))
+      return false;
   }
   return true;
 }

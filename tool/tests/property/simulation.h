@@ -10,7 +10,8 @@ struct Collision {
   Touch store;
   Touch other;
 
-  /// Whether both are blind stores, and are not known to differ in a byte that they share.
+  /// Whether both are blind stores, or the other reads back one of its own, and they are not known
+  /// to differ in a byte that they share.
   bool mayBeHarmless() const;
   /// The array's element in which the shared bytes start.
   std::string element() const;
