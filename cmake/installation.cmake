@@ -34,6 +34,7 @@ if(CRL_PORTABLE)
   # RPATH, unlike RUNPATH, comes before the LD_LIBRARY_PATH that a cluster's modules set.
   target_link_options(cuda-race-lint PRIVATE LINKER:--disable-new-dtags)
   set_target_properties(cuda-race-lint cuda-race-tidy PROPERTIES BUILD_RPATH ${toolchain}/lib)
+  set(CMAKE_BUILD_RPATH ${toolchain}/lib)  # For the tests.
   set_target_properties(cuda-race-lint PROPERTIES INSTALL_RPATH "$ORIGIN/../${bundle}")
   # Each library goes in under the name that the loader asks for, since a wheel holds no links.
   install(CODE "set(toolchain [[${toolchain}]])\nset(bundle ${bundle})")

@@ -70,11 +70,17 @@ void Workspace::touch(Document& document, Clock::duration patience) {
 void Workspace::schedule(Document& document, Depth depth, Clock::duration delay) {
   if (!document.isChecked || document.next == Depth::Prepare) return;
   if (document.job && document.running != Depth::Prepare) {
-    document.isSlow |= document.checked && Clock::now() - document.started > kFastEnough;
     document.job.reset();
   }
   document.next = depth;
   document.due = Clock::now() + delay;
+}
+
+std::optional<Workspace::Clock::time_point> Workspace::slowAt(const Document& document) {
+  if (!document.job || document.running != Depth::Full || !document.awaitedUntil ||
+      !document.checked)
+    return std::nullopt;
+  return document.started + kFastEnough;
 }
 
 bool Workspace::mayStart(const Document& document) const {
@@ -94,6 +100,10 @@ std::vector<std::string> Workspace::advance() {
     latestFirst.push_back(&entry);
     if (auto bytes = document.job ? document.job->collect() : std::nullopt) {
       if (finish(path, document, std::move(*bytes))) changed.push_back(path);
+    }
+    if (const auto limit = slowAt(document); limit && *limit < Clock::now()) {
+      document.isSlow = true;
+      schedule(document, Depth::Quick, {});
     }
     if (!document.awaitedUntil || Clock::now() < *document.awaitedUntil) continue;
     document.awaitedUntil.reset();
@@ -174,6 +184,7 @@ std::optional<Workspace::Clock::time_point> Workspace::deadline() const {
   };
   for (const Document& document : llvm::make_second_range(documents_)) {
     if (mayStart(document)) consider(document.due);
+    if (const auto limit = slowAt(document)) consider(*limit);
     if (document.awaitedUntil) consider(*document.awaitedUntil);
     if (document.job && document.job->descriptor() < 0) consider(document.started);
   }

@@ -68,6 +68,8 @@ class Workspace {
   void start(const std::string& path, Document& document);
   static bool finish(const std::string& path, Document& document,
                      llvm::Expected<std::string> bytes);
+  /// When a full check that the user is waiting for has to give way to a quick one.
+  static std::optional<Clock::time_point> slowAt(const Document& document);
   bool mayStart(const Document& document) const;
 
   Linter linter_;

@@ -12,6 +12,11 @@ using testing::Not;
 
 class Install : public testing::Test, protected Sandbox {
  protected:
+  void SetUp() override {
+    if (std::filesystem::exists(CRL_BUILD_DIR "/lib/cuda-race-lint"))
+      GTEST_SKIP() << "scripts/check-packages tests the installation of a portable build";
+  }
+
   void expectWorking(const std::string& prefix) {
     const std::string program = path(prefix + "/bin/cuda-race-lint");
     const std::string plugin = path(prefix + "/lib/libcuda-race-tidy.so");

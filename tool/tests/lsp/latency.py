@@ -72,12 +72,12 @@ def main():
         server, text = Server(flags), Path(path).read_text()
         document = {"uri": Path(path).resolve().as_uri(), "version": 0}
         server.check("textDocument/didOpen", {**document, "languageId": "cuda", "text": text + f"// {time.time()}\n"})
-        times = {}
+        times, before = {}, parse_seconds(path, flags)
         for document["version"], (kind, edited) in enumerate(edits(text), 1):
             times.setdefault(kind, []).append(
                 server.check("textDocument/didChange", document, contentChanges=[{"text": edited}]))
         server.process.communicate()
-        clang = parse_seconds(path, flags)
+        clang = min(before, parse_seconds(path, flags))
         print(f"{path}: {len(text.splitlines())} lines, Clang {clang:.2f} s")
         for kind, runs in times.items():
             first, last, agree = zip(*runs)
