@@ -7,6 +7,7 @@
 #include "engine/kernel_reports.h"
 #include "engine/lost_launch.h"
 #include "engine/open_code.h"
+#include "engine/run_launches.h"
 #include "engine/streams/stream_races.h"
 #include "engine/summaries.h"
 #include "frontend/source/source_location.h"
@@ -74,9 +75,15 @@ class UnitAnalysis {
     stated_ = statedOf(blank_.name, blank_.location.file, options_);
     spent_ = {};
     signatures_.clear();
+    tests_.emplace(unit_, options_.audits);
     KernelReport report = analyseSeenLaunches(kernel, isLaunched);
     addStoresOfOpenLaunches(kernel, report);
     addDoubtsOfPossibleLaunches(kernel, report);
+    if (kernel.instances.empty())
+      runGuessedInstances(unit_, *kernel.written, host(), stated_, solver_, *tests_, report);
+    tests_->conclude(report);
+    // No run can stand for a launch of which nothing is known.
+    tests_.reset();
     if (!kernel.instances.empty() && unit_.mayHaveLostLaunches &&
         unit_.mayHaveLostLaunches(blank_.name)) {
       addDoubtsOfDroppedLaunches(kernel, report);
@@ -215,13 +222,15 @@ class UnitAnalysis {
       if (spent_.firstSkipped == nullptr) spent_.firstSkipped = &instance;
       return;
     }
+    const executor::ShownLaunch shown = shownLaunchOf(lowering, launch);
     KernelModel& model = lowering.lower();
     assert(isWellFormed(model));
     ++spent_.launches;
     if (lowering.wasTooLarge()) ++spent_.tooLargeLaunches;
     const Audit audit = auditOf(lowering.sites().coverage, model.unreliable ? model.gap : "");
     KernelReport report = blank_;
-    if (known == nullptr || hasNewStore(model, *known)) {
+    const bool isJudged = known == nullptr || hasNewStore(model, *known);
+    if (isJudged) {
       const KernelVerdict verdict = analysis_->analyse(model);
       assert(isWellFormed(model));
       addVerdicts(report, verdict, model, lowering, unit_.context);
@@ -235,8 +244,9 @@ class UnitAnalysis {
       markUnseenCode(report, model.unreliable ? model.gap : "a store in it is open: " + overlooked,
                      model.unreliable ? Loss::Limit : Loss::None);
     }
-    reports_.push_back(std::move(report));
     spent_.work += lowering.work();
+    if (isJudged && tests_) runLaunch(instance, shown, model, solver_, *tests_, report);
+    reports_.push_back(std::move(report));
   }
 
   const ParsedUnit& unit_;
@@ -248,6 +258,7 @@ class UnitAnalysis {
   // Of the present kernel.
   KernelReport blank_;
   StatedKernel stated_;
+  std::optional<executor::KernelTests> tests_;
   std::map<std::pair<const FunctionDecl*, bool>, llvm::StringSet<>> signatures_;
   struct {
     std::size_t launches = 0;

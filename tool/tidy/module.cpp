@@ -1,6 +1,7 @@
 #include <clang-tidy/ClangTidyCheck.h>
 #include <clang-tidy/ClangTidyModule.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Parse/Parser.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
@@ -104,6 +105,12 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
     return options;
   }
 
+  /// clang-tidy hands out no `Sema`, but the parser that owns it is still at work, and has made
+  /// itself known to the preprocessor.
+  clang::Sema& sema() const {
+    return static_cast<clang::Parser*>(preprocessor_->getCodeCompletionHandler())->getActions();
+  }
+
   /// From the list that the exported command defines.
   unsigned oldestArchitecture() const {
     const clang::MacroInfo* list =
@@ -125,7 +132,8 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
       files = ProjectFiles::open({}, "", stated_);
       llvm::cantFail(files.takeError());
     }
-    std::vector<KernelReport> kernels = analyseUnit({context}, optionsOf(*files, sources));
+    std::vector<KernelReport> kernels =
+        analyseUnit({.context = context, .sema = &sema()}, optionsOf(*files, sources));
     dropFixesNewerThan(oldestArchitecture(), kernels);
     RunOutcome outcome = outcomeOf({std::move(kernels)});
     // clang-tidy sees only the comments where a finding is shown, and reports unmatched ones

@@ -1,4 +1,5 @@
 #include "frontend/library/host_calls.h"
+#include "model/tensor_map.h"
 
 namespace crl::effects {
 namespace {
@@ -55,6 +56,37 @@ void copy(LibraryCall& call, Term destination) {
     machine.memory.store(request);
 }
 
+/// The bytes of a box of `cuTensorMapEncodeTiled`, or 0 if they are not constant.
+std::int64_t bytesOfBox(LibraryCall& call) {
+  // By `CUtensorMapDataType`. Those that follow are packed.
+  constexpr std::int64_t kElementSizes[] = {1, 2, 4, 4, 8, 8, 2, 4, 8, 2, 4, 4, 4};
+  constexpr std::int64_t kMostDimensions = 5;
+  const std::int64_t type = call.term(1).constant().value_or(-1);
+  const std::int64_t rank = call.term(2).constant().value_or(0);
+  if (type < 0 || type >= std::ssize(kElementSizes) || rank < 1 || rank > kMostDimensions ||
+      !call.term(8).equals(0))
+    return 0;
+  const auto entry = [&](std::size_t argument, std::int64_t index) {
+    Operand place = call.pointee(argument);
+    place.address = place.address + index * call.machine.types.sizeOf(place.type);
+    return std::clamp<std::int64_t>(call.machine.term(place).constant().value_or(0), 0, 256);
+  };
+  std::int64_t bytes = kElementSizes[type] * entry(6, 0);
+  for (std::int64_t axis = 1; axis < rank; ++axis)
+    bytes *= entry(7, axis) > 0 ? llvm::divideCeilSigned(entry(6, axis), entry(7, axis)) : 0;
+  return bytes;
+}
+
+void encodeTensorMap(LibraryCall& call) {
+  const Operand map = call.pointee(0);
+  const std::int64_t bytes = bytesOfBox(call);
+  Value contents = scalarValue(call.machine.pool.constant(0), call.machine.types.sizeOf(map.type));
+  overwrite(
+      contents, 0, kPointerSize,
+      scalarValue(call.machine.pool.constant(bytes > 0 ? kTensorMapTag + bytes : 0), kPointerSize));
+  call.machine.store(map, contents, call.expression);
+}
+
 }  // namespace
 
 bool callMemoryFunction(LibraryCall& call) {
@@ -71,6 +103,8 @@ bool callMemoryFunction(LibraryCall& call) {
     copy(call, addressIn(call, 0) + call.term(3));
   } else if (name == "cudaMemcpy" && count >= 4) {
     copy(call, addressIn(call, 0));
+  } else if (name == "cuTensorMapEncodeTiled" && count >= 9) {
+    encodeTensorMap(call);
   } else {
     return false;
   }

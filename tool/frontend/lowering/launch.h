@@ -31,6 +31,7 @@ struct Launch {
   std::optional<Location> origin;   ///< The call in another unit that its values come from.
   Operand stream;                   ///< Has no value where the launch is not queued, as in a graph.
   bool mayStartEarly = false;       ///< It is a programmatic dependent launch.
+  std::optional<Dim3> cluster;      ///< Where an attribute gives it constant extents.
   /// Set where a library runs `kernel` as a functor. `arguments` are then the values of its inputs.
   std::shared_ptr<const FunctorCalls> functor;
 };

@@ -72,6 +72,7 @@ Operand Interpreter::VisitCUDAKernelCallExpr(const clang::CUDAKernelCallExpr* ca
 
 /// Reads the stream and the attributes from a `cudaLaunchConfig_t`.
 void Interpreter::takeAttributes(const Operand& configuration, Launch& launch) {
+  constexpr std::int64_t kClusterDimension = 4;
   constexpr std::int64_t kProgrammaticStreamSerialization = 6;
   constexpr std::int64_t kMostAttributes = 32;  // The runtime has fewer kinds.
   const auto member = [&](const Operand& object, llvm::StringRef name) {
@@ -87,6 +88,14 @@ void Interpreter::takeAttributes(const Operand& configuration, Launch& launch) {
     launch.mayStartEarly |=
         machine_.term(member(attribute, "id")).equals(kProgrammaticStreamSerialization) &&
         !machine_.term(allowed).isFalse();
+    if (machine_.term(member(attribute, "id")).equals(kClusterDimension)) {
+      Dim3 extents;
+      for (std::int64_t& extent : extents) {
+        extent = machine_.term(allowed).constant().value_or(0);
+        allowed.address = allowed.address + machine_.types.sizeOf(allowed.type);
+      }
+      if (std::ranges::min(extents) > 0) launch.cluster = extents;
+    }
     attribute.address = attribute.address + machine_.types.sizeOf(attribute.type);
   }
 }

@@ -45,6 +45,13 @@ Value importValue(Machine& device, HostValues& host, const Value& known, clang::
     if (type->isIntegralOrEnumerationType()) device.model.arguments.push_back({name, term});
     return scalarValue(term, size);
   }
+  if (recordName(type) == "CUtensorMap_st") {
+    const Value head = slice(known, 0, kPointerSize);
+    const std::int64_t tagged = head.size() == 1 ? head[0].term.constant().value_or(0) : 0;
+    Value map = scalarValue(host.parameter({}), size);
+    overwrite(map, 0, kPointerSize, scalarValue(device.pool.constant(tagged), kPointerSize));
+    return map;
+  }
   Value result = scalarValue(whole.exists() ? host.number(whole) : host.parameter({}), size);
   const auto addPart = [&](std::int64_t offset, clang::QualType partType,
                            const std::string& partName) {

@@ -99,13 +99,20 @@ bool runsOnlyOnDevice(const FunctionDecl& function) {
          (function.hasAttr<clang::CUDADeviceAttr>() && !function.hasAttr<clang::CUDAHostAttr>());
 }
 
-/// The analysis knows library functions by name. Clang itself keeps the bodies of those that are
+/// The prover knows library functions by name. Clang itself keeps the bodies of those that are
 /// constexpr or have a deduced return type.
 bool needsLibraryBody(const FunctionDecl& function) {
   // Whether these are empty decides whether a class can be __shared__.
   if (llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function))
     return function.param_empty();
   return isBodyNeeded(function);
+}
+
+/// The executor runs the device code of libraries as it is.
+bool isOnlyForExecutor(const FunctionDecl& function) {
+  return function.hasAttr<clang::CUDADeviceAttr>() && isInSystemHeader(function) &&
+         !needsLibraryBody(function) && !function.isConstexpr() &&
+         !function.getReturnType()->isUndeducedType();
 }
 
 }  // namespace
@@ -226,7 +233,8 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
   bool shouldSkipFunctionBody(clang::Decl* declaration) override {
     FunctionDecl* function = declaration->getAsFunction();
     if (!function) return false;
-    if (isInSystemHeader(*function)) return !needsLibraryBody(*function);
+    if (isInSystemHeader(*function))
+      return !needsLibraryBody(*function) && !isOnlyForExecutor(*function);
     noteIfKernel(*function);
     if (observer_.options_.skipsDeviceCode && runsOnlyOnDevice(*function)) return true;
     if (function->isDependentContext()) observer_.sharedObjects_.noteTemplate(*function);
@@ -251,8 +259,9 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
   // Many are named only in branches that no launch takes, so the analysis asks for those it needs.
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl* function) override {
     auto& pending = observer_.sema_->PendingInstantiations;
-    if (runsOnlyOnDevice(*function) && !function->hasAttr<clang::CUDAGlobalAttr>() &&
-        !pending.empty() && pending.back().first == function) {
+    if ((runsOnlyOnDevice(*function) || isOnlyForExecutor(*function)) &&
+        !function->hasAttr<clang::CUDAGlobalAttr>() && !pending.empty() &&
+        pending.back().first == function) {
       pending.pop_back();
     }
   }

@@ -1,0 +1,56 @@
+#include "engine/run_launches.h"
+
+#include "analysis/narrowing/rewrite_model.h"
+#include "analysis/narrowing/sensible_launch.h"
+#include "executor/emit/guessed_instances.h"
+
+namespace crl {
+namespace {
+
+void narrow(KernelModel& model, LinearSolvers& solvers) {
+  model.pool->renewWork();
+  Solver solver(solvers);
+  resolveForwardedLoads(model);
+  assumeSensibleLaunch(model, solver);
+}
+
+}  // namespace
+
+executor::ShownLaunch shownLaunchOf(const KernelLowering& lowering, const Launch* launch) {
+  const KernelModel& model = lowering.model();
+  executor::ShownLaunch shown{lowering.inputs().arguments, model.arguments, model.blockDim,
+                              model.gridDim, model.facts};
+  for (const auto& [name, formula] : lowering.inputs().definitions)
+    shown.definitions.emplace_back(name, formula);
+  if (launch != nullptr) shown.cluster = launch->cluster;
+  return shown;
+}
+
+void runLaunch(const clang::FunctionDecl& instance, const executor::ShownLaunch& shown,
+               KernelModel& model, LinearSolvers& solvers, executor::KernelTests& tests,
+               KernelReport& report) {
+  const bool isKernel = instance.hasAttr<clang::CUDAGlobalAttr>() && !instance.isDependentContext();
+  tests.noteRaces(report);
+  if (!isKernel || !tests.isWorthRunning(report)) return;
+  // The prover leaves a model with no access as it is.
+  if (model.accesses.empty()) narrow(model, solvers);
+  tests.run(instance, shown, model, report);
+  tests.noteRaces(report);
+}
+
+void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& written,
+                         const HostLaunches& host, const StatedKernel& stated,
+                         LinearSolvers& solvers, executor::KernelTests& tests,
+                         const KernelReport& report) {
+  if (!tests.isWorthRunning(report)) return;
+  executor::guessInstances(written, *unit.sema, [&](const clang::FunctionDecl& instance) {
+    if (!tests.isWorthRunning(report)) return true;
+    KernelLowering lowering(unit, instance, host, nullptr, stated.shape, stated);
+    const executor::ShownLaunch shown = shownLaunchOf(lowering, nullptr);
+    KernelModel& model = lowering.lower();
+    narrow(model, solvers);
+    return tests.runGuess(instance, shown, model, report);
+  });
+}
+
+}  // namespace crl

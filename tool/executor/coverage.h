@@ -1,0 +1,40 @@
+#pragma once
+
+#include "executor/gpu/outcome.h"
+
+// What runs have covered of a program, and what keeps them from covering more.
+
+namespace crl::executor {
+
+/// A branch whose other side leads to code that should run.
+struct Frontier {
+  Taint taint = 0;
+  std::vector<std::int64_t> constants;  ///< That its condition compares with.
+};
+
+class Coverage {
+ public:
+  explicit Coverage(const Program& program);
+
+  /// Returns whether the run has taken a branch in a new way.
+  bool add(const Outcome& outcome);
+  /// Those on the way to the `wanted` sites that no run has reached.
+  std::vector<Frontier> frontiers(const std::vector<bool>& wanted) const;
+  /// What bounds each of the loops that have run, but never `trips` times over.
+  std::vector<Taint> shortLoops(std::uint32_t trips) const;
+  /// What bounds the loops that have made a run long.
+  Taint longLoops(const Outcome& outcome) const;
+  /// Whether a run that was cut short would only have repeated itself.
+  bool isSaturated(const Outcome& outcome) const;
+
+ private:
+  llvm::SmallVector<std::uint32_t, 2> successorsOf(std::uint32_t at) const;
+
+  const Program& program_;
+  std::vector<bool> reached_;
+  std::vector<BranchProfile> branches_;
+  std::vector<std::uint32_t> trips_;
+  std::vector<bool> leavesLoop_;
+};
+
+}  // namespace crl::executor

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "frontend/census/code.h"
+
+namespace clang {
+class Sema;
+}
+
+namespace crl::executor {
+
+/// What has to be emitted with a kernel.
+struct Callees {
+  Functions sound;
+  Functions damaged;  ///< They hold errors, so Clang must not see their bodies.
+  llvm::SetVector<const clang::VarDecl*> variables;
+};
+
+/// Instantiates the templates on the way. It leaves out branches that a constant rules out.
+Callees calleesOf(const clang::FunctionDecl& kernel, clang::Sema& sema);
+
+/// While it lives, Clang reports nothing: an error in code that only the executor asks for is no
+/// error of the user's build.
+class Silence {
+ public:
+  explicit Silence(clang::DiagnosticsEngine& diagnostics)
+      : diagnostics_(diagnostics), wasSilent_(diagnostics.getSuppressAllDiagnostics()) {
+    diagnostics.setSuppressAllDiagnostics(true);
+  }
+  Silence(const Silence&) = delete;
+  ~Silence() { diagnostics_.setSuppressAllDiagnostics(wasSilent_); }
+
+ private:
+  clang::DiagnosticsEngine& diagnostics_;
+  bool wasSilent_;
+};
+
+}  // namespace crl::executor

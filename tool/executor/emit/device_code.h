@@ -1,0 +1,43 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <set>
+
+#include "executor/code/program.h"
+#include "executor/emit/source_map.h"
+#include "model/gpu.h"
+
+namespace clang {
+class Sema;
+}
+
+namespace crl::executor {
+
+/// One instance of a kernel, compiled for the executor.
+class DeviceCode {
+ public:
+  /// The statements at `marked` get a site even if they turn out to touch only registers. Null if
+  /// Clang cannot emit the kernel.
+  static std::unique_ptr<DeviceCode> emit(const clang::FunctionDecl& kernel, clang::Sema& sema,
+                                          const std::set<Location>& marked);
+
+  explicit DeviceCode(const clang::ASTContext& context) : sources(context) {}
+
+  /// Null for a site with no place in the user's code.
+  const llvm::DILocation* placeOf(std::uint32_t site) const;
+
+  Program program;
+  SourceMap sources;
+  llvm::DenseMap<const llvm::GlobalVariable*, const clang::VarDecl*> variables;
+  std::optional<Dim3> cluster;  ///< From `__cluster_dims__`.
+  std::int64_t emittedInstructions = 0;
+
+ private:
+  void mark(llvm::Function& function, const std::set<Location>& marked);
+
+  llvm::LLVMContext context_;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+}  // namespace crl::executor

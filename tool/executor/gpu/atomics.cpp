@@ -1,0 +1,98 @@
+#include "executor/gpu/gpu.h"
+
+namespace crl::executor {
+namespace {
+
+/// A loop that polls more places than this is not seen to wait, and only loses its time slice.
+constexpr std::size_t kPollsKept = 8;
+/// In sorted contents each counter starts this far after its neighbour, as cursors into rows do.
+constexpr std::uint64_t kCursorStep = 1 << 14;
+
+}  // namespace
+
+void Gpu::fence(Thread& thread, const Effect& effect) {
+  if (effect.has(kAcquires)) {
+    thread.clock.acquire(std::exchange(thread.observed[0].base, nullptr));
+    if (effect.scope > Scope::Block)
+      thread.clock.acquire(std::exchange(thread.observed[1].base, nullptr));
+  }
+  const Clock before = thread.clock;
+  thread.tick();
+  const Fence fence{before, thread.epoch(), effect.flags, effect.scope};
+  if (effect.kind == EffectKind::ProxyFence) thread.proxyFences.push_back(fence);
+  if (!effect.has(kReleases)) return;
+  thread.releaseFence = fence;
+  if (effect.scope > Scope::Block) thread.deviceFence = fence;
+}
+
+void Gpu::release(Thread& thread, const Effect& effect, Address at) {
+  const bool releases = effect.has(kReleases);
+  if (!releases && !thread.releaseFence) return;
+  Releases& published = releases_[at];
+  published.ofBlocks[thread.block].add(releases ? thread.clock : thread.releaseFence->clock);
+  if (effect.scope > Scope::Block && (releases || thread.deviceFence))
+    published.ofAll.add(releases ? thread.clock : thread.deviceFence->clock);
+  thread.tick();
+}
+
+void Gpu::acquire(Thread& thread, const Effect& effect, Address at) {
+  const auto found = releases_.find(at);
+  if (found == releases_.end()) return;
+  outcome_.synchronisesByMemory = true;
+  outcome_.work += static_cast<std::int64_t>(thread.epoch().actor) / 8;
+  const bool acquires = effect.has(kAcquires);
+  (acquires ? thread.clock : thread.observed[0])
+      .acquire(found->second.ofBlocks[thread.block].snapshot());
+  if (effect.scope > Scope::Block)
+    (acquires ? thread.clock : thread.observed[1]).acquire(found->second.ofAll.snapshot());
+}
+
+void Gpu::notePoll(Thread& thread, Address at, std::uint64_t value) {
+  const std::uint64_t seen = (at * 31 + value) * 31 + thread.next;
+  if (!llvm::is_contained(thread.polls, seen)) {
+    if (thread.polls.size() == kPollsKept) thread.polls.erase(thread.polls.begin());
+    return thread.polls.push_back(seen);
+  }
+  // A volatile read of the same value is no wait unless its loop tests it.
+  if (!thread.waitingIn->has(kAtomic)) return;
+  thread.state = Thread::kPolling;
+  thread.changesSeen = changes_;
+  polling_.push_back(&thread);
+}
+
+void Gpu::update(Thread& thread, const Effect& effect) {
+  const Word address = thread[effect.in[0]];
+  const std::optional<Address> at = locate(thread, address, effect.size, true);
+  const Word operand = thread[effect.in[1]];
+  const Word second = thread[effect.in[2]];
+  Word& result = thread[effect.out[0]];
+  result = {0, kVague};
+  if (!at) return;
+  Word old = read(thread, *at, effect.size, ScalarKind::Integer, address.taint);
+  if (memory_.isBuffer(*at) && !memory_.isWritten(*at)) {
+    // Counters start clear. Only those that the thread chooses among may be cursors.
+    const bool isChosen = (address.taint & (kThreadId | kBlockId | kData)) != 0;
+    const bool isCursor = isChosen && effect.has(kAdds) && plan_.contents.kind == Contents::kSorted;
+    old = {isCursor ? lowBits(offsetOf(*at) * kCursorStep, 30) : 0, isChosen ? old.taint : 0};
+  }
+  const Word now{effect.operation(old.bits, operand.bits, second.bits),
+                 old.taint | operand.taint | second.taint};
+  write(thread, *at, effect.size, now);
+  result = {old.bits, old.taint | kTicket | kThreadId};
+  if (regionOf(*at) == kLocal) return;
+  Access access = describe(thread, effect, *at, address, effect.size, true);
+  access.value = now.bits;
+  const bool isRead = effect.out[0] != kSink;
+  outcome_.synchronisesByMemory |= isRead;
+  if (isRead) acquire(thread, effect, *at);
+  record(thread, access);
+  release(thread, effect, *at);
+  if (now.bits != old.bits) {
+    ++changes_;
+    thread.polls.clear();
+  } else if (isRead) {
+    notePoll(thread, *at, old.bits);
+  }
+}
+
+}  // namespace crl::executor

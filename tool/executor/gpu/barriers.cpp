@@ -1,0 +1,91 @@
+#include "executor/gpu/gpu.h"
+
+namespace crl::executor {
+
+void Gpu::openIfFull(Block& block, NamedBarrier& barrier) {
+  if (barrier.count == 0) return;
+  if (barrier.count < block.alive) {
+    if (barrier.expected == 0) return;
+    // Whole warps arrive, however many of their lanes are left.
+    std::uint32_t warps = 0;
+    for (const auto [warp, arrived] : llvm::zip(block.warps, barrier.arrived))
+      warps += arrived != 0 && (warp.alive & ~arrived) == 0 ? 1 : 0;
+    if (warps * kWarpSize < barrier.expected) return;
+  }
+  const Thread* waiter = barrier.waiters.empty() ? nullptr : barrier.waiters.front();
+  if (waiter != nullptr && barrier.expected == 0 && waiter->waitingIn->has(kAligned) &&
+      block.skipper != nullptr && !outcome_.divergence) {
+    outcome_.divergence = {waiter->siteOf(*waiter->waitingIn, program_), waiter->id(),
+                           block.skipper->id(), waiter->control | block.skipper->lastControl};
+  }
+  for (Thread* thread : barrier.waiters) {
+    thread->clock.base = barrier.released.snapshot();
+    thread->hasReturned = false;
+    thread->lastControl = thread->control;
+    const Taint shared = barrier.votes.taint & ~(kThreadId | kThreadData);
+    (*thread)[thread->waitingIn->out[0]] = {
+        barrier.votes.bits, shared | ((barrier.votes.taint & kData) != 0 ? kBlockData : 0)};
+    (*thread)[thread->waitingIn->out[1]] = {barrier.count};
+  }
+  ++changes_;
+  wakeAll(barrier.waiters);
+  barrier = {};
+}
+
+void Gpu::arriveAtBarrier(Thread& thread, const Effect& effect) {
+  NamedBarrier& barrier = thread.block->barriers[lowBits(thread[effect.in[0]].bits, 4)];
+  const std::uint32_t lane = 1U << thread.lane();
+  std::uint32_t& lanes = barrier.arrived[thread.rank / kWarpSize];
+  if ((lanes & lane) != 0)
+    outcome_.doubt = "a thread arrives twice at a named barrier before it opens";
+  lanes |= lane;
+  ++barrier.count;
+  barrier.expected = lowBits(thread[effect.in[1]].bits, 32);
+  const Word vote = thread[effect.in[2]];
+  barrier.votes = {barrier.votes.bits + vote.bits, barrier.votes.taint | vote.taint};
+  barrier.released.add(thread.clock);
+  thread.tick();
+  if (effect.has(kOnlyArrives)) {
+    thread.state = Thread::kYielded;
+  } else {
+    thread.state = Thread::kAtBarrier;
+    barrier.waiters.push_back(&thread);
+  }
+  openIfFull(*thread.block, barrier);
+}
+
+void Gpu::openIfFull(Cluster& cluster) {
+  if (cluster.arrived == 0 || cluster.arrived < cluster.alive) return;
+  cluster.arrived = 0;
+  cluster.released.add(Epoch{cluster.actor, ++cluster.round});
+  cluster.completed = cluster.released.snapshot();
+  for (Thread* thread : cluster.waiters) thread->clock.acquire(cluster.completed);
+  ++changes_;
+  wakeAll(cluster.waiters);
+}
+
+void Gpu::arriveInCluster(Thread& thread, const Effect& effect) {
+  Cluster& cluster = *thread.block->cluster;
+  thread.clusterRound = cluster.round + 1;
+  ++cluster.arrived;
+  if (effect.has(kReleases)) {
+    cluster.released.add(thread.clock);
+  } else if (thread.deviceFence) {
+    cluster.released.add(thread.deviceFence->clock);
+  }
+  thread.tick();
+  for (auto& [address, barrier] : mbarriers_) {
+    if (barrier.publisher == &thread && !barrier.published)
+      barrier.published = {cluster.actor, thread.clusterRound};
+  }
+  openIfFull(cluster);
+}
+
+void Gpu::waitForCluster(Thread& thread) {
+  Cluster& cluster = *thread.block->cluster;
+  if (thread.clusterRound <= cluster.round) return thread.clock.acquire(cluster.completed);
+  thread.state = Thread::kAtBarrier;
+  cluster.waiters.push_back(&thread);
+}
+
+}  // namespace crl::executor

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "executor/gpu/outcome.h"
+#include "executor/gpu/plan.h"
+
+namespace crl::executor {
+
+/// Runs every thread of the plan's blocks. None of the kernel's code runs natively.
+Outcome simulate(const Program& program, const Plan& plan);
+
+}  // namespace crl::executor

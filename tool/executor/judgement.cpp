@@ -1,0 +1,229 @@
+#include "executor/judgement.h"
+
+namespace crl::executor {
+namespace {
+
+/// Pairs of runs that are made only to confirm races.
+constexpr std::size_t kConfirmations = 3;
+
+constexpr const char* kOnlySomeLaunches =
+    "it races in some of the launches that were run, which its callers may rule out";
+constexpr const char* kOnlySomeContents =
+    "it races for some contents of memory, which the program may rule out";
+constexpr const char* kVagueValues =
+    "whether it races depends on values that the executor does not compute";
+
+bool isShared(const Access& access) { return regionOf(access.address) == kShared; }
+
+bool haveSameSites(const Race& a, const Race& b) {
+  return a.kind == b.kind &&
+         std::minmax(a.earlier.site, a.later.site) == std::minmax(b.earlier.site, b.later.site);
+}
+
+bool isSameMeeting(const Race& a, const Race& b) {
+  const auto sides = [](const Race& race) {
+    return std::tie(race.earlier.site, race.earlier.visit, race.earlierThread, race.later.site,
+                    race.later.visit, race.laterThread);
+  };
+  return a.kind == b.kind && sides(a) == sides(b);
+}
+
+/// Whether each of the two threads is steered by data that it has loaded for itself.
+bool areBothPrivate(const Race& race, Taint first, Taint second) {
+  const Taint own =
+      kThreadData | (race.earlierThread.block != race.laterThread.block ? kBlockData : 0);
+  return (first & own) != 0 && (second & own) != 0;
+}
+
+class Judge {
+ public:
+  Judge(Search& search, const Program& program, const LaunchSpace& space,
+        const std::vector<bool>& wanted)
+      : search_(search), program_(program), space_(space), wanted_(wanted) {}
+
+  Judgement run() {
+    std::vector<std::pair<Clash, const Trial*>> clashes;
+    for (const Trial& trial : search_.trials()) {
+      for (const Race& race :
+           trial.isValid() ? llvm::ArrayRef(trial.outcome.races) : llvm::ArrayRef<Race>()) {
+        if (overlapsRows(race, trial)) continue;
+        for (const bool isStoreLater : {true, false}) {
+          const bool isWanted = race.kind != Race::kUnordered ||
+                                wanted_[(isStoreLater ? race.later : race.earlier).site];
+          if (const auto clash = isWanted ? classify(race, isStoreLater, program_) : std::nullopt)
+            clashes.emplace_back(*clash, &trial);
+        }
+      }
+    }
+    noteCoverage();
+    noteDivergence();
+    // The worst first, and of those the plainest launch and the threads that are furthest apart.
+    std::ranges::stable_sort(clashes, std::greater(), [](const auto& entry) {
+      const auto& [clash, trial] = entry;
+      return std::tuple(clash.race->kind == Race::kUnordered, classOf(clash.hazard),
+                        !trial->wish.isRagged, !clash.other().writes, !clash.race->inOneWarp);
+    });
+    for (const auto& [clash, trial] : clashes) weigh(clash, *trial);
+    return std::move(result_);
+  }
+
+ private:
+  bool overlapsRows(const Race& race, const Trial& trial) const {
+    return !isShared(race.later) && ((race.earlier.addressTaint | race.later.addressTaint) &
+                                     search_.strides() & ~trial.wish.widened) != 0;
+  }
+
+  void noteCoverage() {
+    result_.isReached.resize(program_.sites.size());
+    result_.failure = "the executor found no launch that meets the facts";
+    bool isAnyWhole = false;
+    std::string doubt;
+    for (const Trial& trial : search_.trials()) {
+      const Outcome& outcome = trial.outcome;
+      if (!outcome.reason.empty())
+        result_.failure = outcome.ending == Outcome::kUnknown
+                              ? outcome.reason
+                              : "in the executor, " + outcome.reason;
+      if (outcome.ending == Outcome::kUnknown) doubt = outcome.reason;
+      if (!trial.isWhole) continue;
+      isAnyWhole = true;
+      if (!outcome.doubt.empty() && !trial.wish.isRagged) doubt = outcome.doubt;
+      for (std::uint32_t site = 0; site < outcome.reached.size(); ++site) {
+        if (outcome.reached[site]) result_.isReached[site] = true;
+        if (outcome.hasVagueAddress[site] && wanted_[site]) result_.doubts[site] = kVagueValues;
+      }
+    }
+    if (isAnyWhole) result_.failure = doubt;
+  }
+
+  bool isSureLaunch(const Trial& trial) const {
+    return trial.sample.meetsAllFacts && (!trial.wish.isRagged || space_.isExact());
+  }
+
+  void noteDivergence() {
+    const auto diverges = [](const Trial& trial) {
+      return trial.isValid() && trial.outcome.divergence.has_value();
+    };
+    const auto first = llvm::find_if(search_.trials(), diverges);
+    if (first == search_.trials().end()) return;
+    const Trial& trial = *first;
+    const Divergence& divergence = *trial.outcome.divergence;
+    const bool isAlways = llvm::all_of(
+        search_.trials(), [&](const Trial& other) { return !other.isWhole || diverges(other); });
+    const bool isUsualLaunch =
+        &trial == &*llvm::find_if(search_.trials(), std::mem_fn(&Trial::isValid));
+    const bool isShapeKnown =
+        space_.blockBits() == 0 && (space_.cluster() || !program_.usesClusters);
+    const bool isSure = isSureLaunch(trial) && (divergence.control & kVague) == 0 &&
+                        (isShapeKnown || !divergence.hangs) &&
+                        (isAlways || ((divergence.control & kData) == 0 && isShapeKnown &&
+                                      (space_.isExact() || (divergence.hangs && isUsualLaunch))));
+    if (isSure) result_.divergent = &trial;
+    if (!trial.wish.isRagged && (isSure || (divergence.control & kData) == 0))
+      result_.failure = "in a launch that the executor ran, some threads never come to a barrier";
+  }
+
+  /// Two more runs with other values of `taint`. Either may be null.
+  std::array<const Trial*, 2> scattered(const Trial& trial, Taint taint) {
+    for (const auto& [base, changed, runs] : confirmations_) {
+      if (base == &trial && (taint & ~changed) == 0) return runs;
+    }
+    if (confirmations_.size() == kConfirmations) return {};
+    // So that one pair serves for most races of the trial.
+    for (const Race& race : trial.outcome.races)
+      taint |= (race.earlier.addressTaint | race.later.addressTaint) & kArguments;
+    const std::array runs{search_.scatter(trial, taint, false),
+                          search_.scatter(trial, taint, true)};
+    confirmations_.emplace_back(&trial, taint, runs);
+    return runs;
+  }
+
+  bool isConfirmed(const Clash& clash, const Trial& trial, Taint taint) {
+    const Race& race = *clash.race;
+    const auto runs = scattered(trial, taint);
+    const auto shows = [&](const Trial* other, auto isAlike) {
+      return other != nullptr && other->isValid() &&
+             llvm::any_of(other->outcome.races,
+                          [&](const Race& seen) { return isAlike(race, seen); });
+    };
+    const auto isValid = [](const Trial* other) { return other != nullptr && other->isValid(); };
+    // The kernel itself has rejected the other shapes.
+    if (llvm::none_of(runs, isValid))
+      return runs[0] != nullptr && (taint & ~space_.blockBits()) == 0;
+    if (llvm::all_of(runs, [&](const Trial* other) {
+          return !isValid(other) || shows(other, isSameMeeting);
+        }))
+      return true;
+    // Shared memory is laid out by the kernel itself, and a missing barrier shows in any layout.
+    return isShared(race.later) && clash.hazard == Hazard::StaleOrEarlyRead &&
+           llvm::all_of(runs, [&](const Trial* other) {
+             return !isValid(other) || shows(other, haveSameSites);
+           });
+  }
+
+  /// Only unsorted offsets make segments overlap, and `sorted-offsets` rules those out.
+  bool needsUnsortedOffsets(const Race& race) const {
+    return !isShared(race.later) && (race.earlier.control & race.later.control & kData) != 0 &&
+           walksSegment(race.earlier, program_) && walksSegment(race.later, program_) &&
+           llvm::none_of(search_.trials(), [&](const Trial& trial) {
+             return trial.isValid() && trial.wish.contents.kind != Contents::kRandom &&
+                    llvm::any_of(trial.outcome.races,
+                                 [&](const Race& seen) { return haveSameSites(race, seen); });
+           });
+  }
+
+  void weigh(const Clash& clash, const Trial& trial) {
+    const Race& race = *clash.race;
+    const std::uint32_t site = clash.store().site;
+    const auto known = result_.convictions.find(site);
+    if (known != result_.convictions.end() && !known->second.isKeptApartByData) return;
+    // The order that would mend that race may well mend this one.
+    const auto sharesSite = [&](const auto& entry) {
+      const Race& other = *entry.second.clash.race;
+      return other.kind == Race::kUnordered && entry.second.clash.hazard != Hazard::SameValue &&
+             llvm::is_contained({other.earlier.site, other.later.site}, race.later.site);
+    };
+    if (race.kind != Race::kUnordered && llvm::any_of(result_.convictions, sharesSite)) return;
+    const Taint addresses = race.earlier.addressTaint | race.later.addressTaint;
+    const Taint controls = race.earlier.control | race.later.control;
+    const auto doubt = [&](const char* reason) { result_.doubts.try_emplace(site, reason); };
+    if (((addresses | controls) & kVague) != 0 || clash.isUnclear) return doubt(kVagueValues);
+    if (!isSureLaunch(trial)) return doubt(kOnlySomeLaunches);
+    const bool isBlind = llvm::is_contained({Hazard::SameValue, Hazard::ArbitraryWinner,
+                                             Hazard::LateStore, Hazard::SplitStore},
+                                            clash.hazard) ||
+                         (clash.hazard == Hazard::StaleOrEarlyRead && !isShared(race.later));
+    Conviction conviction{clash, &trial, ((addresses | controls) & kData) != 0};
+    conviction.isKeptApartByData =
+        isBlind && areBothPrivate(race, race.earlier.addressTaint | race.earlier.control,
+                                  race.later.addressTaint | race.later.control);
+    const Taint invented =
+        (addresses & (kArguments | kData) & ~space_.constantBits()) | space_.blockBits();
+    if (invented != 0 && !isConfirmed(clash, trial, invented)) {
+      if ((addresses & kData) == 0) return doubt(kOnlySomeLaunches);
+      if (needsUnsortedOffsets(race)) return;
+      if (!conviction.isKeptApartByData) return doubt(kOnlySomeContents);
+    }
+    // A harmless race says nothing of one that is in doubt.
+    if (clash.hazard == Hazard::SameValue && result_.doubts.contains(site)) return;
+    if (known == result_.convictions.end() ||
+        (!conviction.isKeptApartByData && clash.hazard != Hazard::SameValue))
+      result_.convictions.insert_or_assign(site, conviction);
+  }
+
+  Search& search_;
+  const Program& program_;
+  const LaunchSpace& space_;
+  const std::vector<bool>& wanted_;
+  Judgement result_;
+  std::vector<std::tuple<const Trial*, Taint, std::array<const Trial*, 2>>> confirmations_;
+};
+
+}  // namespace
+
+Judgement judge(Search& search, const Program& program, const LaunchSpace& space,
+                const std::vector<bool>& wanted) {
+  return Judge(search, program, space, wanted).run();
+}
+
+}  // namespace crl::executor

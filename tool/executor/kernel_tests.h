@@ -1,0 +1,75 @@
+#pragma once
+
+// The executor: the second engine. It runs every thread of a few blocks on the CPU, with concrete
+// ids, arguments and memory, under a happens-before race detector. It shares no reasoning with the
+// prover, and takes from it only the facts and assumptions about a launch.
+//
+// A race that it reports has happened in a run. Where it sees none, that holds only for the
+// launches and contents that it has tried, so the store is `tested`, and never proved.
+
+#include <set>
+
+#include "executor/launch_space.h"
+#include "frontend/source/parsed_unit.h"
+
+namespace crl::executor {
+
+/// The runs of one kernel, over all of its instances and launches, which share a budget.
+class KernelTests {
+ public:
+  /// With `audits`, proved stores are run too.
+  KernelTests(const ParsedUnit& unit, bool audits)
+      : unit_(unit), audits_(audits), layouts_(unit.context) {}
+  ~KernelTests();
+
+  /// Whether a launch with this report from the prover should be run.
+  bool isWorthRunning(const KernelReport& report) const;
+  /// Adds the findings of its runs to `report`. `model` has been narrowed by the assumptions.
+  void run(const clang::FunctionDecl& instance, const ShownLaunch& shown, const KernelModel& model,
+           KernelReport& report);
+  /// The template's arguments are guesses, so a race counts only if all guesses have it. Returns
+  /// whether it could be run.
+  bool runGuess(const clang::FunctionDecl& instance, const ShownLaunch& shown,
+                const KernelModel& model, const KernelReport& report);
+  /// A store that races in any launch is not tested, even if that launch is only in doubt.
+  void noteRaces(const KernelReport& report);
+  /// Marks what has run clean in the report on all launches so far.
+  void conclude(KernelReport& report);
+
+ private:
+  using Key = std::pair<Location, std::vector<Location>>;
+  struct Result {
+    std::set<Key> reached;
+    std::map<Key, std::string> doubts;
+    std::vector<std::pair<StoreReport, Finding>> races;
+    std::optional<Finding> divergence;
+    std::string failure;
+    std::vector<std::string> runs;
+  };
+
+  bool isOpen(const StoreReport& store) const;
+  Result test(const clang::FunctionDecl& instance, const ShownLaunch& shown,
+              const KernelModel& model, const KernelReport& report);
+  void keep(const Result& result, const KernelReport& report);
+  void addRaces(std::vector<std::pair<StoreReport, Finding>> races, KernelReport& report);
+
+  const ParsedUnit& unit_;
+  bool audits_;
+  Layouts layouts_;
+  std::int64_t work_ = 0;
+  const clang::FunctionDecl* emitted_ = nullptr;
+  std::set<Location> marked_;
+  std::unique_ptr<DeviceCode> code_;
+
+  std::map<std::vector<std::uint64_t>, Result> results_;  ///< Of that code, by usual launch.
+
+  std::set<Key> reached_;
+  std::map<Key, int> attempts_;
+  std::map<Key, std::string> doubts_;    ///< These may race.
+  std::map<Key, std::string> failures_;  ///< These were in a launch that could not be run.
+  std::vector<std::string> runs_;
+  std::vector<Result> guesses_;
+  bool hasRunAll_ = true;
+};
+
+}  // namespace crl::executor

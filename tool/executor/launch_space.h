@@ -1,0 +1,115 @@
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include "executor/emit/device_code.h"
+#include "executor/emit/layouts.h"
+#include "model/kernel_model.h"
+#include "solver/valuation.h"
+
+namespace crl::executor {
+
+/// A launch as the host shows it, before any assumption narrows it. Its terms are the model's.
+struct ShownLaunch {
+  std::vector<Value> arguments;
+  std::vector<NamedTerm> named;  ///< In the order of the model's `arguments`.
+  Axes blockDim;
+  Axes gridDim;
+  Terms facts;
+  std::vector<std::pair<Term, Term>> definitions;  ///< Names, and the host's formulas for them.
+  std::optional<Dim3> cluster;
+};
+
+/// A number that the facts leave open.
+struct Input {
+  enum Kind : std::uint8_t { kSize, kBlockExtent, kGridExtent, kLargeConstant };
+  Kind kind = kSize;
+  Taint bits = 0;          ///< Of the arguments and extents that depend on it.
+  std::int64_t usual = 0;  ///< For an extent or a constant.
+};
+
+/// What the search would like a launch to be. The facts have the last word.
+struct Wish {
+  std::vector<std::int64_t> inputs;
+  Contents contents;
+  Dim3 cluster{1, 1, 1};
+  std::int64_t clusters = 0;    ///< How many to run.
+  std::uint64_t blockSeed = 0;  ///< Unless it is 0, some of those are chosen at random.
+  std::optional<std::size_t> nullPointer;
+  bool isReversed = false;
+  bool isRagged = false;  ///< Its sizes are no multiples of usual tiles.
+  Taint widened = 0;      ///< The strides that are so large that no rows overlap.
+};
+
+struct Sample {
+  Plan plan;
+  std::vector<NamedValue> arguments;
+  bool meetsAllFacts = true;  ///< Or else only those that the prover found relevant.
+  bool hasAllBlocks = false;
+};
+
+/// The concrete launches that the facts and assumptions allow.
+class LaunchSpace {
+ public:
+  LaunchSpace(const ShownLaunch& shown, const KernelModel& model, const clang::FunctionDecl& kernel,
+              const DeviceCode& code, Layouts& layouts);
+
+  llvm::ArrayRef<Input> inputs() const { return inputs_; }
+  std::size_t openPointers() const { return openPointers_; }
+  /// Whether every sample is sure to be a launch that the program can make.
+  bool isExact() const { return isExact_; }
+  std::optional<Dim3> cluster() const { return cluster_; }
+  Taint blockBits() const { return blockTaints_[0] | blockTaints_[1] | blockTaints_[2]; }
+  /// Those of the arguments that the facts fix, but that a run may have to scale down to end.
+  Taint constantBits() const { return constantBits_; }
+  std::optional<Sample> sample(const Wish& wish) const;
+
+ private:
+  /// One scalar of an argument.
+  struct Scalar {
+    std::size_t argument;
+    const Layout::Field* field;
+    std::string name;
+    Term term;  ///< Null where it is invented.
+    Taint taint = 0;
+    Address buffer = 0;
+    std::optional<std::size_t> constant;  ///< Its input, if it is a large one.
+  };
+  struct Use {
+    std::size_t input;
+    std::int64_t unit;
+  };
+
+  void addVariables(const DeviceCode& code, Layouts& layouts);
+  void addScalar(Scalar scalar, const Value& value);
+  Address addBuffer(std::string name, const Layout* element);
+  Address addressOf(Term object, const Layout* element);
+  Taint addOpenNumber(Term term, Input::Kind kind, std::int64_t usual);
+  void addInputs(Term term, Taint bit, llvm::DenseSet<Term>& seen);
+  std::size_t inputFor(Term symbol);
+  std::optional<Valuation> solve(Term premises, const Wish& wish) const;
+
+  const ShownLaunch& shown_;
+  const KernelModel& model_;
+  llvm::DenseMap<Term, Term> narrowed_;
+  llvm::DenseMap<Term, Term> formulas_;
+  Term relevant_;
+  Term all_;
+  std::vector<Input> inputs_;
+  llvm::StringMap<std::size_t> inputsByName_;
+  llvm::DenseMap<Term, Use> uses_;
+  llvm::DenseMap<Term, Address> addresses_;
+  llvm::DenseMap<Term, Taint> taints_;
+  std::vector<Scalar> scalars_;
+  std::vector<Buffer> buffers_;
+  std::size_t variables_ = 0;
+  std::size_t openPointers_ = 0;
+  std::array<Taint, 3> blockTaints_{};
+  std::array<Taint, 3> gridTaints_{};
+  std::optional<Dim3> cluster_;
+  unsigned bitsUsed_ = 0;
+  Taint constantBits_ = 0;
+  bool isExact_ = false;
+};
+
+}  // namespace crl::executor
