@@ -70,12 +70,13 @@ def main():
     paths, flags = words[: words.index("--")], words[words.index("--") + 1 : -1]
     for path in paths:
         server, text = Server(flags), Path(path).read_text()
+        nonce = f"// {time.time()}\n"  # Keeps the results of earlier runs out.
         document = {"uri": Path(path).resolve().as_uri(), "version": 0}
-        server.check("textDocument/didOpen", {**document, "languageId": "cuda", "text": text + f"// {time.time()}\n"})
+        server.check("textDocument/didOpen", {**document, "languageId": "cuda", "text": text + nonce})
         times, before = {}, parse_seconds(path, flags)
         for document["version"], (kind, edited) in enumerate(edits(text), 1):
             times.setdefault(kind, []).append(
-                server.check("textDocument/didChange", document, contentChanges=[{"text": edited}]))
+                server.check("textDocument/didChange", document, contentChanges=[{"text": edited + nonce}]))
         server.process.communicate()
         clang = min(before, parse_seconds(path, flags))
         print(f"{path}: {len(text.splitlines())} lines, Clang {clang:.2f} s")

@@ -17,6 +17,9 @@
   regsPerBlock, clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode, \
       maxTexture1DLinear, singleToDoublePrecisionPerfRatio, cooperativeMultiDeviceLaunch
 #endif
+#if CUDA_VERSION >= 13020
+#define _NV_RSQRT_SPECIFIER  // Clang 22.1.0, which conda-forge has, lacks it.
+#endif
 #include <__clang_cuda_runtime_wrapper.h>
 #undef regsPerBlock
 #define __CUDA_RACE_LINT_HAS_RUNTIME
