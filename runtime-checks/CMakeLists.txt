@@ -39,6 +39,10 @@ set_source_files_properties(sub-word-hazard-debug.cu PROPERTIES COMPILE_OPTIONS 
 # CUDA 13 deprecates double4, which existing code is full of.
 target_compile_definitions(litmus-kernels PRIVATE __NV_NO_VECTOR_DEPRECATION_DIAG)
 
+# These need Hopper's instructions, whatever the others are built for. Later GPUs compile the PTX.
+add_library(hopper-kernels STATIC missing-sync-pipeline.cu arithmetic.cu)
+set_target_properties(hopper-kernels PROPERTIES CUDA_ARCHITECTURES 90)
+
 add_library(runtime-checks STATIC
   harness/detectors.cpp harness/gpu.cpp
   program/catalogue.cpp program/judge.cpp program/report.cpp program/report_json.cpp)
@@ -46,7 +50,7 @@ target_include_directories(runtime-checks PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(runtime-checks PRIVATE CRL_NVCC_VERSION="${CMAKE_CUDA_COMPILER_VERSION}")
 target_link_libraries(runtime-checks
   PUBLIC nlohmann_json::nlohmann_json
-  PRIVATE litmus-kernels CUDA::cudart_static)
+  PRIVATE litmus-kernels hopper-kernels CUDA::cudart_static)
 
 add_executable(cuda-race-checks program/main.cpp)
 target_link_libraries(cuda-race-checks PRIVATE runtime-checks)

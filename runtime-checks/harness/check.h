@@ -13,6 +13,8 @@ namespace crl::checks {
 constexpr unsigned kTrialsPerLaunch = 1U << 20;
 /// A safe claim needs this many clean trials in each of its places.
 constexpr std::uint64_t kRequiredTrials = 10'000'000;
+/// The compute capability that brings bulk copies and clusters.
+constexpr int kHopper = 90;
 
 enum class Claim : std::uint8_t {
   Safe,        ///< The anomaly never shows.
@@ -26,7 +28,8 @@ enum class Place : std::uint8_t {
   GlobalWarps,
   GlobalBlocks,
   SharedLanes,
-  SharedWarps
+  SharedWarps,
+  SharedBlocks  ///< Of one cluster.
 };
 
 enum class Detector : std::uint8_t {
@@ -67,7 +70,9 @@ std::vector<Check> subWordHazardDebugChecks();
 std::vector<Check> needsAtomicChecks();
 std::vector<Check> missingSyncChecks();
 std::vector<Check> missingSyncHandoffChecks();
+std::vector<Check> missingSyncPipelineChecks();
 std::vector<Check> divergentBarrierChecks();
 std::vector<Check> streamRaceChecks();
+std::vector<Check> arithmeticChecks();
 
 }  // namespace crl::checks

@@ -17,8 +17,10 @@ const std::vector<RuleCheck>& catalogue() {
     add("needs-atomic", needsAtomicChecks());
     add("missing-sync", missingSyncChecks());
     add("missing-sync", missingSyncHandoffChecks());
+    add("missing-sync", missingSyncPipelineChecks());
     add("divergent-barrier", divergentBarrierChecks());
     add("stream-race", streamRaceChecks());
+    add("tested", arithmeticChecks());
     return entries;
   }();
   return all;

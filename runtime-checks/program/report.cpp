@@ -9,7 +9,7 @@ namespace crl::checks {
 namespace {
 
 constexpr std::array kPlaces{Place::GlobalLanes, Place::GlobalWarps, Place::GlobalBlocks,
-                             Place::SharedLanes, Place::SharedWarps};
+                             Place::SharedLanes, Place::SharedWarps, Place::SharedBlocks};
 
 using Row = std::vector<std::string>;
 
@@ -57,8 +57,8 @@ std::string nameOf(Claim claim) {
 }
 
 std::string nameOf(Place place) {
-  constexpr std::array kNames{"global lanes", "global warps", "global blocks", "shared lanes",
-                              "shared warps"};
+  constexpr std::array kNames{"global lanes", "global warps", "global blocks",
+                              "shared lanes", "shared warps", "shared blocks"};
   return kNames.at(static_cast<std::size_t>(place));
 }
 

@@ -129,7 +129,8 @@ TEST(Report, TableAndJsonHoldTheSameRun) {
   EXPECT_TRUE(table.str().starts_with("Some GPU (sm_90), driver 1.2 (CUDA 13.0), nvcc 13.0.88\n"));
   EXPECT_TRUE(table.str().ends_with(
       "| missing-sync | lock, no fences | harmful | 1000   |              |              "
-      "| 17            |              |              | confirmed |\n\n1 checks, 1 confirmed\n"))
+      "| 17            |              |              |               | confirmed |\n"
+      "\n1 checks, 1 confirmed\n"))
       << table.str();
 
   std::ostringstream json;
