@@ -21,7 +21,7 @@
 namespace crl::checks {
 
 struct Integers {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0x666484a5;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const auto [a, b, c] = in.words();
@@ -42,7 +42,7 @@ struct Integers {
 };
 
 struct LongIntegers {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0xb6c4d0f1;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const auto [x, y, z] = in.longs();
@@ -57,7 +57,7 @@ struct LongIntegers {
 };
 
 struct BitInstructions {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0xb9333486;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const Triple<unsigned> words = in.words();
@@ -95,7 +95,7 @@ struct BitInstructions {
 };
 
 struct ProductsAndCarries {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0x19e93283;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const Triple<unsigned> words = in.words();
@@ -124,7 +124,7 @@ struct ProductsAndCarries {
 
 // Products are spelt as intrinsics, which nvcc does not fuse with sums.
 struct Floats {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0x4faa0936;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const Triple<float> floats = in.floats();
@@ -144,7 +144,7 @@ struct Floats {
 };
 
 struct Conversions {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0x1a6335dd;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const float a = in.floats().a;
@@ -166,7 +166,7 @@ struct Conversions {
 };
 
 struct Halves {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0xdf514193;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const auto [x, y, z] = in.floats();
@@ -184,7 +184,7 @@ struct Halves {
 };
 
 struct Roundings {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0x38551638;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const Triple<float> floats = in.floats();
@@ -202,7 +202,7 @@ struct Roundings {
 
 // Each lane has a cell of its own, so the results do not depend on the schedule.
 struct Atomics {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0xc9f074c1;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     __shared__ unsigned words[kLanes];
@@ -241,7 +241,7 @@ struct Atomics {
 };
 
 struct Shuffles {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0xe55e8e9b;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const unsigned a = threadIdx.x, b = in.round, c = in.words().c;
@@ -260,7 +260,7 @@ struct Shuffles {
 };
 
 struct VotesAndReductions {
-  static constexpr unsigned kChecksum = 0;
+  static constexpr unsigned kChecksum = 0xe79cf230;
   template <typename Fold>
   static __device__ void compute(Fold& fold, Inputs in) {
     const auto [a, b, c] = in.words();

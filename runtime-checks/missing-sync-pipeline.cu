@@ -123,6 +123,8 @@ __global__ void loadTwoTiles(unsigned* seen, const Tiles* tiles) {
   if (threadIdx.x == kProducer) {
     arriveAndExpect(&full, kExpected * kTileBytes);
     for (unsigned i = 0; i < 2; ++i) {
+      // If the copies overlap, the count often steps over zero, and the wait never ends.
+      if (i > 0) __nanosleep(kDelay);
       if constexpr (kExpected == 2) {
         ptx::cp_async_bulk(ptx::space_cluster, ptx::space_global, &stage.at[i], &tiles->at[i],
                            +kTileBytes, &full);
@@ -245,20 +247,20 @@ std::vector<Check> missingSyncPipelineChecks() {
   const char* const allBytes = "bytes of both copies expected";
   const char* const fewBytes = "bytes of one copy expected";
   const char* const store = "bulk store, fence and wait";
-  const char* const noWait = "bulk store, no wait";
+  const char* const noFence = "bulk store, no proxy fence";
   const char* const cluster = "remote read, cluster barrier";
   const char* const block = "remote read, block barrier";
   return {
       check(early, Claim::Harmful, ring, launchRing<Fault::EarlyRelease>),
       check("stage, no wait for full", Claim::Harmful, ring, launchRing<Fault::NoFullWait>),
       check("stage, no wait for empty", Claim::Harmful, ring, launchRing<Fault::NoEmptyWait>),
-      check("stage, no proxy fence", Claim::Unpromised, ring, launchRing<Fault::NoProxyFence>),
+      check("stage, no proxy fence", Claim::Harmful, ring, launchRing<Fault::NoProxyFence>),
       check(ring, Claim::Safe, early, launchRing<Fault::None>),
       check(fewBytes, Claim::Harmful, allBytes, launchLoads<1>),
       check(allBytes, Claim::Safe, fewBytes, launchLoads<2>),
-      check("bulk store, no proxy fence", Claim::Unpromised, store, launchUnfencedStore),
-      check(noWait, Claim::Harmful, store, launchUnawaitedStore),
-      check(store, Claim::Safe, noWait, launchStore),
+      check(noFence, Claim::Harmful, store, launchUnfencedStore),
+      check("bulk store, no wait", Claim::Unpromised, store, launchUnawaitedStore),
+      check(store, Claim::Safe, noFence, launchStore),
       check(block, Claim::Harmful, cluster, launchPairs<false>, Place::SharedBlocks),
       check(cluster, Claim::Safe, block, launchPairs<true>, Place::SharedBlocks),
   };
