@@ -5,7 +5,7 @@
 
 struct Add {
   template <class Tuple> __device__ void operator()(Tuple t) const {
-    thrust::get<1>(t) += thrust::get<0>(t);  // expect: needs-atomic|undecided
+    thrust::get<1>(t) += thrust::get<0>(t);  // expect: missing-sync
   }
 };
 template <class Zip> void addAll(Zip first, int n) { thrust::for_each(thrust::device, first, first + n, Add{}); }

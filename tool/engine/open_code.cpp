@@ -55,25 +55,16 @@ using JudgedCalls = llvm::DenseMap<const FunctionDecl*, llvm::DenseSet<const cla
 /// A judged call runs one operator of its functor, and those of its iterators.
 bool isSettledBy(const FunctionDecl& written, const clang::Expr& call, const JudgedCalls& judged,
                  const Functions& reached) {
+  const FunctionDecl* callee = calleeOf(call);
+  const bool hasIterators = callee == nullptr || libraryOf(*callee) != "Kokkos";
   return llvm::any_of(judged, [&](const auto& entry) {
     return entry.second.contains(&call) &&
-           (entry.first->getParent() == written.getParent() ||
+           (!hasIterators || entry.first->getParent() == written.getParent() ||
             (reached.contains(&written) && !judged.contains(&written)));
   });
 }
 
 }  // namespace
-
-std::string kernelName(const FunctionDecl& function) {
-  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
-  if (method == nullptr || !method->isOverloadedOperator()) return function.getNameAsString();
-  const clang::CXXRecordDecl& owner = *method->getParent();
-  if (!owner.isLambda()) return owner.getNameAsString();
-  const auto* maker = llvm::dyn_cast<FunctionDecl>(owner.getDeclContext());
-  if (maker == nullptr) return "lambda";
-  const std::string outer = kernelName(*maker);
-  return outer.starts_with("lambda") ? outer : "lambda in " + outer;
-}
 
 KernelReport withAdviceForFunctor(KernelReport report, llvm::ArrayRef<Launch> launches) {
   if (!launches.front().functor->team.empty()) return report;

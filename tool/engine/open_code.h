@@ -3,15 +3,13 @@
 #include "frontend/census/audit.h"
 #include "frontend/lowering/host_launches.h"
 #include "frontend/source/parsed_unit.h"
+#include "frontend/source/signature.h"
 #include "model/conflict.h"
 #include "model/kernel_report.h"
 
 // Reports on the device code that no engine has run.
 
 namespace crl {
-
-/// What a kernel, a functor or a lambda is listed as.
-std::string kernelName(const clang::FunctionDecl& function);
 
 /// Words the advice on a functor's findings, whose calls no barrier can order.
 KernelReport withAdviceForFunctor(KernelReport report, llvm::ArrayRef<Launch> launches);

@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/StringSet.h>
 
-#include "engine/open_code.h"
 #include "frontend/lowering/host_launches.h"
 #include "frontend/source/signature.h"
 #include "model/assumption.h"
@@ -56,32 +55,36 @@ UnitSummary summariseExports(const Census& census, llvm::ArrayRef<KernelReport> 
   for (const KernelReport& report : reports) {
     if (restsOnNumbers(report)) unsettled.insert(report.name);
   }
-  llvm::MapVector<const FunctionDecl*, bool> launchers;  // With whether numbers matter to each.
-  const auto add = [&](const FunctionDecl* function, bool needsNumbers, const auto& self) -> void {
-    const auto [entry, isNew] = launchers.try_emplace(function, needsNumbers);
-    if (!isNew && (entry->second || !needsNumbers)) return;
-    entry->second = needsNumbers;
-    for (const FunctionDecl* user : census.usersOf(*function)) self(user, needsNumbers, self);
+  llvm::MapVector<const FunctionDecl*, std::set<std::string>> launchers;  // With their kernels.
+  const auto add = [&](const FunctionDecl* function, const std::string& kernel,
+                       const auto& self) -> void {
+    if (!launchers[function].insert(kernel).second) return;
+    for (const FunctionDecl* user : census.usersOf(*function)) self(user, kernel, self);
   };
   for (const Kernel& kernel : census.kernels()) {
     for (const FunctionDecl* instance : kernel.instances)
-      add(instance, unsettled.contains(kernelName(*kernel.written)), add);
+      add(instance, kernelName(*kernel.written), add);
   }
   for (const auto [function, handedTo, isHandedOnDevice] : census.functors()) {
     if (const FunctionDecl* holder = census.algorithmCalls().lookup(handedTo))
-      add(holder, unsettled.contains(kernelName(*function)), add);
+      add(holder, kernelName(*function), add);
   }
 
   UnitSummary summary;
-  for (const auto [function, needsNumbers] : launchers) {
+  for (const auto& [function, kernels] : launchers) {
     if (!isExported(*function) || function->isMain()) continue;
     Capacity capacity;
     for (const clang::ParmVarDecl* parameter : function->parameters())
       capacity.add(parameter->getType(), false);
     const bool isKernel = function->hasAttr<clang::CUDAGlobalAttr>();
     Export& offer = summary.exports.emplace_back(exportOf(*function));
+    const bool needsNumbers =
+        llvm::any_of(kernels, [&](const std::string& name) { return unsettled.contains(name); });
+    offer.kernels = kernels;
     offer.needsAliases = isKernel || capacity.pointers > 1;
-    offer.needsNumbers = isKernel || (needsNumbers && capacity.hasNumbers);
+    // A method's sizes are tied to its object, whose state its callers do not pass on.
+    offer.needsNumbers =
+        isKernel || (needsNumbers && capacity.hasNumbers && !function->isCXXInstanceMember());
   }
   for (const FunctionDecl* function : census.exportedForDevice())
     summary.exports.push_back(exportOf(*function));

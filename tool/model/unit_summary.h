@@ -64,6 +64,7 @@ struct Export {
   // What its callers could show that would change a verdict.
   bool needsAliases = false;
   bool needsNumbers = false;
+  std::set<std::string> kernels;  ///< The names of those that it leads to.
 };
 
 struct UnitSummary {
@@ -78,6 +79,7 @@ struct Linkage {
   /// If there are any, the unit is not analysed, but only asked for its calls of these.
   std::vector<Export> wanted;
   std::vector<ForeignCall> calls;  ///< Of its exports, and of the functions that make those calls.
+  std::set<std::string> kernels;   ///< If there are any, only those of these names are analysed.
 };
 
 }  // namespace crl

@@ -4,6 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "files/file_kind.h"
+#include "files/paths.h"
 #include "project/planning/include_resolver.h"
 #include "project/planning/planner.h"
 
@@ -74,8 +75,10 @@ class Linker {
     std::vector<Export> candidates;
     for (const auto& [signature, offer] : wanted_) {
       const bool isForHost = offer.needsAliases || offer.needsNumbers;
-      if (!source.isLinted || (isForHost && source.imports.contains(signature)))
-        candidates.push_back(offer);
+      const bool mayUseIt = source.isLinted ? isForHost && source.imports.contains(signature)
+                                            : isForHost || kindOf(path) == FileKind::CudaSource;
+      if (mayUseIt)
+        candidates.push_back({offer.name, signature, offer.needsAliases, offer.needsNumbers});
     }
     if (candidates.empty()) return candidates;
     const std::string text = textOrNothing(path);
@@ -84,7 +87,11 @@ class Linker {
       if (llvm::StringRef(text).contains(offer.name)) names.insert(offer.name);
     }
     if (!names.empty()) names = namesSuppliedBy(text, names);
-    std::erase_if(candidates, [&](const Export& offer) { return !names.contains(offer.name); });
+    std::erase_if(candidates, [&](const Export& offer) {
+      const bool isForHost = offer.needsAliases || offer.needsNumbers;
+      return !names.contains(offer.name) ||
+             (isForHost && definersFor(path, offer.signature).empty());
+    });
     return candidates;
   }
 
@@ -123,6 +130,23 @@ class Linker {
     return llvm::Error::success();
   }
 
+  bool holdsMain(llvm::StringRef folder) const {
+    const auto [entry, isNew] = holdsMain_.try_emplace(folder);
+    if (isNew) {
+      entry->second = llvm::any_of(llvm::make_first_range(sources_), [&](const std::string& path) {
+        return llvm::sys::path::parent_path(path) == folder &&
+               usesAnyOf(textOrNothing(path), {"main"});
+      });
+    }
+    return entry->second;
+  }
+
+  /// A folder with a `main` holds a program. It is not there for the programs beside it.
+  bool isInAnotherProgram(const std::string& user, const std::string& definer) const {
+    const llvm::StringRef folder = llvm::sys::path::parent_path(definer);
+    return !isWithin(user, folder) && holdsMain(folder);
+  }
+
   /// A tree may hold many programs with like names. A file is linked to the nearest definitions.
   std::vector<std::string> definersFor(const std::string& user,
                                        const std::string& signature) const {
@@ -130,6 +154,7 @@ class Linker {
     const auto found = definers_.find(signature);
     if (found == definers_.end()) return nearest;
     for (const std::string& path : found->second) {
+      if (isInAnotherProgram(user, path)) continue;
       const auto lead = nearest.empty() ? 0 : nearness(user, path) - nearness(user, nearest[0]);
       if (lead > 0) nearest.clear();
       if (lead >= 0) nearest.push_back(path);
@@ -181,26 +206,36 @@ class Linker {
     for (const auto [number, unit, outcome] : llvm::enumerate(units_, outcomes_)) {
       Linkage linkage;
       std::set<const ForeignCall*> seen;
-      bool isTelling = false;
-      for (const Export& offer : outcome.summary.exports)
-        isTelling |= addCallsOf(unit.path, offer, seen, linkage.calls);
+      for (const Export& offer : outcome.summary.exports) {
+        if (addCallsOf(unit.path, offer, seen, linkage.calls))
+          linkage.kernels.insert(offer.kernels.begin(), offer.kernels.end());
+      }
       Unit joined = unit;
       if (!outcome.kernels.empty()) addDeviceCode(unit.path, joined);
-      if (!isTelling && joined.reach == unit.reach) continue;
+      if (joined.reach != unit.reach) {
+        linkage.kernels.clear();
+      } else if (linkage.kernels.empty()) {
+        continue;
+      }
       units.push_back(std::move(joined));
       linkages.push_back(std::move(linkage));
       numbers.push_back(number);
     }
-    for (auto [number, again] : llvm::zip(numbers, scheduler_.lint(units, linkages))) {
+    for (auto [number, linkage, again] :
+         llvm::zip(numbers, linkages, scheduler_.lint(units, linkages))) {
       UnitOutcome& first = outcomes_[number];
       // Two files may not compile as one, as where each has a static function of one name.
       if (again.file.status > first.file.status ||
           again.file.problems.size() > first.file.problems.size())
         continue;
+      const auto isAsked = [&](const KernelReport& kernel) {
+        return linkage.kernels.empty() || linkage.kernels.contains(kernel.name);
+      };
       std::erase_if(again.kernels, [&](const KernelReport& kernel) {
-        return !llvm::is_contained(first.filesRead, kernel.location.file);
+        return !isAsked(kernel) || !llvm::is_contained(first.filesRead, kernel.location.file);
       });
-      first.kernels = std::move(again.kernels);
+      std::erase_if(first.kernels, isAsked);
+      llvm::append_range(first.kernels, again.kernels);
     }
   }
 
@@ -214,6 +249,7 @@ class Linker {
   // By signature.
   std::map<std::string, Export> wanted_;
   std::map<std::string, std::set<std::string>> definers_;
+  mutable llvm::StringMap<bool> holdsMain_;  ///< By folder.
   bool hasNews_ = false;  ///< More is wanted than the sources have been asked for.
 };
 

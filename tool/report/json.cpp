@@ -135,6 +135,7 @@ class JsonReport {
     writePoint(kernel.location);
     json_.text("status", pick(kernel.status, {"analysed", "partial", "skipped"}));
     if (!kernel.reason.empty()) json_.text("reason", kernel.reason);
+    json_.attribute("launched", kernel.evidence == KernelReport::Evidence::Launched);
     json_.attribute("assumptions", llvm::json::Array(kernel.assumptions));
     if (!kernel.runs.empty()) json_.attribute("runs", llvm::json::Array(kernel.runs));
     json_.objects("stores", kernel.stores, [&](const StoreReport& store) {

@@ -110,6 +110,7 @@ void Footprints::addSpan(const Span& span, Footprint& footprint) {
   } else {
     addCounter(span.bytes, pool_.constant(1));
   }
+  if (!span.rows.exists()) region.length = import(span.bytes);
   if (span.rows.exists()) addCounter(span.rows, import(span.pitch));
   if (span.source != nullptr) region.name = textOf(span.source->getSourceRange(), host_.context);
   add(span.pointer, region, footprint);
@@ -183,6 +184,7 @@ void Footprints::addLaunch(const Launch& launch, Footprint& footprint) {
          .isEarly = exported(isEarly, exported),
          .writes = access.writes,
          .isAtomic = access.isAtomic(),
+         .isForHost = access.isAtomic() && access.scope == Scope::System,
          .name = model.objects[access.object].name,
          .site = device.sites.describe(access.site, unit.context)},
         footprint);

@@ -17,7 +17,9 @@ struct Region {
   Term guard;
   Term isEarly;  ///< No wait for the kernel before it has come first.
   bool writes = false;
+  Term length;  ///< In bytes, where it is one run of them.
   bool isAtomic = false;
+  bool isForHost = false;    ///< An atomic of the system's scope, which is meant to meet the host.
   std::string name;          ///< Of the buffer, as the step knows it.
   std::optional<Site> site;  ///< In a kernel.
 };

@@ -78,7 +78,7 @@ std::optional<Operand> Tracer::callAlgorithm(LibraryCall& call) {
   if (call.name == "on" && call.arguments.size() == 1) return call.result(call.term(0));
   if (!isParallelAlgorithm(*call.callee) || call.arguments.empty()) return std::nullopt;
   const bool isThrusts = library == "thrust";
-  if (isThrusts && !runsOnDevice(call)) return std::nullopt;
+  if (runsOnHost(*call.callee)) return std::nullopt;
   Step step = workAt(call.expression, describeCallee(*call.expression));
   Term stream = streamIn(call, step);
   std::string policy;
@@ -111,7 +111,8 @@ std::optional<Operand> Tracer::callOnBytes(LibraryCall& call) {
   if (!library.empty() && library != "std") return std::nullopt;
   if (name == "malloc" || name == "calloc") {
     if (run_.rehearsing || skips_) return std::nullopt;
-    return call.result(allocate({MemoryKind::Pageable}));
+    return call.result(allocate(
+        {MemoryKind::Pageable, "", name == "malloc" ? call.term(0) : call.term(0) * call.term(1)}));
   }
   const auto isPointer = [&](std::size_t index) {
     return index < call.arguments.size() && call.arguments[index].type->isPointerType();

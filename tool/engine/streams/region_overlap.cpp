@@ -10,6 +10,9 @@ namespace {
 
 /// Parts that lie a constant apart are made for sizes that fit. Only sizes this small are tried.
 constexpr Interval kModestSize{48, 64};
+/// A size that the program computes out of sight is taken to divide into the usual numbers of
+/// parts.
+constexpr std::int64_t kRoundSize = 48;
 
 Terms parametersOf(Term term) {
   return collect(term, kParameter,
@@ -41,13 +44,19 @@ Term sensibleSizes(const Region& first, const Region& second) {
   const auto isTiedTo = [&](const Terms& own) {
     return llvm::all_of(inGap, [&](Term parameter) { return llvm::is_contained(own, parameter); });
   };
-  const bool isOneSize = inGap.size() == 1 || Polynomial(gap).monomials().size() == 1;
+  // What the program computes out of sight may be tied to the other's constant size.
+  const bool isFromCaller = llvm::none_of(inGap, [](Term t) { return t->symbol->name.empty(); });
+  const bool isOneSize =
+      (inGap.size() == 1 || Polynomial(gap).monomials().size() == 1) &&
+      (isFromCaller || !first.offset.has(kVarying) || !second.offset.has(kVarying));
   if (isOneSize ? !isTiedTo(sizes[0]) && !isTiedTo(sizes[1])
                 : !isTiedTo(sizes[0]) || !isTiedTo(sizes[1]))
     return pool.boolean(false);
   Terms conditions;
   for (const Term size : llvm::concat<const Term>(sizes[0], sizes[1])) {
     conditions.push_back(ge(size, llvm::is_contained(inGap, size) ? 1 : 0));
+    if (size->symbol->name.empty() && llvm::is_contained(inGap, size))
+      conditions.push_back(eq(mod(size, kRoundSize), 0));
     if (gap.is(Op::Constant) && !gap.equals(0) && size->range.high >= kModestSize.high)
       conditions.push_back(ge(size, kModestSize.low) && le(size, kModestSize.high));
   }
@@ -62,16 +71,22 @@ std::optional<Overlap> findOverlap(LinearSolvers& solvers, const Region& first,
   const bool isSteered[] = {first.offset.has(kData) || first.guard.has(kData),
                             second.offset.has(kData) || second.guard.has(kData)};
   if (isSteered[0] && isSteered[1]) return std::nullopt;
-  if ((first.offset.has(kData) || second.offset.has(kData)) && first.start != second.start)
+  // What covers the whole buffer meets every access, wherever that is.
+  const auto isWhole = [&](const Region& r) {
+    return bytes.exists() && r.start.equals(0) && r.length == bytes;
+  };
+  const bool hasWhole = isWhole(first) || isWhole(second);
+  if (!hasWhole && (first.offset.has(kData) || second.offset.has(kData)) &&
+      first.start != second.start)
     return std::nullopt;
   Term core = lt(first.offset, second.offset + second.width) &&
-              lt(second.offset, first.offset + first.width) && sensibleSizes(first, second);
+              lt(second.offset, first.offset + first.width);
+  if (!hasWhole) core = core && sensibleSizes(first, second);
   for (const Region* region : {&first, &second}) {
     core = core && region->guard && ge(region->offset, 0);
     if (bytes.exists()) context = context && le(region->offset + region->width, bytes);
   }
   if (core.isFalse()) return std::nullopt;
-  solvers.startKernel();
   Solver solver(solvers);
   const Evidence evidence = weigh(solver, {core, context});
   if (evidence.outcome != Outcome::Possible) return std::nullopt;

@@ -173,7 +173,7 @@ bool Tracer::transfer(LibraryCall& call, StringRef name) {
             : to != MemoryKind::Managed && from != MemoryKind::Managed && toDevice &&
                   (isInferred ? isOnDevice(from) : direction.equals(kOnDevice));
   if (isAsync ? direction.equals(kHostToHost) : !staysOnDevice) drain();
-  if (isAsync && to == MemoryKind::Pageable && !direction.equals(kHostToHost)) {
+  if (isAsync && graph_ == 0 && to == MemoryKind::Pageable && !direction.equals(kHostToHost)) {
     drain();
     step.spans.truncate(1);
     step.isOverInPractice = true;
@@ -223,24 +223,34 @@ bool Tracer::useGraph(LibraryCall& call, StringRef name) {
     graph_ = static_cast<int>(newHandle()->value);
   } else if (name == "cudaStreamEndCapture") {
     const Term handle = machine_.pool.constant(graph_);
-    graphs_[handle] = std::exchange(graph_, 0);
+    llvm::copy_if(trace.steps, std::back_inserter(graphs_[handle]), [&](const Step& step) {
+      return graph_ != 0 && step.graph == graph_ && step.kind == Step::kWork && !step.frees;
+    });
+    graph_ = 0;
     setResult(call, 1, handle);
+  } else if (name == "cudaGraphCreate" && !run_.rehearsing) {
+    setResult(call, 0, newHandle());
+  } else if (name == "cudaGraphAddMemcpyNode1D" && !run_.rehearsing) {
+    Step copy{.guard = run_.path, .subject = "the copy"};
+    for (const std::size_t side : {4, 5}) {
+      copy.spans.push_back(
+          {addressIn(call, side), call.term(6), side == 4, call.arguments[side].source});
+    }
+    graphs_[call.term(1)].push_back(std::move(copy));
   } else if (name.starts_with("cudaGraphInstantiate") || name == "cudaGraphClone") {
     setResult(call, 0, call.term(1));
   } else if (name.starts_with("cudaGraphExec") && name != "cudaGraphExecDestroy") {
     graphs_.erase(call.term(0));
   } else if (name == "cudaGraphLaunch") {
     // All of it is one task of the stream.
-    std::vector<Step> tasks(1);
-    const int graph = graphs_.lookup(call.term(0));
-    llvm::copy_if(trace.steps, std::back_inserter(tasks), [&](const Step& step) {
-      return graph != 0 && step.graph == graph && step.kind == Step::kWork && !step.frees;
-    });
+    std::vector<Step> tasks = graphs_.lookup(call.term(0));
+    tasks.emplace_back();
     for (Step& task : tasks) {
       task.site = machine_.sites.at(call.expression, nullptr);
       task.subject += " of the graph";
       for (Launch& launch : task.launches) launch.mayStartEarly = false;
-      queue(task, streamIn(call, task));
+      const Term stream = streamIn(call, task);
+      queue(task, stream);
     }
   } else {
     return false;

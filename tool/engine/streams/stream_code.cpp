@@ -16,7 +16,6 @@ namespace {
 using clang::FunctionDecl;
 using llvm::StringRef;
 
-/// Without one of these, or two streams in one function, all work is in one order.
 constexpr StringRef kOverlapping[] = {
     "cudaStreamCreate",  "cudaMallocManaged", "cudaMallocHost",      "cudaHostAlloc",
     "cudaHostRegister",  "cudaMemcpyAsync",   "cudaMemcpy2DAsync",   "cudaMemcpyFromSymbolAsync",
@@ -31,6 +30,10 @@ constexpr StringRef kWaitingClasses[] = {
 
 bool startsWithAny(StringRef name, llvm::ArrayRef<StringRef> prefixes) {
   return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
+}
+
+bool isInMainFile(const FunctionDecl* function) {
+  return function->getASTContext().getSourceManager().isInMainFile(function->getLocation());
 }
 
 bool mayUseStreamsInLibrary(const FunctionDecl& function) {
@@ -56,7 +59,7 @@ bool overlapsByItself(const FunctionDecl& function) {
     const auto* call = llvm::dyn_cast<clang::CallExpr>(&node);
     if (call == nullptr) return false;
     for (const clang::Expr* argument : call->arguments()) {
-      const clang::QualType type = argument->getType();
+      const clang::QualType type = argument->IgnoreImpCasts()->getType();
       if (!type.isNull() && type->isPointerType() &&
           recordName(type->getPointeeType()) == "CUstream_st" && !argument->isDefaultArgument() &&
           !llvm::isa<clang::IntegerLiteral>(argument->IgnoreImpCasts()))
@@ -72,27 +75,30 @@ StringRef runtimeName(StringRef name) {
   return name.starts_with("cuda") ? name.split('_').first : name;
 }
 
-Functions StreamCode::entryPoints() {
+bool letsWorkOverlap(StringRef name) { return startsWithAny(name, kOverlapping); }
+
+llvm::MapVector<const FunctionDecl*, bool> StreamCode::entryPoints() {
   Functions holders;
   for (const FunctionDecl* function : census_.usedFunctions()) {
-    if (isRuntimeCall(*function, "cuda") && startsWithAny(function->getName(), kOverlapping))
+    if (isRuntimeCall(*function, "cuda") && letsWorkOverlap(function->getName()))
       holders.insert_range(census_.usersOf(*function));
   }
+  Functions own;
   for (const FunctionDecl* function : census_.launchHolders()) {
-    if (overlapsByItself(*function)) holders.insert(function);
+    if (overlapsByItself(*function)) own.insert(function);
   }
+  own.insert_range(llvm::make_filter_range(holders, isInMainFile));
   Functions seen;
-  Functions entries;
-  const auto add = [&](const FunctionDecl* function, const auto& self) -> void {
+  llvm::MapVector<const FunctionDecl*, bool> entries;
+  const auto add = [&](const FunctionDecl* function, bool isOwn, const auto& self) -> void {
     if (runsOnDevice(*function) || !seen.insert(function)) return;
-    for (const FunctionDecl* user : census_.usersOf(*function)) self(user, self);
-    // Only a caller could give a lambda its captures, and nothing calls an unused inline function.
+    for (const FunctionDecl* user : census_.usersOf(*function)) self(user, isOwn, self);
     const bool isUnused =
-        census_.usersOf(*function).empty() && !isExported(*function) &&
-        !function->getASTContext().getSourceManager().isInMainFile(function->getLocation());
-    if (!isUnused && !function->isDependentContext()) entries.insert(function);
+        census_.usersOf(*function).empty() && !isExported(*function) && !isInMainFile(function);
+    if (!isUnused && !function->isDependentContext()) entries[function] = isOwn;
   };
-  for (const FunctionDecl* holder : holders) add(holder, add);
+  for (const FunctionDecl* holder : own) add(holder, true, add);
+  for (const FunctionDecl* holder : holders) add(holder, false, add);
   return entries;
 }
 

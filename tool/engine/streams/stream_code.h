@@ -10,7 +10,8 @@ class StreamCode {
   explicit StreamCode(const Census& census) : census_(census) {}
 
   /// The functions that lead to code which lets work overlap. Callers come before their callees.
-  Functions entryPoints();
+  /// Each comes with whether some of that code is in the unit's own file.
+  llvm::MapVector<const clang::FunctionDecl*, bool> entryPoints();
 
   /// Whether it may queue work or wait for some, also through code out of sight.
   bool mayUseStreams(const clang::Stmt& code);
@@ -20,6 +21,9 @@ class StreamCode {
   const Census& census_;
   llvm::DenseMap<const clang::FunctionDecl*, bool> usesStreams_;
 };
+
+/// Without a call of such a function of the runtime's, or two streams, all work is in one order.
+bool letsWorkOverlap(llvm::StringRef name);
 
 /// A function's name without the suffix of its per-thread form or of its version.
 llvm::StringRef runtimeName(llvm::StringRef name);

@@ -18,6 +18,13 @@ using clang::FunctionDecl;
 // The search may stop anywhere, since it proves nothing. docs/programs.md lists these budgets.
 constexpr std::size_t kStepsPerEntry = 150'000;
 constexpr std::size_t kStepsPerUnit = 600'000;
+/// A header may offer managed memory or streams to all, and few take them. Its users get only so
+/// much to show that they do.
+constexpr std::size_t kTrialStepsPerEntry = 3'000;
+constexpr std::size_t kTrialStepsPerUnit = 9'000;
+constexpr std::size_t kTermWorkOnOrder = 2'000'000;
+/// A query that the solver gives up on costs about this many others.
+constexpr int kQueriesPerFailure = 100;
 constexpr int kQueriesPerUnit = 600;
 /// For one pair of statements. The first iterations of a loop show what the later ones would.
 constexpr int kQueriesPerPair = 24;
@@ -28,6 +35,7 @@ struct Search {
   Footprints::OnDevice onDevice;
   LinearSolvers solvers;
   std::size_t steps = 0;
+  std::size_t trialSteps = 0;
   int queries = 0;
   /// Each with the kernel that takes part, or else with the entry point.
   std::vector<std::pair<const FunctionDecl*, Finding>> findings;
@@ -47,11 +55,12 @@ class TraceSearch {
 
   void run() {
     const llvm::ArrayRef<Step> steps = trace_.steps;
+    const std::size_t mostWork = host_.pool.work() + kTermWorkOnOrder;
     for (const auto [index, work] : llvm::enumerate(steps)) {
       if (work.kind != Step::kWork || work.stream == kHostThread || work.buffers.empty()) continue;
       StreamOrder order(trace_, work);
       for (const Step& later : steps.drop_front(index + 1)) {
-        if (order.isOver() || search_.isOverBudget() || host_.pool.isExhausted()) break;
+        if (order.isOver() || search_.isOverBudget() || host_.pool.work() > mostWork) break;
         const Term isNext = order.directlyPrecedes(later);
         if (mayMeet(work, later)) {
           ask(work, later, !order.precedes(later), false);
@@ -81,6 +90,7 @@ class TraceSearch {
                                const Region& second) const {
     if (first.buffer != second.buffer || (!first.writes && !second.writes)) return std::nullopt;
     if (first.isAtomic && second.isAtomic) return std::nullopt;
+    if (first.isForHost && later.stream == kHostThread && !second.writes) return std::nullopt;
     const MemoryKind kind = trace_.buffers.lookup(first.buffer).kind;
     const bool isStaged = later.stream == kHostThread && !later.frees && work.launches.empty() &&
                           kind != MemoryKind::Pinned && kind != MemoryKind::Managed;
@@ -104,9 +114,11 @@ class TraceSearch {
         if (++queries > kQueriesPerPair || ++search_.queries > kQueriesPerUnit) return;
         const Term bytes = trace_.buffers.lookup(first.buffer).bytes;
         const Term context = footprints_.import(happens);
+        search_.solvers.startKernel();
         const auto overlap = findOverlap(search_.solvers, first, second,
                                          isDependent ? context && second.isEarly : context,
                                          bytes.exists() ? footprints_.import(bytes) : bytes);
+        if (search_.solvers.wastedOnKernel > 0) search_.queries += kQueriesPerFailure;
         if (!overlap) continue;
         const std::string name = trace_.buffers.lookup(first.buffer).name;
         return tell(work, later,
@@ -166,14 +178,15 @@ class TraceSearch {
 };
 
 /// Returns the functions that the run has entered.
-Functions searchFrom(const FunctionDecl& entry, const ParsedUnit& hostUnit, StreamCode& code,
-                     Search& search) {
+Functions searchFrom(const FunctionDecl& entry, bool isTrial, const ParsedUnit& hostUnit,
+                     StreamCode& code, Search& search) {
   KernelModel model;
   Machine host(hostUnit, model, true);
   const Term one = host.pool.constant(1);
   model.threadIdx = model.blockIdx = model.blockDim = model.gridDim = Axes{one, one, one};
-  host.run.stepsLeft = kStepsPerEntry;
+  host.run.stepsLeft = isTrial ? kTrialStepsPerEntry : kStepsPerEntry;
   Tracer tracer(host, code);
+  tracer.stepsInReserve = kStepsPerEntry - host.run.stepsLeft;
   const auto isFollowed = [&](const FunctionDecl& f) { return code.mayUseStreams(f); };
   const auto note = [&](Launch launch) { tracer.noteLaunch(std::move(launch)); };
   const auto none = [](const clang::CallExpr&) { return Functions(); };
@@ -181,8 +194,7 @@ Functions searchFrom(const FunctionDecl& entry, const ParsedUnit& hostUnit, Stre
   const std::vector<Value> arguments = interpreter.anyArguments(entry);
   tracer.noteEntry(entry, arguments);
   interpreter.runEntry(entry, arguments);
-  search.steps += host.run.stepsRun;
-  host.pool.renewWork();
+  (tracer.stepsInReserve > 0 ? search.trialSteps : search.steps) += host.run.stepsRun;
   // A jump backwards may have led past a wait.
   if (host.run.jumps.empty() || host.run.isExhausted())
     TraceSearch(search, host, tracer.trace, entry).run();
@@ -209,9 +221,11 @@ void addStreamRaces(const ParsedUnit& unit, const Census& census,
   };
   Search search{unit, onDevice};
   Functions entered;
-  for (const FunctionDecl* entry : code.entryPoints()) {
-    if (!entered.contains(entry) && !search.isOverBudget())
-      entered.set_union(searchFrom(*entry, hostCensus ? *unit.hostPass : unit, code, search));
+  for (const auto [entry, isOwn] : code.entryPoints()) {
+    if (!entered.contains(entry) && !search.isOverBudget() &&
+        (isOwn || search.trialSteps < kTrialStepsPerUnit))
+      entered.set_union(
+          searchFrom(*entry, !isOwn, hostCensus ? *unit.hostPass : unit, code, search));
   }
 
   std::set<Location> told;

@@ -17,6 +17,8 @@ constexpr std::int64_t kTripsOfConstantLoop = 16;
 /// Inside loops that repeat it this often, a loop gets two iterations.
 constexpr std::int64_t kMostCopies = 64;
 constexpr std::size_t kMostSteps = 1500;
+/// Each unrolled loop and each check makes the paths longer, and every step on them dearer.
+constexpr std::size_t kMostTermWork = 3'000'000;
 constexpr unsigned kLargestHandle = 400;
 
 /// The handles that the run makes are constants from here on, so that they fold in comparisons.
@@ -53,11 +55,9 @@ void Tracer::noteEntry(const clang::FunctionDecl& function, llvm::ArrayRef<Value
 
 void Tracer::add(Step step) {
   step.guard = step.guard.exists() ? run_.path && step.guard : run_.path;
-  if (run_.rehearsing || step.guard.isFalse()) return;
-  if (skips_) {
-    hasSkippedOrder_ |= step.kind != Step::kWork;
-    return;
-  }
+  if (step.guard.isFalse()) return;
+  hasSkippedOrder_ |= skips_ && step.kind != Step::kWork;
+  if (run_.rehearsing || skips_) return;
   if (step.stream != kHostThread) step.graph = graph_;
   for (const Span& span : step.spans) {
     for (const Target& target : targetsOf(span.pointer)) {
@@ -173,6 +173,7 @@ std::optional<Operand> Tracer::callLibrary(LibraryCall& call) {
     return callOnBytes(call);
   }
   const llvm::StringRef name = runtimeName(call.name);
+  if (letsWorkOverlap(name)) run_.stepsLeft += std::exchange(stepsInReserve, 0);
   if (isLaunch(*call.expression) || call.type->isPointerType()) return std::nullopt;
   if (name == "cudaStreamQuery" || name == "cudaEventQuery") {
     constexpr std::int64_t kNotReady = 600;
@@ -221,6 +222,7 @@ void Tracer::accessOnHost(const clang::Expr* source, const Span& span) {
 }
 
 void Tracer::noteAccess(const Operand& place, bool writes) {
+  if (machine_.pool.work() > kMostTermWork) run_.stepsLeft = 0;
   const clang::QualType type = place.type;
   if (type->isArrayType() || type->isFunctionType()) return;
   if (!writes && type->isPointerType()) {
@@ -241,6 +243,24 @@ void Tracer::noteAccess(const Operand& place, bool writes) {
                               writes, place.source});
 }
 
+/// The rest runs for what it does to variables. If it orders anything, it may order all.
+void Tracer::skipRestOfLoop(const LoopCode& code) {
+  const llvm::SaveAndRestore skips(skips_, true);
+  const std::size_t scope = run_.locals.mark();
+  Run::State before = run_.state();
+  hasSkippedOrder_ = false;
+  Term guard;
+  {
+    const llvm::SaveAndRestore rehearsing(run_.rehearsing, true);
+    const Term goesOn = code.test();
+    guard = hasSkippedOrder_ ? before.path : before.path && goesOn;
+  }
+  run_.locals.release(scope);
+  run_.restore(std::move(before));
+  machine_.loops.execute(code);
+  if (hasSkippedOrder_) trace.steps.push_back({.kind = Step::kWaitAll, .guard = guard});
+}
+
 bool Tracer::runLoop(const clang::Stmt& statement, const LoopCode& code) {
   if (skips_ || run_.rehearsing || !code_.mayUseStreams(statement)) return false;
   const Run::Region region = run_.enter();
@@ -256,29 +276,14 @@ bool Tracer::runLoop(const clang::Stmt& statement, const LoopCode& code) {
     // Inner loops get less as this one goes on.
     copies_ = outerCopies * std::max(kTripsOfUnknownLoop, 4 * trip);
     run_.context = llvm::hash_combine(key, trip);
+    if (trip >= most) {
+      skipRestOfLoop(code);
+      break;
+    }
     const std::size_t scope = run_.locals.mark();
-    if (trip < most) {
-      run_.jump(code.statement, !code.test());
-      if (!run_.isDead()) code.body();
-      run_.locals.release(scope);
-      continue;
-    }
-    // The rest runs for what it does to variables. If it orders anything, it may order all.
-    Run::State before = run_.state();
-    Term goesOn;
-    {
-      const llvm::SaveAndRestore rehearsing(run_.rehearsing, true);
-      goesOn = before.path && code.test();
-    }
+    run_.jump(code.statement, !code.test());
+    if (!run_.isDead()) code.body();
     run_.locals.release(scope);
-    run_.restore(std::move(before));
-    hasSkippedOrder_ = false;
-    {
-      const llvm::SaveAndRestore skips(skips_, true);
-      machine_.loops.execute(code);
-    }
-    if (hasSkippedOrder_) trace.steps.push_back({.kind = Step::kWaitAll, .guard = goesOn});
-    break;
   }
   run_.leave(code.statement, region);
   return true;

@@ -24,6 +24,7 @@ class Tracer : public RunObserver {
   bool followsOneThread() const override { return true; }
 
   Trace trace;
+  std::size_t stepsInReserve = 0;  ///< The run gets them once it lets work overlap.
 
  private:
   // tracer.cpp
@@ -34,6 +35,7 @@ class Tracer : public RunObserver {
   void waitForAll() { add({.kind = Step::kWaitAll}); }
   Step workAt(const clang::Expr* call, std::string subject);
   void addBuffersOf(const Launch& launch, Step& step);
+  void skipRestOfLoop(const LoopCode& code);
   void accessOnHost(const clang::Expr* source, const Span& span);
   /// Calls `use` with each value of a handle and its condition. False if one is not known.
   bool forEachHandle(Term handle, llvm::function_ref<void(Term, Term)> use);
@@ -67,10 +69,10 @@ class Tracer : public RunObserver {
   llvm::DenseSet<Term> given_;         ///< The addresses and handles that come from the caller.
   llvm::DenseSet<Term> shared_;        ///< The buffers that work has been given.
   int graph_ = 0;                      ///< The capture that is going on.
-  llvm::DenseMap<Term, int> graphs_;   ///< Captures, by the handles of their graphs.
-  Term callbackStream_;                ///< Set while a host function runs as a task of a stream.
-  std::int64_t copies_ = 1;            ///< How often the enclosing loops repeat the code that runs.
-  bool skips_ = false;                 ///< The rest of a loop is running, and adds no steps.
+  llvm::DenseMap<Term, std::vector<Step>> graphs_;  ///< Their work, by handle.
+  Term callbackStream_;      ///< Set while a host function runs as a task of a stream.
+  std::int64_t copies_ = 1;  ///< How often the enclosing loops repeat the code that runs.
+  bool skips_ = false;       ///< The rest of a loop is running, and adds no steps.
   bool hasSkippedOrder_ = false;
 };
 

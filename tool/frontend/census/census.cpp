@@ -143,6 +143,9 @@ void Census::addCall(const clang::Expr& call, const FunctionDecl* user) {
   const bool launches = isLaunch(call);
   if (launches && user != nullptr) launchHolders_.insert(user);
   if (user != nullptr && runsOnDevice(*user)) return;
+  if (callee == nullptr && llvm::isa<clang::CXXConstructExpr>(call)) return;  // An elided copy.
+  if (callee != nullptr && runsOnHost(*callee) && (user == nullptr || !isMarkedForDevice(*user)))
+    return;
   // The runtime and the standard library run no functor on the device, and a kernel in sight is
   // analysed.
   if (callee != nullptr ? hasUsersBody(*callee) || isRuntimeCall(*callee, "cuda") ||
@@ -150,8 +153,6 @@ void Census::addCall(const clang::Expr& call, const FunctionDecl* user) {
                         : launches) {
     return;
   }
-  // What only wraps a functor, or moves an iterator that holds one, does not run it.
-  if (callee != nullptr && libraryOf(*callee) == "thrust" && !isParallelAlgorithm(*callee)) return;
   for (const FunctionDecl* function : functorsPassedBy(call)) {
     if (!isMarkedForDevice(*function)) continue;
     functors_.push_back({{function, &call, user != nullptr && isMarkedForDevice(*user)}, user});

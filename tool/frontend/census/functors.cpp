@@ -76,8 +76,41 @@ bool isAssignment(const clang::CXXMethodDecl& method) {
   return method.getOverloadedOperator() == clang::OO_Equal;
 }
 
+bool leadsToHost(clang::QualType iterator);
+
+bool leadsToHost(llvm::ArrayRef<clang::TemplateArgument> arguments) {
+  return llvm::any_of(arguments, [](const clang::TemplateArgument& argument) {
+    if (argument.getKind() == clang::TemplateArgument::Pack)
+      return leadsToHost(argument.pack_elements());
+    return argument.getKind() == clang::TemplateArgument::Type && leadsToHost(argument.getAsType());
+  });
+}
+
+/// Thrust takes a plain pointer, and an iterator that is built on one, for the host's.
+bool leadsToHost(clang::QualType iterator) {
+  if (iterator->isPointerType()) return !iterator->isFunctionPointerType();
+  const auto* instance =
+      llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(iterator->getAsRecordDecl());
+  return instance != nullptr &&
+         (instance->getName().ends_with("_iterator") || instance->getName() == "tuple") &&
+         leadsToHost(instance->getTemplateArgs().asArray());
+}
+
+/// What makes or moves one of Thrust's iterators, and all of Kokkos but its loops.
+bool onlyWraps(const FunctionDecl& callee) {
+  const llvm::StringRef library = libraryOf(callee);
+  if (library != "thrust")
+    return library == "Kokkos" && !isParallelAlgorithm(callee) &&
+           callee.getNameAsString() != "single";
+  const std::string name = callee.getNameAsString();
+  const llvm::StringRef stem = llvm::StringRef(name).split('<').first;
+  return stem.ends_with("_iterator") || stem.ends_with("zip_function") || stem == "operator+" ||
+         stem == "operator-";
+}
+
 /// A copy, or a function such as `std::move`.
 bool onlyHandsOn(const FunctionDecl& callee) {
+  if (onlyWraps(callee)) return true;
   const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&callee);
   return callee.isTrivial() || callee.getBuiltinID() != 0 ||
          (constructor != nullptr && constructor->isCopyOrMoveConstructor()) ||
@@ -117,6 +150,21 @@ bool isParallelAlgorithm(const FunctionDecl& callee) {
   return library == "thrust" && !callee.getName().starts_with("make_") &&
          llvm::any_of(callee.parameters(), [](const clang::ParmVarDecl* parameter) {
            return parameter->getName().contains("first");
+         });
+}
+
+bool runsOnHost(const FunctionDecl& algorithm) {
+  if (libraryOf(algorithm) != "thrust" || !isParallelAlgorithm(algorithm)) return false;
+  const std::string first = algorithm.getParamDecl(0)->getType().getCanonicalType().getAsString();
+  if (llvm::StringRef(first).contains("execution_policy_base<")) {
+    return llvm::StringRef(first).contains("::cpp::") ||
+           llvm::StringRef(first).contains("::omp::") ||
+           llvm::StringRef(first).contains("::tbb::") || llvm::StringRef(first).contains("::seq_t");
+  }
+  // A copy may go either way.
+  return !algorithm.getName().starts_with("copy") &&
+         llvm::any_of(algorithm.parameters(), [](const clang::ParmVarDecl* parameter) {
+           return parameter->getName().contains("first") && leadsToHost(parameter->getType());
          });
 }
 

@@ -18,31 +18,6 @@ StringRef nameOf(const LibraryCall& call, std::size_t index) {
   return index < call.callee->getNumParams() ? call.callee->getParamDecl(index)->getName() : "";
 }
 
-bool mentions(llvm::ArrayRef<clang::TemplateArgument> arguments,
-              llvm::function_ref<bool(QualType)> isIt);
-
-/// Whether `type`, or an iterator that it is built on, `isIt`.
-bool mentions(QualType type, llvm::function_ref<bool(QualType)> isIt) {
-  return isIt(type) ||
-         (iteratorKindOf(type) != IteratorKind::Pointer && mentions(templateArguments(type), isIt));
-}
-
-bool mentions(llvm::ArrayRef<clang::TemplateArgument> arguments,
-              llvm::function_ref<bool(QualType)> isIt) {
-  return llvm::any_of(arguments, [&](const clang::TemplateArgument& argument) {
-    if (argument.getKind() == clang::TemplateArgument::Pack)
-      return mentions(argument.pack_elements(), isIt);
-    return argument.getKind() == clang::TemplateArgument::Type &&
-           mentions(argument.getAsType(), isIt);
-  });
-}
-
-bool isHostPointer(QualType type) {
-  return type->isPointerType() || recordName(type) == "__normal_iterator" ||
-         (recordName(type) == "normal_iterator" &&
-          mentions(templateArguments(type), isHostPointer));
-}
-
 /// An algorithm's arguments, by what they are for.
 struct Roles {
   std::vector<FunctorArgument> inputs;
@@ -131,23 +106,6 @@ llvm::SmallVector<Operand*, 4> FunctorCalls::inputs() {
   return all;
 }
 
-bool runsOnDevice(const LibraryCall& algorithm) {
-  if (algorithm.arguments.empty()) return false;
-  const QualType first = algorithm.arguments[0].type;
-  if (recordName(first) == "execution_policy_base") {
-    const std::string policy = templateArguments(first)[0].getAsType().getAsString();
-    return StringRef(policy).contains("cuda_cub::");
-  }
-  // Without a policy, the iterators choose. Those that only count leave the choice to the device.
-  for (const auto [index, argument] : llvm::enumerate(algorithm.arguments)) {
-    const StringRef name = nameOf(algorithm, index);
-    if (name.contains("first") && mentions(argument.type, isHostPointer)) return false;
-    if (name == "result" && algorithm.name != "copy" && mentions(argument.type, isHostPointer))
-      return false;
-  }
-  return true;
-}
-
 bool isOutput(const clang::ParmVarDecl& parameter) {
   const StringRef name = parameter.getName();
   return name.contains("result") || name.starts_with("out") || name.contains("_out");
@@ -175,9 +133,7 @@ std::vector<FunctorCalls> functorCallsOf(LibraryCall& call) {
     if (auto calls = onHost ? kokkosCallsOf(call) : std::nullopt) all.push_back(std::move(*calls));
     return all;
   }
-  if (onHost ? library == "thrust" && !runsOnDevice(call)
-             : library != "thrust" || !isLoop(call.name))
-    return all;
+  if (onHost ? runsOnHost(*call.callee) : library != "thrust" || !isLoop(call.name)) return all;
   std::optional<Roles> roles;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
     const clang::CXXRecordDecl* record = argument.type->getAsCXXRecordDecl();

@@ -39,8 +39,6 @@ struct FunctorCalls {
 /// run in a loop, and only an algorithm that does nothing else has any.
 std::vector<FunctorCalls> functorCallsOf(LibraryCall& call);
 
-/// Whether a call of Thrust's on the host runs on the device.
-bool runsOnDevice(const LibraryCall& algorithm);
 /// By its name, a parameter of an algorithm that takes results.
 bool isOutput(const clang::ParmVarDecl& parameter);
 /// How many elements an algorithm of Thrust's or CUB's works on, or null.

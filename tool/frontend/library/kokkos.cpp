@@ -83,6 +83,27 @@ Operand subview(LibraryCall& call) {
   return call.result(std::move(result.value));
 }
 
+/// Each view of scratch memory takes the next bytes of it, so each is an object of its own.
+Operand scratchView(LibraryCall& call) {
+  Machine& machine = call.machine;
+  const int next = static_cast<int>(machine.model.objects.size());
+  const int object = machine.run.symbolAt(call.key(1), {.index = next})->index;
+  if (object == next)
+    machine.memory.declare({.name = "scratch", .space = Space::Shared, .elementSize = 1});
+  const bool isOfTeam = call.term(0).isTrue();
+  Operand view = machine.unknown(call.expression, call.type, "the extent of a view");
+  const Term start =
+      machine.memory.addressOf(object, isOfTeam ? Terms() : Terms{machine.model.threadIdx[1]});
+  overwrite(view.value, 0, kWord, scalarValue(start, kWord));
+  // The stand-in keeps the extents next.
+  for (const auto [index, extent] : llvm::enumerate(llvm::drop_begin(call.arguments))) {
+    const auto offset = static_cast<std::int64_t>(index + 1) * kWord;
+    if (extent.type->isIntegerType() && offset < machine.types.sizeOf(call.type))
+      overwrite(view.value, offset, kWord, scalarValue(machine.term(extent), kWord));
+  }
+  return view;
+}
+
 Result atomic(LibraryCall& call, StringRef operation) {
   Machine& machine = call.machine;
   if (machine.run.onHost || call.arguments.empty()) return std::nullopt;
@@ -188,6 +209,12 @@ std::optional<Operand> callKokkos(LibraryCall& call) {
   const bool constructs = llvm::isa<clang::CXXConstructorDecl>(call.callee);
   const bool takesView = !call.arguments.empty() && isView(call.arguments[0].type);
   if (takesView && (name == "subview" || (constructs && name == "View"))) return subview(call);
+  if (constructs && name == "View" && !machine.run.onHost && !call.arguments.empty() &&
+      recordName(call.arguments[0].type) == "ScratchMemorySpace")
+    return scratchView(call);
+  // Each call gives other numbers.
+  if (name == "get_state" && !machine.run.onHost)
+    return call.result(machine.run.groupValue(call.key(), {}, kData));
   if (call.self && isView(call.self->type)) {
     if (name == "operator()" || name == "operator[]" || name == "access") return subscript(call);
     if (name == "data")
@@ -205,9 +232,13 @@ std::optional<Operand> callKokkos(LibraryCall& call) {
   if (machine.run.onHost) return std::nullopt;
   if (name == "agree_on") return agree(call);
   if (name != "join_lanes") return std::nullopt;
-  if (!machine.model.blockDim[0].equals(1))
+  const auto lanes = machine.model.blockDim[0].constant();
+  if (!lanes) {
     addOpaque(machine, call.expression, Group::warp(), kBoth,
               "the end of a loop over vector lanes");
+  } else if (*lanes > 1) {
+    addBarrier(machine, call.expression, Group::warp(*lanes), {.mayDiverge = true});
+  }
   return call.nothing();
 }
 

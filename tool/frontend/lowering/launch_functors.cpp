@@ -45,13 +45,20 @@ bool namesIds(const clang::FunctionDecl* function) {
   });
 }
 
-/// A view of several dimensions has no one offset for an element.
-bool mixesRanks(const KernelModel& model) {
+/// A view of several dimensions has no one offset for an element. So where an object is reached
+/// with different ranks, no offset in it is known.
+void blurMixedRanks(Run& run) {
   llvm::DenseMap<int, std::size_t> ranks;
-  return llvm::any_of(model.accesses, [&](const Access& access) {
-    return ranks.try_emplace(access.object, access.selectors.size()).first->second !=
-           access.selectors.size();
-  });
+  llvm::DenseSet<int> mixed;
+  for (const Access& access : run.model.accesses) {
+    const std::size_t rank = access.selectors.size();
+    if (ranks.try_emplace(access.object, rank).first->second != rank) mixed.insert(access.object);
+  }
+  for (Access& access : run.model.accesses) {
+    if (!mixed.contains(access.object)) continue;
+    access.offset = run.unknown(run.keyOf(&access), "a view that is used with different ranks");
+    access.selectors.clear();
+  }
 }
 
 }  // namespace
@@ -148,7 +155,7 @@ void Interpreter::runFunctor(const FunctorCalls& calls) {
       llvm::any_of(model.objects, [](const Object& o) { return o.space == Space::Shared; });
   if (calls.team.empty() && seesItsLaunch)
     run_.noteGap("it depends on how the library deals its calls out to threads", true);
-  if (mixesRanks(model)) run_.noteGap("it reaches one view with different ranks", true);
+  blurMixedRanks(run_);
   model.blockAxisUsed = model.threadAxisUsed = {true, true, true};
 }
 

@@ -19,7 +19,7 @@ constexpr std::int64_t kMostExtents = 4;
 
 std::string memberName(const std::string& owner, const clang::CXXRecordDecl& record,
                        const clang::FieldDecl& field) {
-  if (llvm::is_contained({"thrust", "Kokkos"}, libraryOf(record)) &&
+  if (llvm::is_contained({"thrust", "cuda", "Kokkos"}, libraryOf(record)) &&
       !field.getType()->isArrayType())
     return owner;
   if (!record.isLambda()) return (owner.empty() ? "" : owner + ".") + field.getNameAsString();
@@ -55,6 +55,9 @@ Value importValue(Machine& device, HostValues& host, const Value& known, clang::
   Value result = scalarValue(whole.exists() ? host.number(whole) : host.parameter({}), size);
   const auto addPart = [&](std::int64_t offset, clang::QualType partType,
                            const std::string& partName) {
+    // An empty base has the same bytes as another part.
+    const clang::CXXRecordDecl* record = partType->getAsCXXRecordDecl();
+    if (Types::hasLayout(record) && record->isEmpty()) return;
     const std::int64_t partSize = types.sizeOf(partType);
     if (const Value part = slice(known, offset, partSize); !part.empty())
       overwrite(result, offset, partSize, importValue(device, host, part, partType, partName));
@@ -85,6 +88,7 @@ void importFunctor(Machine& device, HostValues& host, FunctorCalls calls, Kernel
     inputs.arguments.push_back(input->value);
     inputs.signature += input->type.getAsString();
   }
+  std::erase_if(device.model.arguments, [](const NamedTerm& each) { return each.name.empty(); });
   // The call is where the results are stored.
   if (calls.output) inputs.signature += llvm::formatv("{0}", static_cast<const void*>(calls.call));
   for (Term& count : calls.counts) {

@@ -1,7 +1,7 @@
 #include "frontend/source/signature.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/Decl.h>
+#include <clang/AST/DeclCXX.h>
 
 namespace crl {
 
@@ -13,6 +13,17 @@ std::string signatureOf(const clang::FunctionDecl& function) {
   function.getNameForDiagnostic(stream, policy, /*Qualified=*/true);
   function.getType().getCanonicalType().print(stream, policy);
   return text;
+}
+
+std::string kernelName(const clang::FunctionDecl& function) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method == nullptr || !method->isOverloadedOperator()) return function.getNameAsString();
+  const clang::CXXRecordDecl& owner = *method->getParent();
+  if (!owner.isLambda()) return owner.getNameAsString();
+  const auto* maker = llvm::dyn_cast<clang::FunctionDecl>(owner.getDeclContext());
+  if (maker == nullptr) return "lambda";
+  const std::string outer = kernelName(*maker);
+  return outer.starts_with("lambda") ? outer : "lambda in " + outer;
 }
 
 }  // namespace crl

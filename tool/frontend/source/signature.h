@@ -11,4 +11,7 @@ namespace crl {
 /// What the linker would match a function by.
 std::string signatureOf(const clang::FunctionDecl& function);
 
+/// What a kernel, a functor or a lambda is listed as.
+std::string kernelName(const clang::FunctionDecl& function);
+
 }  // namespace crl

@@ -24,7 +24,7 @@ UnitOutcome outcomeOf(const Unit& unit, const Frontend& frontend, const Precompi
   // The headers that it shares with other units were precompiled without them.
   UnitParser parser(unit, frontend, hasInstances ? Precompiled{precompiled.layers} : precompiled,
                     files);
-  return linkage.wanted.empty() ? analysePasses(parser, *files, options, linkage.calls)
+  return linkage.wanted.empty() ? analysePasses(parser, *files, options, linkage)
                                 : summariseHostPass(parser, linkage.wanted);
 }
 

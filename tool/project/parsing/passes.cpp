@@ -5,6 +5,7 @@
 
 #include "engine/analyse_unit.h"
 #include "engine/summaries.h"
+#include "frontend/source/signature.h"
 #include "frontend/source/source_location.h"
 #include "project/parsing/differences.h"
 #include "project/parsing/host_pass.h"
@@ -22,10 +23,10 @@ using llvm::StringRef;
 class Passes {
  public:
   Passes(UnitParser& parser, Attempt first, Differences differences, const AnalysisOptions& options,
-         llvm::ArrayRef<ForeignCall> calls)
+         const Linkage& linkage)
       : parser_(parser),
         options_(options),
-        calls_(calls),
+        linkage_(linkage),
         differences_(std::move(differences)),
         architectures_(architecturesOf(parser.unit())),
         areGuessed_(parser.unit().flags.architectures.empty()),
@@ -136,13 +137,15 @@ class Passes {
     const auto instantiate = [&](const FunctionDecl& f) { device.instantiate(f); };
     const auto mayHaveLostLaunches = [&](StringRef kernel) { return lost.contains(kernel); };
     const auto isWanted = [&](const FunctionDecl& kernel) {
-      return isWantedAt(placeOf(kernel)) && isInFocus(kernel.getNameAsString(), placeOf(kernel));
+      return (linkage_.kernels.empty() || linkage_.kernels.contains(kernelName(kernel))) &&
+             isWantedAt(placeOf(kernel)) && isInFocus(kernel.getNameAsString(), placeOf(kernel));
     };
     ParsedUnit unit{device.context(), instantiate, mayHaveLostLaunches};
     unit.sema = &device.sema();
-    if (!done_.empty() || parser_.unit().focus) unit.isWanted = isWanted;
+    if (!done_.empty() || parser_.unit().focus || !linkage_.kernels.empty())
+      unit.isWanted = isWanted;
     UnitSummary* summary = done_.empty() ? &summary_ : nullptr;
-    if (!host) return analyseUnit(unit, options_, calls_, summary);
+    if (!host) return analyseUnit(unit, options_, linkage_.calls, summary);
 
     Compilation& hosts = *host->attempt().compilation;
     const auto instantiateOnHost = [&](const FunctionDecl& f) { hosts.instantiate(f); };
@@ -151,7 +154,7 @@ class Passes {
     ParsedUnit both = unit;
     both.hostPass = &hostUnit;
     both.onHost = onHost;
-    std::vector<KernelReport> reports = analyseUnit(both, options_, calls_, summary);
+    std::vector<KernelReport> reports = analyseUnit(both, options_, linkage_.calls, summary);
 
     // Of these kernels, only the device pass shows the launches.
     std::set<Location> others;
@@ -196,7 +199,7 @@ class Passes {
 
   UnitParser& parser_;
   const AnalysisOptions& options_;
-  llvm::ArrayRef<ForeignCall> calls_;
+  const Linkage& linkage_;
   UnitSummary summary_;  ///< Of the first pass.
   Differences differences_;
   std::vector<Architecture> architectures_;  ///< Without the guessed ones that the code refuses.
@@ -223,7 +226,7 @@ UnitOutcome summariseHostPass(const UnitParser& parser, llvm::ArrayRef<Export> w
 }
 
 UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const AnalysisOptions& options,
-                          llvm::ArrayRef<ForeignCall> calls) {
+                          const Linkage& linkage) {
   Attempt first = parser.parseFirst();
   const Unit& unit = parser.unit();
   if (!first.compilation) return failedOutcome(unit.path, "Clang could not start on it");
@@ -238,7 +241,7 @@ UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const Analysis
 
   Differences differences(texts, /*isOneBuild=*/!unit.flags.architectures.empty());
   UnitOutcome outcome =
-      Passes(parser, std::move(first), std::move(differences), options, calls).run();
+      Passes(parser, std::move(first), std::move(differences), options, linkage).run();
   llvm::append_range(outcome.file.problems, parser.assumptions());
   return outcome;
 }

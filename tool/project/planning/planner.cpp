@@ -43,6 +43,7 @@ class Planner {
     for (const std::string& path : request_.paths) {
       if (llvm::Error error = addPath(path)) return error;
     }
+    if (llvm::Error error = addUsersOfKokkosHeaders()) return error;
     if (llvm::Error error = chooseUnits()) return error;
     for (const Unit& unit : llvm::concat<Unit>(plan_.units, plan_.reserves)) {
       for (const std::string& file : unit.reach) {
@@ -205,6 +206,26 @@ class Planner {
       if (llvm::Error error = parseFlags(list, FlagStyle::Clang, flags)) return error;
       if (flags.architectures.empty() && !flags.leavesArchitectureOpen)
         flags.architectures = std::move(earlier);
+    }
+    return llvm::Error::success();
+  }
+
+  /// Kokkos's functors are mostly in headers, and run by the C++ files that include those.
+  llvm::Error addUsersOfKokkosHeaders() {
+    const std::set<std::string> marks(std::begin(kKokkosMarks), std::end(kKokkosMarks));
+    std::set<std::string> headers;
+    for (const auto& [path, project] : candidates_) {
+      if (kindOf(path) == FileKind::OtherHeader && usesAnyOf(textOrNothing(path), marks))
+        headers.insert(path);
+    }
+    const auto isOne = [&](const std::string& file) { return headers.contains(file); };
+    for (const std::string& path : headers.empty() ? headers : plan_.requested) {
+      if (kindOf(path) != FileKind::OtherSource || candidates_.contains(path)) continue;
+      llvm::Expected<Project> project = projectAround(llvm::sys::path::parent_path(path).str());
+      if (!project) return project.takeError();
+      llvm::Expected<std::vector<Unit>> units = unitsOf(path, *project);
+      if (!units) return units.takeError();
+      if (llvm::any_of(units->front().reach, isOne)) candidates_.emplace(path, *project);
     }
     return llvm::Error::success();
   }

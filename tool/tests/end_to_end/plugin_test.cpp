@@ -101,7 +101,14 @@ TEST_F(Plugin, TakesTheCensusToo) {
   exportDatabase();
   EXPECT_THAT(warningsIn(tidy(files, "IncludeNotes: true")),
               testing::ElementsAre(HasSubstr("[cuda-race-needs-atomic]"),
-                                   HasSubstr("'AddToTotal' was analysed in part")));
+                                   HasSubstr("two threads update '*total'")));
+}
+
+TEST_F(Plugin, FindsRacesBetweenStreams) {
+  write("a.cu", readFile(fs::path(CRL_SOURCE_DIR "/test-inputs/streams/no-event.racy.cu")));
+  exportDatabase();
+  EXPECT_THAT(warningsIn(tidy({"a.cu"}, "IncludeNotes: true")),
+              testing::ElementsAre(HasSubstr("[cuda-race-stream-race]")));
 }
 
 TEST_F(Plugin, AgreesOnSuppressionComments) {

@@ -99,6 +99,13 @@ TEST_F(Linking, LinksACallerToTheNearestDefinition) {
   EXPECT_THAT(report().all("findings", "file"), ElementsAre("two/shift.cu"));
 }
 
+TEST_F(Linking, KeepsProgramsApart) {
+  write("one/shift.cu", kShift + std::string("int main() {}"));
+  write("two/caller.cpp",
+        kShiftDeclared + std::string("void go(float* a) { launchShift(a, a, 9); }"));
+  EXPECT_THAT(report().flagged(), IsEmpty());
+}
+
 TEST_F(Linking, RunsDeviceFunctionsOfOtherUnits) {
   const auto kernelWith = [&](const std::string& cell) {
     write("kernel.cu",

@@ -69,8 +69,9 @@ struct TeamMember {
   KOKKOS_FUNCTION constexpr int team_rank() const { return threadIdx.y; }
   KOKKOS_FUNCTION constexpr int team_size() const { return blockDim.y; }
   KOKKOS_FUNCTION constexpr void team_barrier() const { __syncthreads(); }
-  KOKKOS_FUNCTION scratch_memory_space team_shmem() const, team_scratch(int) const,
-      thread_scratch(int) const;
+  KOKKOS_FUNCTION constexpr scratch_memory_space team_shmem() const { return {true}; }
+  KOKKOS_FUNCTION constexpr scratch_memory_space team_scratch(int) const { return {true}; }
+  KOKKOS_FUNCTION constexpr scratch_memory_space thread_scratch(int) const { return {false}; }
 };
 
 template <class...>
@@ -149,6 +150,10 @@ KOKKOS_FUNCTION constexpr void parallel_reduce(const Impl::Share& share, const B
   Impl::agree_on(partial, share.isOfTeam);
   Impl::resultOf(result, 0) = partial;
 }
+
+/// Its partial sums are not followed, so the stores of its body are undecided.
+template <class Body, class... Total>
+KOKKOS_FUNCTION void parallel_scan(const Impl::Share&, const Body&, Total&&...);
 
 template <class Body>
 KOKKOS_FUNCTION constexpr void single(const Impl::Leader& leader, const Body& body) {

@@ -35,6 +35,7 @@ struct Device {
 
 template <class>
 struct ScratchMemorySpace {
+  bool isOfTeam;
   KOKKOS_FUNCTION void* get_shmem(size_t) const;
 };
 
@@ -55,20 +56,21 @@ CUDA_RACE_LINT_MEMORY(CudaUVMSpace, Cuda)
 CUDA_RACE_LINT_MEMORY(CudaHostPinnedSpace, OpenMP)
 #undef CUDA_RACE_LINT_MEMORY
 
-#define CUDA_RACE_LINT_EXECUTION(Name, Memory, Order)      \
-  struct Name {                                            \
-    using execution_space = Name;                          \
-    using memory_space = Memory;                           \
-    using device_type = Device<Name, Memory>;              \
-    using scratch_memory_space = ScratchMemorySpace<Name>; \
-    using array_layout = Order;                            \
-    using size_type = unsigned;                            \
-    Name();                                                \
-    Name(cudaStream_t);                                    \
-    void fence(Impl::Any = {}) const;                      \
-    static int concurrency();                              \
-    static const char* name();                             \
-    cudaStream_t cuda_stream() const;                      \
+#define CUDA_RACE_LINT_EXECUTION(Name, Memory, Order)             \
+  struct Name {                                                   \
+    using execution_space = Name;                                 \
+    using memory_space = Memory;                                  \
+    using device_type = Device<Name, Memory>;                     \
+    using scratch_memory_space = ScratchMemorySpace<Name>;        \
+    using array_layout = Order;                                   \
+    using size_type = unsigned;                                   \
+    Name();                                                       \
+    Name(cudaStream_t);                                           \
+    void fence(Impl::Any = {}) const;                             \
+    static void print_configuration(std::ostream&, bool = false); \
+    static int concurrency();                                     \
+    static const char* name();                                    \
+    cudaStream_t cuda_stream() const;                             \
   };
 CUDA_RACE_LINT_EXECUTION(Cuda, CudaSpace, LayoutLeft)
 CUDA_RACE_LINT_EXECUTION(OpenMP, HostSpace, LayoutRight)

@@ -14,6 +14,7 @@ struct Array {
   T elements[N];
   KOKKOS_FUNCTION constexpr T& operator[](size_t i) { return elements[i]; }
   KOKKOS_FUNCTION constexpr const T& operator[](size_t i) const { return elements[i]; }
+  KOKKOS_FUNCTION constexpr T* data() { return elements; }
   KOKKOS_FUNCTION static constexpr size_t size() { return N; }
 };
 

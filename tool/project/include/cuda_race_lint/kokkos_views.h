@@ -168,6 +168,73 @@ struct DualView {
   t_host h_view;
 };
 
+template <class Data, class Layout = void, class Space = void, class Traits = void,
+          class Size = size_t>
+struct StaticCrsGraph {
+  using data_type = Data;
+  using size_type = Size;
+  using row_map_type = View<const Size*>;
+  using entries_type = View<Data*>;
+  StaticCrsGraph() = default;
+  template <class Entries, class Rows>
+  constexpr StaticCrsGraph(const Entries& all, const Rows& rows) : entries(all), row_map(rows) {}
+  entries_type entries;
+  row_map_type row_map;
+};
+
+template <class Keys>
+struct BinOp3D : Impl::Any {
+  using Any::Any;
+};
+
+template <class Keys, class Bins, class Space = void, class Size = unsigned>
+struct BinSort : Impl::Any {
+  using Any::Any;
+  using offset_type = View<Size*>;
+  using bin_count_type = View<const int*>;
+  void create_permute_vector();
+  template <class... T>
+  void sort(const T&...);
+  offset_type get_permute_vector() const, get_bin_offsets() const;
+  bin_count_type get_bin_count() const;
+};
+
+template <class Key, class Value, class... Properties>
+struct UnorderedMap {
+  struct insert_result {
+    KOKKOS_FUNCTION bool success() const, existing() const, failed() const;
+    KOKKOS_FUNCTION unsigned index() const;
+  };
+  UnorderedMap(unsigned = 0);
+  template <class... T>
+  KOKKOS_FUNCTION insert_result insert(Key, T...) const;
+  KOKKOS_FUNCTION unsigned find(Key) const, capacity() const;
+  KOKKOS_FUNCTION bool exists(Key) const, valid_at(unsigned) const;
+  KOKKOS_FUNCTION Key key_at(unsigned) const;
+  KOKKOS_FUNCTION std::add_lvalue_reference_t<Value> value_at(unsigned) const;
+  bool rehash(unsigned = 0), failed_insert() const;
+  unsigned size() const;
+  void clear();
+};
+
+/// Each thread has the state that it takes to itself.
+template <class = void>
+struct Random_XorShift64_Pool : Impl::Any {
+  using Any::Any;
+  struct generator_type {
+    unsigned long state;
+    KOKKOS_FUNCTION double drand(double = 1, double = 0), normal(double = 0, double = 1);
+    KOKKOS_FUNCTION float frand(float = 1, float = 0);
+    KOKKOS_FUNCTION int rand(int = 0, int = 0);
+    KOKKOS_FUNCTION unsigned urand(unsigned = 0, unsigned = 0);
+    KOKKOS_FUNCTION unsigned long urand64(unsigned long = 0, unsigned long = 0);
+  };
+  KOKKOS_FUNCTION generator_type get_state() const;
+  KOKKOS_FUNCTION void free_state(const generator_type&) const;
+};
+template <class Space = void>
+using Random_XorShift1024_Pool = Random_XorShift64_Pool<Space>;
+
 namespace Experimental {
 
 /// On the GPU its updates are atomic.
