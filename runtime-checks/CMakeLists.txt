@@ -12,6 +12,13 @@ endif()
 
 set(chosen_architectures ${CMAKE_CUDA_ARCHITECTURES} $ENV{CUDAARCHS})
 enable_language(CUDA)
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.4)  # It brings cuda::ptx's bulk copies.
+  if(PROJECT_IS_TOP_LEVEL)
+    message(FATAL_ERROR "The runtime checks need CUDA 12.4 or later")
+  endif()
+  message(STATUS "Leaving out the runtime checks, which need CUDA 12.4 or later")
+  return()
+endif()
 if(NOT chosen_architectures)
   # One build for each generation that nvcc knows, from Volta, where PTX's memory model starts.
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code

@@ -66,6 +66,7 @@ __device__ void produce(Ring& ring, const Tiles& tiles) {
   for (unsigned i = 0; i < 2; ++i) {
     if (i > 0 && kFault != Fault::NoEmptyWait && !await(&ring.empty)) return;
     arriveAndExpect(&ring.full[i], kTileBytes);
+    // NOLINTNEXTLINE(bugprone-branch-clone): only a faulty instance may have the mark.
     if constexpr (kFault == Fault::None) {
       ptx::cp_async_bulk(ptx::space_cluster, ptx::space_global, &ring.stage, &tiles.at[i],
                          +kTileBytes, &ring.full[i]);
@@ -123,8 +124,9 @@ __global__ void loadTwoTiles(unsigned* seen, const Tiles* tiles) {
   if (threadIdx.x == kProducer) {
     arriveAndExpect(&full, kExpected * kTileBytes);
     for (unsigned i = 0; i < 2; ++i) {
-      // If the copies overlap, the count often steps over zero, and the wait never ends.
+      // If the copies overlap, the count can step over zero, and the wait runs out.
       if (i > 0) __nanosleep(kDelay);
+      // NOLINTNEXTLINE(bugprone-branch-clone): only a faulty instance may have the mark.
       if constexpr (kExpected == 2) {
         ptx::cp_async_bulk(ptx::space_cluster, ptx::space_global, &stage.at[i], &tiles->at[i],
                            +kTileBytes, &full);
