@@ -185,8 +185,15 @@ ForeignCall exportCall(Machine& host, const Launch& call, llvm::ArrayRef<Value> 
         (!pointee->isRecordType() && !parameter->getType()->isReferenceType()) ||
         host.run.locals.isUntouched(value[0].term->symbol->index))
       continue;
-    argument.pointee =
-        exporter.cellsOf(host.load(Machine::place(value[0].term, pointee, nullptr)).value);
+    Value members = host.load(Machine::place(value[0].term, pointee, nullptr)).value;
+    // Members that getters fill, such as a tensor's strides, are tied in ways that do not show.
+    llvm::erase_if(members, [&](const Cell& cell) {
+      const Term term = host.origins.asKnownPointer(cell.term);
+      return !term.has(kAddress) && llvm::any_of(symbolsOf(term), [](Term symbol) {
+        return !symbol.is(Role::Parameter) && !isPart(symbol);
+      });
+    });
+    argument.pointee = exporter.cellsOf(members);
   }
   if (call.kernel->hasAttr<clang::CUDAGlobalAttr>()) {
     result.arguments.push_back({exporter.cellsOf(call.grid)});
