@@ -78,12 +78,14 @@ class UnitAnalysis {
     tests_.emplace(unit_, options_.audits);
     KernelReport report = analyseSeenLaunches(kernel, isLaunched);
     addStoresOfOpenLaunches(kernel, report);
-    addDoubtsOfPossibleLaunches(kernel, report);
+    // Where no launch is sure, those that may happen are the best there is.
+    if (!isLaunched) addDoubtsOfPossibleLaunches(kernel, report);
     if (kernel.instances.empty())
       runGuessedInstances(unit_, *kernel.written, host(), stated_, solver_, *tests_, report);
     tests_->conclude(report);
     // No run can stand for a launch of which nothing is known.
     tests_.reset();
+    if (isLaunched) addDoubtsOfPossibleLaunches(kernel, report);
     if (!kernel.instances.empty() && unit_.mayHaveLostLaunches &&
         unit_.mayHaveLostLaunches(blank_.name)) {
       addDoubtsOfDroppedLaunches(kernel, report);
@@ -235,7 +237,11 @@ class UnitAnalysis {
       assert(isWellFormed(model));
       addVerdicts(report, verdict, model, lowering, unit_.context);
       doubtExposedStores(report, verdict, model, audit);
-      if (hasStandIns) doubtAssumedLaunch(report, verdict, model);
+      if (hasStandIns) {
+        for (const StoreReport* store : doubtAssumedLaunch(report, verdict, model)) {
+          if (tests_) tests_->exclude(*store);
+        }
+      }
       if (options_.dumpsModels) report.models.push_back(printed(model, report.name));
     }
     const std::string overlooked = addOpenStores(report, audit, unit_.context);

@@ -61,8 +61,10 @@ KernelReport newStoresOf(KernelReport open, const KernelReport& known) {
   return open;
 }
 
-void doubtAssumedLaunch(KernelReport& report, const KernelVerdict& verdict,
-                        const KernelModel& model) {
+std::vector<const StoreReport*> doubtAssumedLaunch(KernelReport& report,
+                                                   const KernelVerdict& verdict,
+                                                   const KernelModel& model) {
+  std::vector<const StoreReport*> doubted;
   for (auto [store, judged] : llvm::zip_equal(report.stores, verdict.stores)) {
     const auto isUsed = [&](Assumption name) {
       return model.assumptions.contains(name) || judged.assumptions.contains(name);
@@ -72,9 +74,11 @@ void doubtAssumedLaunch(KernelReport& report, const KernelVerdict& verdict,
             std::array{Assumption::BlockSize, Assumption::UnusedDimension, Assumption::Layout},
             isUsed)) {
       store.storeClass = StoreClass::Undecided;
+      doubted.push_back(&store);
       store.reason = "the values that its launcher is called with were not followed";
     }
   }
+  return doubted;
 }
 
 bool hasNewStore(const KernelModel& model, const KernelReport& known) {

@@ -22,8 +22,10 @@ KernelReport newStoresOf(KernelReport open, const KernelReport& known);
 
 /// For a launch with values that the program shows, but that were not followed: takes back the
 /// proofs that assume them to be sensible. `report` holds the stores of `verdict`, in its order.
-void doubtAssumedLaunch(KernelReport& report, const KernelVerdict& verdict,
-                        const KernelModel& model);
+/// Returns those stores.
+std::vector<const StoreReport*> doubtAssumedLaunch(KernelReport& report,
+                                                   const KernelVerdict& verdict,
+                                                   const KernelModel& model);
 
 /// Whether `model` has a store that `known` does not list.
 bool hasNewStore(const KernelModel& model, const KernelReport& known);

@@ -52,7 +52,9 @@ Hazard hazardOfStores(const Race& race, const Access& store, const Access& other
   if (store.isAtomic || other.isAtomic)
     return store.isAtomic && other.isAtomic ? Hazard::NarrowScope : Hazard::PlainAgainstAtomic;
   const llvm::Instruction& writer = originOf(store.site, program);
-  if (store.ownRead != kNone && storesResultOf(writer, originOf(store.ownRead, program)))
+  const bool isAlike = store.value == other.value && (store.valueTaint & kVague) == 0;
+  if (store.ownRead != kNone && !isAlike &&
+      storesResultOf(writer, originOf(store.ownRead, program)))
     return changesBits(writer) ? Hazard::PartialUpdate : Hazard::LostUpdate;
   if (store.size != other.size || store.address != other.address)
     return store.value == 0 && other.value == 0 ? Hazard::SameValue : Hazard::MixedWidths;

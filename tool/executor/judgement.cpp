@@ -46,7 +46,7 @@ class Judge {
     for (const Trial& trial : search_.trials()) {
       for (const Race& race :
            trial.isValid() ? llvm::ArrayRef(trial.outcome.races) : llvm::ArrayRef<Race>()) {
-        if (overlapsRows(race, trial)) continue;
+        if (overlapsRows(race, trial) || needsUnclearCounter(race, trial)) continue;
         for (const bool isStoreLater : {true, false}) {
           const bool isWanted = race.kind != Race::kUnordered ||
                                 wanted_[(isStoreLater ? race.later : race.earlier).site];
@@ -71,6 +71,12 @@ class Judge {
   bool overlapsRows(const Race& race, const Trial& trial) const {
     return !isShared(race.later) && ((race.earlier.addressTaint | race.later.addressTaint) &
                                      search_.strides() & ~trial.wish.widened) != 0;
+  }
+
+  /// Sorted contents start counters at offsets, which `starts-clear` rules out for tickets.
+  static bool needsUnclearCounter(const Race& race, const Trial& trial) {
+    return trial.wish.contents.kind == Contents::kSorted &&
+           ((race.earlier.control | race.later.control) & kTicket) != 0;
   }
 
   void noteCoverage() {
@@ -118,7 +124,10 @@ class Judge {
                         (isShapeKnown || !divergence.hangs) &&
                         (isAlways || ((divergence.control & kData) == 0 && isShapeKnown &&
                                       (space_.isExact() || (divergence.hangs && isUsualLaunch))));
-    if (isSure) result_.divergent = &trial;
+    // A condition that differs only through a race is not also divergent.
+    const bool mayFollowFromRace =
+        (divergence.control & kData) != 0 && !trial.outcome.races.empty();
+    if (isSure && !mayFollowFromRace) result_.divergent = &trial;
     if (!trial.wish.isRagged && (isSure || (divergence.control & kData) == 0))
       result_.failure = "in a launch that the executor ran, some threads never come to a barrier";
   }

@@ -254,7 +254,8 @@ void KernelTests::conclude(KernelReport& report) {
     if (store.storeClass != StoreClass::Undecided) continue;
     const Key key{store.location, store.via};
     if (const auto doubt = doubts_.find(key); doubt != doubts_.end()) {
-      if (store.reason != doubt->second) store.reason += "; " + doubt->second;
+      if (!doubt->second.empty() && store.reason != doubt->second)
+        store.reason += "; " + doubt->second;
     } else if (const auto failure = failures_.find(key); failure != failures_.end()) {
       store.reason += "; " + failure->second;
     } else if (reached_.contains(key)) {

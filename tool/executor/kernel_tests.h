@@ -33,6 +33,8 @@ class KernelTests {
                 const KernelModel& model, const KernelReport& report);
   /// A store that races in any launch is not tested, even if that launch is only in doubt.
   void noteRaces(const KernelReport& report);
+  /// No run can clear a store that is in doubt because of a launch that is not known.
+  void exclude(const StoreReport& store) { doubts_[{store.location, store.via}] = ""; }
   /// Marks what has run clean in the report on all launches so far.
   void conclude(KernelReport& report);
 

@@ -65,10 +65,11 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
       cluster_(code.cluster ? code.cluster : shown.cluster),
       isExact_(model.launch.has_value()) {
   Terms relevant = conjunctsOf(model.premises());
+  Terms links;
   const auto link = [&](Term original, Term now) {
     if (original == now || original.has(kAddress)) return;
     narrowed_[original] = now;
-    relevant.push_back(eq(original, now));
+    links.push_back(eq(original, now));
   };
   for (const auto [original, now] : llvm::zip(shown.named, model.arguments))
     link(original.term, now.term);
@@ -78,6 +79,7 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   }
   relevant.push_back(
       le(shown.blockDim[0] * shown.blockDim[1] * shown.blockDim[2], model.mostThreads));
+  relevant.append(links);
   Terms all;
   for (const auto& [name, formula] : shown.definitions) {
     formulas_[name] = formula;
@@ -90,6 +92,8 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
     return allOf(*model.pool, conditions);
   };
   relevant_ = conjunction(relevant);
+  for (const Assumed& assumed : model.assumed) links.push_back(assumed.condition);
+  shaped_ = conjunction(links);
   all_ = conjunction(all);
 
   const bool hasRows = !model.blockDim[1].is(crl::Op::Constant);
@@ -238,6 +242,7 @@ std::optional<Sample> LaunchSpace::sample(const Wish& wish) const {
   std::optional<Valuation> values = solve(all_, wish);
   sample.meetsAllFacts = values.has_value();
   if (!values) values = solve(relevant_, wish);
+  if (!values) values = solve(shaped_, wish);
   if (!values) return std::nullopt;
   Plan& plan = sample.plan = {.grid = {.taints = gridTaints_},
                               .block = {.taints = blockTaints_},

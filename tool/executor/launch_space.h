@@ -44,7 +44,7 @@ struct Wish {
 struct Sample {
   Plan plan;
   std::vector<NamedValue> arguments;
-  bool meetsAllFacts = true;  ///< Or else only those that the prover found relevant.
+  bool meetsAllFacts = true;  ///< A race in any other is no finding.
   bool hasAllBlocks = false;
 };
 
@@ -93,8 +93,10 @@ class LaunchSpace {
   const KernelModel& model_;
   llvm::DenseMap<Term, Term> narrowed_;
   llvm::DenseMap<Term, Term> formulas_;
-  Term relevant_;
+  // What a sample has to meet, each in case the one before is too hard.
   Term all_;
+  Term relevant_;  ///< The facts that the prover has kept, and the assumptions.
+  Term shaped_;    ///< Only the assumptions.
   std::vector<Input> inputs_;
   llvm::StringMap<std::size_t> inputsByName_;
   llvm::DenseMap<Term, Use> uses_;

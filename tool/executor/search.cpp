@@ -11,11 +11,13 @@ constexpr std::int64_t kUsualSize = 64;
 constexpr std::int64_t kOtherSizes[] = {256, 32, 1024, 4, 1};
 /// Round numbers, which keep a launch sensible, and the edges of signs and flags.
 constexpr std::int64_t kTelling[] = {0, 1, 1, 2, 2, 3, 4, 8, 16, 32, 128, 256, 512, 1024, 4096, -1};
+/// Work does not divide evenly among most of these.
+constexpr std::int64_t kGrids[] = {1, 2, 3, 5, 7, 13, 16, 132};
 constexpr Contents kUsualContents{Contents::kRandom, 63};
 constexpr std::int64_t kFirstClusters = 2;
 constexpr std::int64_t kMostClusters = 24;
 constexpr int kAttemptsAtValidLaunch = 16;
-constexpr int kAttemptsAtOneBranch = 8;
+constexpr int kAttemptsAtOneBranch = 20;
 /// A fault between iterations shows on the second trip. A ring of stages has to go round twice.
 constexpr std::uint32_t kTrips = 3;
 constexpr std::uint32_t kTripsOfPipeline = 17;
@@ -36,7 +38,7 @@ const Trial* Search::run(const Wish& wish, std::int64_t workLimit) {
   sample->plan.workLimit = workLimit;
   Trial& trial = trials_.emplace_back(Trial{wish, std::move(*sample)});
   const Outcome& outcome = trial.outcome = simulate(program_, trial.sample.plan);
-  work_ += outcome.work;
+  work_ += outcome.work + limits::kWorkPerSample;
   trial.isWhole = outcome.ending == Outcome::kComplete ||
                   (outcome.ending == Outcome::kTooLong && coverage_.isSaturated(outcome));
   isLastNew_ = trial.isWhole && coverage_.add(outcome);
@@ -76,8 +78,12 @@ bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints)
     const bool isGrid = input.kind == Input::kGridExtent && (taint & kBlockId) != 0;
     if (((input.bits & taint) == 0 && !isGrid) || input.kind == Input::kLargeConstant) continue;
     changes.push_back([&, index, kind = input.kind, usual = input.usual] {
-      wish.inputs[index] =
-          kind == Input::kSize ? value() : std::max<std::int64_t>(usual << below(6) >> 2, 1);
+      if (kind == Input::kGridExtent) {
+        wish.inputs[index] = kGrids[below(std::size(kGrids))];
+      } else {
+        wish.inputs[index] =
+            kind == Input::kSize ? value() : std::max<std::int64_t>(usual << below(6) >> 2, 1);
+      }
     });
   }
   if ((taint & kData) != 0) {
@@ -87,16 +93,17 @@ bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints)
           kind, kind == Contents::kEqual ? value() : std::max<std::int64_t>(value(), 1), random_()};
     });
   }
-  if ((taint & kBlockId) != 0) changes.push_back([&] { wish.blockSeed = random_() >> 1; });
+  if ((taint & kBlockId) != 0) wish.blockSeed = random_() >> 1;
   if ((taint & kPointer) != 0 && space_.openPointers() != 0)
     changes.push_back([&] {
       wish.nullPointer =
           wish.nullPointer ? std::nullopt : std::optional(below(space_.openPointers()));
     });
-  if (changes.empty()) return false;
+  if (changes.empty()) return (taint & kBlockId) != 0;
   changes[below(changes.size())]();
+  const std::uint64_t oneIn = below(2) == 0 ? 2 : changes.size() + 1;
   for (const auto& change : changes) {
-    if (below(changes.size() + 1) == 0) change();
+    if (below(oneIn) == 0) change();
   }
   return true;
 }

@@ -29,6 +29,11 @@ StringRef ptxOf(StringRef name) {
       .Case("__nv_associate_access_property", "mov.u64 %0, %1;")
       .Cases({"__assertfail", "__assert_fail", "abort"}, "trap;")
       .Cases({"vprintf", "printf"}, "mov.u32 %0, 0;")
+      // A kernel that this one launches is judged for itself.
+      .Cases({"cudaLaunchDevice", "cudaLaunchDeviceV2", "cudaStreamCreateWithFlags",
+              "cudaStreamDestroy", "cudaGetLastError", "cudaPeekAtLastError", "cudaGetErrorString"},
+             "mov.u32 %0, 0;")
+      .Cases({"__cudaPushCallConfiguration", "cudaConfigureCall"}, "mov.u32 %0, 1;")
       .Cases({"free", "operator delete", "operator delete[]"}, ";")
       .Default("");
 }
@@ -130,16 +135,19 @@ bool compileBuiltin(const BuiltinCall& call, Assembler& code) {
   if (inner.name.consume_front("llvm.nvvm.")) return compileNvvmIntrinsic(inner, code);
   if (const StringRef ptx = ptxOf(call.name); !ptx.empty()) return compileAs(ptx, call, code);
   if (compileDimensions(call, code) || compileHintedAccess(call, code)) return true;
-  if (llvm::is_contained({"malloc", "operator new", "operator new[]", "__nv_aligned_device_malloc"},
+  if (llvm::is_contained({"malloc", "operator new", "operator new[]", "__nv_aligned_device_malloc",
+                          "cudaGetParameterBuffer", "cudaGetParameterBufferV2"},
                          call.name)) {
     code.effect({.kind = EffectKind::Allocate, .out = call.out});
     return true;
   }
   if (inner.name.consume_front("__nv_atomic_")) return compileNvccAtomic(inner.name, call, code);
   if (inner.name.consume_front("__nv_")) return compileLibdevice(inner, code);
-  const bool isMath = llvm::is_contained({"__tanhf", "__signbit", "__nvvm_reflect"}, call.name) ||
-                      call.name.starts_with("__fadd2_") || call.name.starts_with("__fmul2_") ||
-                      call.name.starts_with("__ffma2_");
+  // `__run` is how Clang fetches from a texture.
+  const bool isMath =
+      llvm::is_contained({"__run", "__tanhf", "__signbit", "__nvvm_reflect"}, call.name) ||
+      call.name.starts_with("__fadd2_") || call.name.starts_with("__fmul2_") ||
+      call.name.starts_with("__ffma2_");
   return (isMath || (call.name.starts_with("llvm.") && call.call.doesNotAccessMemory())) &&
          compileAsVague(call, code);
 }

@@ -36,7 +36,7 @@ bool PtxCompiler::compileAccess() {
                 .flags = ordering(),
                 .scope = scope(Scope::Device)};
   if (has("relaxed") || effect.flags != 0) effect.flags |= kAtomic;
-  if (has("volatile") || has("cv") || has("mmio")) effect.flags |= kVolatile;
+  if (has("volatile") || has("cv") || has("cg") || has("mmio")) effect.flags |= kVolatile;
   const Slots slots = writes ? llvm::map_to_vector<4>(ptxRegisters(operand(1)),
                                                       [&](StringRef name) { return source(name); })
                              : targets();

@@ -116,9 +116,6 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
     noteType(variable->getType());
     return isSound_;
   }
-  bool VisitCUDAKernelCallExpr(clang::CUDAKernelCallExpr* /*launch*/) override {
-    return isSound_ = false;
-  }
 
   bool TraverseIfStmt(clang::IfStmt* branch) override {
     bool holds = false;

@@ -113,9 +113,10 @@ void Gpu::load(Thread& thread, const Effect& effect) {
     Word& value = thread[part.slot];
     value =
         at ? read(thread, *at + part.offset, part.size, part.kind, address.taint) : Word{0, kVague};
-    // On a second look the host has raised it.
-    if (isClear && regionOf(*at) != kShared && futileRetries_ < limits::kFutileRetries / 2)
-      value = {};
+    // If no block of the grid ever raises it, the host does.
+    const bool isRaised =
+        futileRetries_ >= limits::kFutileRetries / 2 && std::ssize(blocks_) == plan_.grid.count();
+    if (isClear && regionOf(*at) != kShared && !isRaised) value = {};
     hash = combined(hash, value.bits);
   }
   if (!at || regionOf(*at) == kLocal) return;
@@ -142,6 +143,9 @@ void Gpu::store(Thread& thread, const Effect& effect, std::uint32_t operation) {
   access.value = whole.bits;
   access.valueTaint = whole.taint;
   access.operation = operation;
+  // A volatile store after a fence raises a flag, unless it stores data.
+  access.isAtomic |=
+      effect.has(kVolatile) && thread.releaseFence && (whole.taint & (kData | kVague)) == 0;
   record(thread, access);
   if (!effect.has(kAtomic | kVolatile)) return;
   ++changes_;

@@ -8,6 +8,9 @@ constexpr std::size_t kPollsKept = 8;
 /// In sorted contents each counter starts this far after its neighbour, as cursors into rows do.
 constexpr std::uint64_t kCursorStep = 1 << 14;
 
+/// How often a thread steps aside after an update. More would only make locks slow.
+constexpr int kContests = 16;
+
 }  // namespace
 
 void Gpu::fence(Thread& thread, const Effect& effect) {
@@ -90,6 +93,12 @@ void Gpu::update(Thread& thread, const Effect& effect) {
   if (now.bits != old.bits) {
     ++changes_;
     thread.polls.clear();
+    // Otherwise each thread would be through its critical section before the next one tried the
+    // lock.
+    if (isRead && plan_.isReversed && contests_++ < kContests) {
+      thread.state = Thread::kYielded;
+      if (ready_.empty()) startNextCluster();
+    }
   } else if (isRead) {
     notePoll(thread, *at, old.bits);
   }

@@ -106,6 +106,7 @@ class Gpu {
   std::uint64_t changes_ = 0;  ///< Of anything that a thread might wait for.
   std::uint64_t changesAtRetry_ = 0;
   int futileRetries_ = 0;
+  int contests_ = 0;
   std::map<Address, Mbarrier> mbarriers_;
 
   /// What the releases at one address have published: to each block, and to all.

@@ -15,7 +15,9 @@ inline constexpr std::int64_t kWorkPerRun = 32'000'000;
 inline constexpr std::int64_t kWorkPerLaunch = 12'000'000;
 /// A ring of stages has to go round twice, with hundreds of threads.
 inline constexpr std::int64_t kWorkFactorOfPipelines = 4;
-inline constexpr int kRunsPerLaunch = 48;
+inline constexpr int kRunsPerLaunch = 96;
+/// What it costs to choose a launch and set it up.
+inline constexpr std::int64_t kWorkPerSample = 30'000;
 /// Beyond the first, only those launches of a kernel run that may reach a new store, and beyond the
 /// second none.
 inline constexpr std::int64_t kWorkOnAllLaunches = 20'000'000;

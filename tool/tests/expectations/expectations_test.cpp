@@ -55,11 +55,13 @@ class Expectations : public testing::Test {
     std::string faults;
     for (const auto& [flags, names] : byFlags) {
       Words arguments = names;
-      arguments.insert(arguments.end(), {"--format=json", "--"});
+      arguments.insert(arguments.end(), {"--format=json", "--audit", "--"});
       for (const llvm::StringRef flag : llvm::split(flags, ' ')) {
         if (!flag.empty()) arguments.push_back(flag.str());
       }
-      const nlohmann::json report = sandbox_.lint(arguments).json();
+      const auto run = sandbox_.lint(arguments);
+      if (llvm::StringRef(run.err).contains("audit: ")) faults += run.err;
+      const nlohmann::json report = run.json();
       ASSERT_TRUE(report.is_object());
       for (const std::string& name : names) {
         for (const std::string& fault : faultsOf(report, name, sources_.at(name)))

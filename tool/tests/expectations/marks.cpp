@@ -102,15 +102,16 @@ void checkFinding(const Reported& finding, const std::map<int, Mark>& marks, Fau
   }
 }
 
-/// The lines of the undecided stores, and of the calls that lead to them.
-std::set<int> undecidedLines(const std::vector<json>& kernels, const std::string& file) {
+/// The lines of the stores of one class, and of the calls that lead to them.
+std::set<int> linesOf(const char* storeClass, const std::vector<json>& kernels,
+                      const std::string& file) {
   std::set<int> lines;
   const auto add = [&](const json& at) {
     if (at.value("file", "") == file) lines.insert(at.at("line").get<int>());
   };
   for (const json& kernel : kernels) {
     for (const json& store : kernel.at("stores")) {
-      if (store.at("class") != "undecided") continue;
+      if (store.at("class") != storeClass) continue;
       add(store);
       llvm::for_each(store.value("via", json::array()), add);
     }
@@ -118,7 +119,7 @@ std::set<int> undecidedLines(const std::vector<json>& kernels, const std::string
   return lines;
 }
 
-void checkProved(const std::vector<json>& kernels, Faults& faults) {
+void checkProved(const std::vector<json>& kernels, bool mayBeTested, Faults& faults) {
   bool hasStores = false;
   for (const json& kernel : kernels) {
     if (kernel.at("status") != "analysed") {
@@ -126,7 +127,7 @@ void checkProved(const std::vector<json>& kernels, Faults& faults) {
     }
     for (const json& store : kernel.at("stores")) {
       hasStores = true;
-      if (store.at("class") == "undecided") {
+      if (store.at("class") == "undecided" || (store.at("class") == "tested" && !mayBeTested)) {
         addFault(faults, store.at("line"), "undecided: " + store.value("reason", ""));
       }
     }
@@ -165,12 +166,17 @@ Faults faultsOf(const json& report, const std::string& file, const std::string& 
 
   const std::map<int, Mark> marks = marksIn(source);
   const std::vector<Reported> findings = findingsIn(report, file);
-  const std::set<int> undecided = undecidedLines(kernels, file);
+  const std::set<int> undecided = linesOf("undecided", kernels, file);
+  const std::set<int> tested = linesOf("tested", kernels, file);
   for (const auto& [line, mark] : marks) {
-    if (!mark.allows("undecided") || !undecided.contains(line))
+    if (!(mark.allows("undecided") && undecided.contains(line)) &&
+        !(mark.allows("tested") && tested.contains(line)))
       checkMark(line, mark, findings, faults);
   }
-  if (marks.empty()) checkProved(kernels, faults);
+  const auto isThere = [&](const char* folder) { return StringRef(file).contains(folder); };
+  const bool isForExecutor =
+      llvm::any_of(std::array{"/witnesses/", "/pipelines/", "/executor/"}, isThere);
+  if (marks.empty()) checkProved(kernels, isForExecutor, faults);
   // The races that follow from a divergent barrier carry no marks.
   const bool diverges =
       llvm::any_of(marks, [](const auto& m) { return m.second.allows(kDivergent); });
