@@ -22,7 +22,10 @@ executor::ShownLaunch shownLaunchOf(const KernelLowering& lowering, const Launch
                               model.gridDim, model.facts};
   for (const auto& [name, formula] : lowering.inputs().definitions)
     shown.definitions.emplace_back(name, formula);
-  if (launch != nullptr) shown.cluster = launch->cluster;
+  if (launch == nullptr) return shown;
+  // Between chevrons there is no place for a cluster.
+  shown.cluster =
+      llvm::isa<clang::CUDAKernelCallExpr>(launch->call) ? Dim3{1, 1, 1} : launch->cluster;
   return shown;
 }
 

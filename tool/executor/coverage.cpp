@@ -85,10 +85,17 @@ std::vector<Taint> Coverage::shortLoops(std::uint32_t trips) const {
   for (const auto [loop, most] : llvm::zip(program_.loops, trips_)) {
     Taint taint = 0;
     for (const std::uint32_t exit : loop.exits) taint |= branches_[exit].taint;
-    if (most < trips && (taint & (kArguments | kData)) != 0 && !llvm::is_contained(bounds, taint))
+    if (loop.affectsOthers && most < trips && (taint & (kArguments | kData)) != 0 &&
+        !llvm::is_contained(bounds, taint))
       bounds.push_back(taint);
   }
   return bounds;
+}
+
+bool Coverage::awaitsTicket() const {
+  return llvm::any_of(branches_, [](const BranchProfile& branch) {
+    return branch.wentThen != branch.wentElse && (branch.taint & kTicket) != 0;
+  });
 }
 
 Taint Coverage::longLoops(const Outcome& outcome) const {

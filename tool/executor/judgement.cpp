@@ -99,6 +99,8 @@ class Judge {
         if (outcome.hasVagueAddress[site] && wanted_[site]) result_.doubts[site] = kVagueValues;
       }
     }
+    if (search_.lacksLastBlock())
+      doubt = "it draws tickets in a grid that is too large to run whole";
     if (isAnyWhole) result_.failure = doubt;
   }
 

@@ -1,7 +1,10 @@
 #include "executor/kernel_tests.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
 
+#include "executor/code/symbols.h"
 #include "executor/gpu/limits.h"
 #include "executor/witnesses.h"
 
@@ -38,6 +41,14 @@ std::vector<Stores> storesBySite(DeviceCode& code, const KernelReport& report, b
     }
   }
   return stores;
+}
+
+/// A store is not tested well before the reads that it might meet have run.
+bool readsSharedMemory(const Site& site) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(site.origin);
+  return load != nullptr && llvm::getUnderlyingObject(load->getPointerOperand())
+                                    ->getType()
+                                    ->getPointerAddressSpace() == kSharedSpace;
 }
 
 bool isProved(const StoreReport& store) { return store.storeClass < StoreClass::Tested; }
@@ -86,7 +97,8 @@ KernelTests::Result KernelTests::test(const clang::FunctionDecl& instance, const
   }
   std::vector<bool> listed(wanted.size());
   for (std::size_t site = 0; site < listed.size(); ++site)
-    listed[site] = wanted[site] && !exact[site].empty();
+    listed[site] =
+        (wanted[site] && !exact[site].empty()) || readsSharedMemory(code_->program.sites[site]);
 
   model.pool->renewWork();
   const LaunchSpace space(shown, model, instance, *code_, layouts_);
@@ -160,8 +172,14 @@ void KernelTests::addRaces(std::vector<std::pair<StoreReport, Finding>> races,
       return s.location == raced.location && s.via == raced.via;
     });
     if (listed != report.stores.end() && isProved(*listed)) {
-      // A note rests on contents that the prover's assumptions may rule out.
-      if (finding.level == Level::Note) continue;
+      // A run keeps to neither of these assumptions, and a note rests on contents that they may
+      // rule out.
+      const auto isAssumed = [&](Assumption name) {
+        return llvm::StringRef(listed->reason).contains(nameOf(name));
+      };
+      if (finding.level == Level::Note || isAssumed(Assumption::Layout) ||
+          isAssumed(Assumption::SortedOffsets))
+        continue;
       const std::string message = "the prover has cleared '" + raced.text + "' in kernel '" +
                                   report.name + "', but " + finding.notes.front().message +
                                   ", with " + describeLaunch(finding.witness);
@@ -174,7 +192,10 @@ void KernelTests::addRaces(std::vector<std::pair<StoreReport, Finding>> races,
     if (listed != report.stores.end() && listed->storeClass > StoreClass::Undecided &&
         listed->storeClass >= raced.storeClass)
       continue;
-    if (listed != report.stores.end()) {
+    // That the values were equal in some runs proves nothing.
+    if (raced.storeClass == StoreClass::BenignSameValue) {
+      if (listed == report.stores.end()) continue;
+    } else if (listed != report.stores.end()) {
       *listed = raced;
     } else {
       report.stores.push_back(raced);

@@ -59,6 +59,7 @@ class LaunchSpace {
   /// Whether every sample is sure to be a launch that the program can make.
   bool isExact() const { return isExact_; }
   std::optional<Dim3> cluster() const { return cluster_; }
+  Taint gridBits() const { return gridTaints_[0] | gridTaints_[1] | gridTaints_[2]; }
   Taint blockBits() const { return blockTaints_[0] | blockTaints_[1] | blockTaints_[2]; }
   /// Those of the arguments that the facts fix, but that a run may have to scale down to end.
   Taint constantBits() const { return constantBits_; }

@@ -15,6 +15,8 @@ constexpr std::int64_t kTelling[] = {0, 1, 1, 2, 2, 3, 4, 8, 16, 32, 128, 256, 5
 constexpr std::int64_t kGrids[] = {1, 2, 3, 5, 7, 13, 16, 132};
 constexpr Contents kUsualContents{Contents::kRandom, 63};
 constexpr std::int64_t kFirstClusters = 2;
+/// The first, the next along each axis, and the last.
+constexpr std::int64_t kNeighbours = 5;
 constexpr std::int64_t kMostClusters = 24;
 constexpr int kAttemptsAtValidLaunch = 16;
 constexpr int kAttemptsAtOneBranch = 20;
@@ -215,7 +217,7 @@ void Search::widenStrides() {
   Wish wish = base_->wish;
   for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
     if (input.kind != Input::kSize || (input.bits & offsets_) == 0 ||
-        (input.bits & (bounds_ | base_->wish.widened)) != 0)
+        (input.bits & (bounds_ | space_.gridBits() | base_->wish.widened)) != 0)
       continue;
     // At random, so that no small multiples of two are close.
     value = static_cast<std::int64_t>(512 + below(4096)) * 256;
@@ -287,19 +289,24 @@ void Search::vary() {
     wish.clusters = std::clamp(limits::kWorkOnMoreBlocks * started / (base.outcome.work + 1),
                                isCostly ? started : neighbours, kMostClusters);
   }
+  if (coverage_.awaitsTicket()) wish.clusters = limits::kThreads;
   wish.isReversed = !wish.isReversed;
   if (wish.clusters > base.wish.clusters || base.outcome.synchronisesByMemory) tryOut(wish);
 
-  wish = base.wish;
-  wish.isRagged = true;
-  std::int64_t step = 0;
-  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
-    if (input.kind == Input::kSize && (input.bits & bounds_ & ~wish.widened) != 0 &&
-        value >= kUsualSize)
-      value += 8 * (2 * (step++ % 4) + 1);
+  // Sizes that keep vectors aligned and rise, and then odd ones that fall.
+  for (const auto& excesses : {std::array{8, 24, 40, 56}, std::array{61, 35, 19, 3}}) {
+    wish = base.wish;
+    wish.isRagged = true;
+    wish.blockSeed = excesses[0] % 2 == 0 ? INT64_MAX : 0;
+    wish.clusters = std::max(wish.clusters, kNeighbours);
+    std::size_t changed = 0;
+    for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+      if (input.kind == Input::kSize && (input.bits & bounds_ & ~wish.widened) != 0 &&
+          value >= kUsualSize)
+        value += excesses[changed++ % excesses.size()];
+    }
+    if (changed != 0 && !isCostly) tryOut(wish);
   }
-  wish.blockSeed = INT64_MAX;
-  if (step != 0 && !isCostly) tryOut(wish);
 
   if (((bounds_ | offsets_) & kData) == 0 &&
       llvm::none_of(base.outcome.branches,

@@ -34,6 +34,12 @@ class Search {
   const std::deque<Trial>& trials() const { return trials_; }
   /// The arguments that only multiply or shift global addresses.
   Taint strides() const { return strides_; }
+  /// Whether code that runs only once all blocks have drawn a ticket may have been left out.
+  bool lacksLastBlock() const {
+    return coverage_.awaitsTicket() && llvm::none_of(trials_, [](const Trial& trial) {
+             return trial.isWhole && trial.sample.hasAllBlocks;
+           });
+  }
   std::int64_t work() const { return work_; }
 
  private:

@@ -30,18 +30,27 @@ Distance distanceOf(const Race& race) {
   return race.inOneWarp ? Distance::SameWarp : Distance::SameBlock;
 }
 
-/// The subscripts that lead to a byte of an array.
-std::string subscriptsOf(clang::QualType type, std::int64_t offset,
-                         const clang::ASTContext& context) {
-  std::string text;
-  while (const clang::ArrayType* array = context.getAsArrayType(type)) {
-    type = array->getElementType();
-    const std::int64_t size =
-        std::max<std::int64_t>(context.getTypeSizeInChars(type).getQuantity(), 1);
-    text += "[" + std::to_string(offset / size) + "]";
-    offset %= size;
+/// The subscripts and members that lead to a byte of a variable. A library's members are its own
+/// affair.
+std::string pathTo(std::int64_t offset, clang::QualType type, const clang::ASTContext& context) {
+  const auto sizeOf = [&](clang::QualType part) {
+    return std::max<std::int64_t>(context.getTypeSizeInChars(part).getQuantity(), 1);
+  };
+  if (const clang::ArrayType* array = context.getAsArrayType(type)) {
+    const std::int64_t size = sizeOf(array->getElementType());
+    return "[" + std::to_string(offset / size) + "]" +
+           pathTo(offset % size, array->getElementType(), context);
   }
-  return text;
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if (record == nullptr || !isUsers(*record)) return "";
+  for (const clang::FieldDecl* field : record->fields()) {
+    const std::int64_t within =
+        offset - static_cast<std::int64_t>(context.getFieldOffset(field) / 8);
+    if (within >= 0 && within < sizeOf(field->getType()))
+      return (field->isAnonymousStructOrUnion() ? "" : "." + field->getNameAsString()) +
+             pathTo(within, field->getType(), context);
+  }
+  return "";
 }
 
 }  // namespace
@@ -64,9 +73,8 @@ std::string Witnesses::elementAt(Address address, const Trial& trial) const {
   for (const Variable& variable : llvm::reverse(code_.program.sharedVariables)) {
     const clang::VarDecl* declared = code_.variables.lookup(variable.global);
     if (declared != nullptr && offsetOf(variable.address) <= offset)
-      return declared->getNameAsString() + subscriptsOf(declared->getType(),
-                                                        offset - offsetOf(variable.address),
-                                                        declared->getASTContext());
+      return declared->getNameAsString() + pathTo(offset - offsetOf(variable.address),
+                                                  declared->getType(), declared->getASTContext());
   }
   return "shared memory";
 }

@@ -31,6 +31,14 @@ struct Operation {
   bool isSigned = false;
   Format format = Format::Float;
   std::uint8_t mode = 0;  ///< A truth table, a rounding, a count of lanes or a second format.
+  Rounding rounding = Rounding::Nearest;  ///< Of a floating-point result.
+  bool flushes = false;                   ///< Whether subnormal numbers count as zero.
+
+  Operation rounded(Rounding how) const {
+    Operation copy = *this;
+    copy.rounding = how;
+    return copy;
+  }
 
   Bits operator()(Bits a, Bits b, Bits c) const {
     return lowBits(function(a, b, c, *this), resultBits);

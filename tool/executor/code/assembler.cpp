@@ -77,6 +77,7 @@ std::uint32_t Assembler::addSite() {
 
 void Assembler::effect(Effect effect, Op op, Slot callee) {
   if (isPoll_ && effect.kind == EffectKind::Load && effect.has(kVolatile)) effect.flags |= kAtomic;
+  program.usesClusters |= effect.scope == Scope::Cluster;
   effect.site = addSite();
   emit({.op = op, .a = callee, .index = static_cast<std::uint32_t>(program.effects.size())});
   program.effects.push_back(std::move(effect));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cfenv>
 #include <cmath>
 #include <numbers>
 
@@ -46,9 +47,49 @@ Bits encodeShort(double value, unsigned fractionBits) {
   return sign | std::min(size, Bits(2 * bias + 1) << fractionBits);
 }
 
+/// The nearest number, or its neighbour if the rounding has a direction.
+Bits encodeRounded(long double exact, Bits nearest, Format format, Rounding rounding) {
+  if (rounding == Rounding::Nearest) return nearest;
+  const long double size = std::fabs(decode(nearest, format));
+  if (rounding == (exact > 0 ? Rounding::Up : Rounding::Down))
+    return size < std::fabs(exact) ? nearest + 1 : nearest;
+  return size > std::fabs(exact) ? nearest - 1 : nearest;
+}
+
+/// With a direction, or without subnormal numbers.
+Bits applyUnusually(Bits a, Bits b, Bits c, const Operation& o) {
+  const double least = !o.flushes ? 0 : o.format == Format::Half ? 0x1p-14 : 0x1p-126;
+  const auto flush = [&](Bits bits) {
+    const double x = decode(bits, o.format);
+    return std::fabs(x) < least ? std::copysign(0.0, x) : x;
+  };
+  const std::array operands{flush(a), flush(b), flush(c)};
+  std::fesetround(std::array{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD,
+                             FE_UPWARD}[static_cast<int>(o.rounding)]);
+  const double result = o.math(operands[0], operands[1], operands[2]);
+  std::fesetround(FE_TONEAREST);
+  return encode(flush(encodeRounded(result, encode(result, o.format), o.format, o.rounding)),
+                o.format);
+}
+
+/// For formats whose products a double holds. It rounds to odd, so a second rounding does no harm.
+double narrowFma(double x, double y, double z) {
+  const double product = x * y;
+  const double sum = product + z;
+  const double error =
+      std::fabs(product) > std::fabs(z) ? z - (sum - product) : product - (sum - z);
+  const bool isSettled = !std::isfinite(sum) || error == 0 || std::bit_cast<Bits>(sum) % 2 != 0;
+  return isSettled ? sum : std::nextafter(sum, error * INFINITY);
+}
+
+/// Of two zeros, the negative one is the lesser.
+double lesser(double x, double y) { return x == y ? (std::signbit(x) ? x : y) : std::fmin(x, y); }
+
 /// A double holds the exact sum, product or quotient closely enough to round to the same result.
 Bits applyMath(Bits a, Bits b, Bits c, const Operation& o) {
   const auto lane = [&](unsigned shift) {
+    if (o.flushes || o.rounding != Rounding::Nearest)
+      return applyUnusually(a >> shift, b >> shift, c >> shift, o) << shift;
     return encode(o.math(decode(a >> shift, o.format), decode(b >> shift, o.format),
                          decode(c >> shift, o.format)),
                   o.format)
@@ -78,9 +119,9 @@ Bits toInteger(Bits a, Bits /*unused*/, Bits /*unused*/, const Operation& o) {
 
 Bits fromInteger(Bits a, Bits /*unused*/, Bits /*unused*/, const Operation& o) {
   const auto convert = [&](auto number) {
-    return encode(
-        o.format == Format::Float ? static_cast<float>(number) : static_cast<double>(number),
-        o.format);
+    const double near =
+        o.format == Format::Float ? static_cast<float>(number) : static_cast<double>(number);
+    return encodeRounded(number, encode(near, o.format), o.format, o.rounding);
   };
   return o.isSigned ? convert(llvm::SignExtend64(a, o.bits)) : convert(lowBits(a, o.bits));
 }
@@ -107,7 +148,10 @@ const llvm::StringMap<Math>& functions() {
       CRL_UNARY(atan), CRL_UNARY(sinh), CRL_UNARY(cosh), CRL_UNARY(tanh), CRL_UNARY(erf),
       CRL_UNARY(erfc), CRL_UNARY(floor), CRL_UNARY(ceil), CRL_UNARY(trunc), CRL_UNARY(round),
       CRL_UNARY(rint), CRL_UNARY(nearbyint),
-      CRL_BINARY(fmin), CRL_BINARY(fmax), CRL_BINARY(fmod), CRL_BINARY(pow), CRL_BINARY(atan2),
+      {"fmin", CRL_MATH(lesser(x, y))}, {"fmax", CRL_MATH(-lesser(-x, -y))},
+      {"minimum", CRL_MATH(std::isunordered(x, y) ? NAN : lesser(x, y))},
+      {"maximum", CRL_MATH(std::isunordered(x, y) ? NAN : -lesser(-x, -y))},
+      CRL_BINARY(fmod), CRL_BINARY(pow), CRL_BINARY(atan2),
       CRL_BINARY(hypot), CRL_BINARY(copysign), CRL_BINARY(fdim), CRL_BINARY(remainder)};
   // clang-format on
   return table;
@@ -136,7 +180,8 @@ std::uint64_t encode(double value, Format format) {
 }
 
 Operation floatOperation(llvm::StringRef name, Format format, unsigned lanes) {
-  const Math math = functions().lookup(name);
+  const Math math =
+      name == "fma" && format != Format::Double ? narrowFma : functions().lookup(name);
   return {.function = math != nullptr ? applyMath : nullptr,
           .math = math,
           .resultBits = byte(bitsOf(format) * lanes),
@@ -162,7 +207,9 @@ Operation integerToFloat(unsigned bits, bool isSigned, Format format) {
 
 Operation floatToFloat(Format from, Format to) {
   const auto convert = [](Bits a, Bits, Bits, const Operation& o) {
-    return encode(decode(a, o.format), static_cast<Format>(o.mode));
+    const double exact = decode(a, o.format);
+    const auto format = static_cast<Format>(o.mode);
+    return encodeRounded(exact, encode(exact, format), format, o.rounding);
   };
   return {.function = convert, .format = from, .mode = static_cast<std::uint8_t>(to)};
 }

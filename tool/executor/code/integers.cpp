@@ -34,8 +34,8 @@ Bits extractField(Bits a, Bits position, Bits length, const Operation& o) {
 }
 
 Bits fieldMask(Bits position, Bits length, Bits /*unused*/, const Operation& o) {
-  length = std::min<Bits>(length & 0xff, o.bits);
-  position &= 0xff;
+  length = amount(length, o);
+  position = amount(position, o);
   return length == 0 || position >= o.bits ? 0 : lowBits(~Bits{0}, length) << position;
 }
 

@@ -35,10 +35,10 @@ Operation floatFunction(StringRef name, Format format, bool hasRounding) {
   return floatOperation(format == Format::Float && name != "div" ? name.drop_back() : name, format);
 }
 
-Operation operationOf(StringRef name, const llvm::CallBase& call) {
+Operation operationOf(StringRef name, std::optional<Rounding> rounding,
+                      const llvm::CallBase& call) {
   const llvm::Type* to = call.getType();
   const llvm::Type* from = call.getArgOperand(0)->getType();
-  const std::optional<Rounding> rounding = takeRounding(name);
   const unsigned bits = from->getScalarSizeInBits();
   const auto source = formatOf(from);
   const auto target = formatOf(to);
@@ -103,7 +103,10 @@ bool compileLibdevice(const BuiltinCall& call, Assembler& code) {
     return compileAsVague(call, code);
   }
   if (call.out.size() != 1) return false;
-  const Operation operation = operationOf(call.name, call.call);
+  StringRef name = call.name;
+  const std::optional<Rounding> rounding = takeRounding(name);
+  const Operation operation =
+      operationOf(name, rounding, call.call).rounded(rounding.value_or(Rounding::Nearest));
   if (operation.function == nullptr || call.in.size() > 3) return compileAsVague(call, code);
   Slots in = call.in;
   in.resize(3, kZero);

@@ -86,8 +86,8 @@ struct Branch {
   std::uint32_t join = kNever;  ///< Its immediate post-dominator.
 };
 
-/// A loop that accesses memory or synchronises.
 struct Loop {
+  bool affectsOthers = false;  ///< It accesses memory that they share, or synchronises.
   llvm::SmallVector<std::uint32_t, 2> exits;  ///< Branches.
 };
 

@@ -30,6 +30,13 @@ std::optional<unsigned> outcomesOf(StringRef test) {
   return ordered != 0 ? std::optional(ordered | unordered) : std::nullopt;
 }
 
+Rounding roundingOf(const PtxInstruction& instruction) {
+  const auto has = [&](StringRef part) { return llvm::is_contained(instruction.opcode, part); };
+  if (has("rz")) return Rounding::Zero;
+  if (has("rm")) return Rounding::Down;
+  return has("rp") ? Rounding::Up : Rounding::Nearest;
+}
+
 }  // namespace
 
 bool PtxCompiler::compileMove() {
@@ -59,14 +66,16 @@ bool PtxCompiler::compileConversion() {
   const auto mode = llvm::find_if(modes, [&](StringRef name) { return has(name); }) - modes.begin();
   const auto convert = [&](Slot value) {
     if (from.format && to.format) {
-      value = code_.compute(floatToFloat(*from.format, *to.format), value);
+      value =
+          code_.compute(floatToFloat(*from.format, *to.format).rounded(roundingOf(*now_)), value);
       if (mode < 4)
         value = code_.compute(
             floatOperation(std::array{"rint", "trunc", "floor", "ceil"}[mode], *to.format), value);
       return has("sat") ? code_.compute(floatOperation("saturate", *to.format), value) : value;
     }
     if (to.format)
-      return code_.compute(integerToFloat(from.bits, from.isSigned, *to.format), value);
+      return code_.compute(
+          integerToFloat(from.bits, from.isSigned, *to.format).rounded(roundingOf(*now_)), value);
     Operation widening = integerOperation("extend", from.bits, from.isSigned);
     widening.resultBits = 64;
     value = code_.compute(from.format ? floatToInteger(*from.format, to.bits, to.isSigned,
@@ -77,7 +86,8 @@ bool PtxCompiler::compileConversion() {
     widening.isSigned = to.isSigned;
     return code_.compute(widening, value);
   };
-  if (has("relu") || (has("sat") && !from.format && !to.format)) return giveVague();
+  if (has("relu") || has("satfinite") || (has("sat") && !from.format && !to.format))
+    return giveVague();
   if (to.lanes == 1) return give(convert(source(1)));
   const Slot high = code_.compute("shl", 64, convert(source(1)), code_.constant(to.bits / 2));
   return give(code_.compute("or", 64, high, convert(source(2))));
@@ -130,13 +140,14 @@ bool PtxCompiler::compileFloat() {
   }
   const StringRef name = llvm::StringSwitch<StringRef>(family())
                              .Case("mad", "fma")
-                             .Case("min", "fmin")
-                             .Case("max", "fmax")
+                             .Case("min", has("NaN") ? "minimum" : "fmin")
+                             .Case("max", has("NaN") ? "maximum" : "fmax")
                              .Case("abs", "fabs")
                              .Case("ex2", "exp2")
                              .Case("lg2", "log2")
                              .Default(family());
-  const Operation operation = floatOperation(name, *real.format, real.lanes);
+  Operation operation = floatOperation(name, *real.format, real.lanes).rounded(roundingOf(*now_));
+  operation.flushes = has("ftz") && real.format != Format::Double;
   if (operation.function == nullptr) return false;
   if (has("relu") || has("xorsign") || (operandCount() > 3 && name != "fma")) return giveVague();
   // PTX has the sign first, and C the magnitude.
@@ -179,8 +190,10 @@ bool PtxCompiler::compileProduct() {
 bool PtxCompiler::compileBits() {
   const PtxType word = type();
   if (family() == "bfi") {
-    const Slot mask = code_.compute("bmsk", word.bits, source(3), source(4));
-    const Slot field = code_.compute("shl", word.bits, source(1), source(3));
+    const Slot position = code_.compute("extend", 8, source(3));
+    const Slot mask =
+        code_.compute("bmsk", word.bits, position, code_.compute("extend", 8, source(4)));
+    const Slot field = code_.compute("shl", word.bits, source(1), position);
     Operation blend = integerOperation("lop3", word.bits);
     blend.mode = 0xca;
     return give(code_.compute(blend, mask, field, source(2)));

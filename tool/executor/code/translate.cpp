@@ -179,11 +179,10 @@ Function Translator::run() {
       joins_.insert(postDominators_.getNode(block)->getIDom()->getBlock());
   }
   for (const llvm::Loop* loop : loops_.getLoopsInPreorder()) {
-    if (llvm::none_of(loop->blocks(), [](auto* b) { return llvm::any_of(*b, mayAffectOthers); }))
-      continue;
     countedLoops_[loop] = {static_cast<std::uint32_t>(code_.program.loops.size()),
                            code_.permanent()};
-    code_.program.loops.emplace_back();
+    code_.program.loops.push_back(
+        {llvm::any_of(loop->blocks(), [](auto* b) { return llvm::any_of(*b, mayAffectOthers); })});
   }
   std::vector<Slots> parameters;
   std::vector<std::uint64_t> structureSizes;

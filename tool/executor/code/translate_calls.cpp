@@ -125,8 +125,8 @@ bool Translator::translateIntrinsic(const llvm::CallBase& call, const Slots& out
   if (const std::optional<Format> format = formatOf(call.getType())) {
     const StringRef function = llvm::StringSwitch<StringRef>(name)
                                    .Case("fmuladd", "fma")
-                                   .Cases({"minnum", "minimum", "minimumnum"}, "fmin")
-                                   .Cases({"maxnum", "maximum", "maximumnum"}, "fmax")
+                                   .Cases({"minnum", "minimumnum"}, "fmin")
+                                   .Cases({"maxnum", "maximumnum"}, "fmax")
                                    .Default(name);
     return applyToEach(floatOperation(function, *format), call, call.arg_size(), out);
   }

@@ -85,7 +85,8 @@ class Flattener {
       simplify(callee);
       const auto done = sizes_.find(&callee);
       if (done == sizes_.end() || callee.isVarArg() ||
-          size + done->second > limits::kInlinedInstructions)
+          size + done->second > limits::kInstructionsPerFunction ||
+          (inlined_ += done->second) > limits::kInlinedInstructions)
         continue;
       llvm::InlineFunctionInfo changes;
       if (llvm::InlineFunction(*call, changes, false, nullptr, /*InsertLifetime=*/false)
@@ -121,6 +122,7 @@ class Flattener {
   }
 
   llvm::FunctionAnalysisManager analyses_;
+  std::size_t inlined_ = 0;
   llvm::DenseSet<const llvm::Function*> started_;
   llvm::DenseMap<const llvm::Function*, std::size_t> sizes_;  ///< Of those that are done.
 };

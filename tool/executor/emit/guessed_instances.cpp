@@ -14,11 +14,16 @@ constexpr std::int64_t kSizes[] = {64, 128, 8, 4, 32};
 /// Enough to tell a race from an accident of the arguments, and to set each flag both ways.
 constexpr std::size_t kInstances = 2;
 
-/// Whether a parameter's name says that it stands for indices, as `IdType` or `offset_t` do.
+/// What each thread holds of a vector or a tile, and the stages of a pipeline.
+constexpr std::int64_t kSmallCount = 4;
+
+bool mentions(llvm::StringRef name, std::initializer_list<const char*> words) {
+  return llvm::any_of(words, [&](const char* word) { return name.contains_insensitive(word); });
+}
+
+/// As `IdType` or `offset_t` do.
 bool namesIndices(llvm::StringRef name) {
-  return name.contains("Id") ||
-         llvm::any_of(std::array{"idx", "index", "offset", "int", "size", "count"},
-                      [&](const char* word) { return name.contains_insensitive(word); });
+  return name.contains("Id") || mentions(name, {"idx", "index", "offset", "int", "size", "count"});
 }
 
 std::optional<clang::TemplateArgumentLoc> guess(const clang::NamedDecl& parameter,
@@ -34,6 +39,8 @@ std::optional<clang::TemplateArgumentLoc> guess(const clang::NamedDecl& paramete
   const clang::QualType type =
       number->getType()->isDependentType() ? context.IntTy : number->getType();
   if (!type->isIntegralOrEnumerationType()) return std::nullopt;
+  if (mentions(parameter.getName(), {"vec", "pack", "item", "stage", "unroll", "warps", "per"}))
+    size = kSmallCount;
   llvm::APSInt value =
       context.MakeIntValue(type->isBooleanType() ? std::int64_t{flag} : size, type);
   if (const clang::EnumDecl* choices = type->getAsEnumDecl()) {

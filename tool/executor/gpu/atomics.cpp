@@ -13,10 +13,24 @@ constexpr int kContests = 16;
 
 }  // namespace
 
+void Handover::add(const Thread& thread) {
+  if (thread.deviceFence) fenced_.add(thread.deviceFence->clock);
+  for (const auto [all, own] : llvm::zip(observed_, thread.observed)) all.add(own.base);
+}
+
+void Handover::passTo(Thread& thread) {
+  for (const auto [all, own] : llvm::zip(observed_, thread.observed)) own.acquire(all.snapshot());
+  if (!fenced_.snapshot()) return;
+  thread.deviceFence = {.clock = {fenced_.snapshot(), thread.clock.firstLane},
+                        .scope = Scope::Device};
+  if (!thread.releaseFence) thread.releaseFence = thread.deviceFence;
+  thread.releaseFence->clock.acquire(fenced_.snapshot());
+}
+
 void Gpu::fence(Thread& thread, const Effect& effect) {
   if (effect.has(kAcquires)) {
     thread.clock.acquire(std::exchange(thread.observed[0].base, nullptr));
-    if (effect.scope > Scope::Block)
+    if (effect.scope == Scope::Device)
       thread.clock.acquire(std::exchange(thread.observed[1].base, nullptr));
   }
   const Clock before = thread.clock;
@@ -25,15 +39,19 @@ void Gpu::fence(Thread& thread, const Effect& effect) {
   if (effect.kind == EffectKind::ProxyFence) thread.proxyFences.push_back(fence);
   if (!effect.has(kReleases)) return;
   thread.releaseFence = fence;
-  if (effect.scope > Scope::Block) thread.deviceFence = fence;
+  if (effect.scope == Scope::Device) thread.deviceFence = fence;
 }
 
 void Gpu::release(Thread& thread, const Effect& effect, Address at) {
   const bool releases = effect.has(kReleases);
   if (!releases && !thread.releaseFence) return;
   Releases& published = releases_[at];
-  published.ofBlocks[thread.block].add(releases ? thread.clock : thread.releaseFence->clock);
-  if (effect.scope > Scope::Block && (releases || thread.deviceFence))
+  const Scope scope = releases ? effect.scope : std::min(effect.scope, thread.releaseFence->scope);
+  for (const Block* block : thread.block->cluster->blocks) {
+    if (block == thread.block || scope > Scope::Block)
+      published.ofBlocks[block].add(releases ? thread.clock : thread.releaseFence->clock);
+  }
+  if (effect.scope == Scope::Device && (releases || thread.deviceFence))
     published.ofAll.add(releases ? thread.clock : thread.deviceFence->clock);
   thread.tick();
 }
@@ -46,7 +64,7 @@ void Gpu::acquire(Thread& thread, const Effect& effect, Address at) {
   const bool acquires = effect.has(kAcquires);
   (acquires ? thread.clock : thread.observed[0])
       .acquire(found->second.ofBlocks[thread.block].snapshot());
-  if (effect.scope > Scope::Block)
+  if (effect.scope == Scope::Device)
     (acquires ? thread.clock : thread.observed[1]).acquire(found->second.ofAll.snapshot());
 }
 

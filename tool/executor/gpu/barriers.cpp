@@ -20,6 +20,7 @@ void Gpu::openIfFull(Block& block, NamedBarrier& barrier) {
   }
   for (Thread* thread : barrier.waiters) {
     thread->clock.base = barrier.released.snapshot();
+    barrier.handover.passTo(*thread);
     thread->hasReturned = false;
     thread->lastControl = thread->control;
     const Taint shared = barrier.votes.taint & ~(kThreadId | kThreadData);
@@ -44,6 +45,7 @@ void Gpu::arriveAtBarrier(Thread& thread, const Effect& effect) {
   const Word vote = thread[effect.in[2]];
   barrier.votes = {barrier.votes.bits + vote.bits, barrier.votes.taint | vote.taint};
   barrier.released.add(thread.clock);
+  barrier.handover.add(thread);
   thread.tick();
   if (effect.has(kOnlyArrives)) {
     thread.state = Thread::kYielded;
@@ -70,8 +72,8 @@ void Gpu::arriveInCluster(Thread& thread, const Effect& effect) {
   ++cluster.arrived;
   if (effect.has(kReleases)) {
     cluster.released.add(thread.clock);
-  } else if (thread.deviceFence) {
-    cluster.released.add(thread.deviceFence->clock);
+  } else if (thread.releaseFence && thread.releaseFence->scope > Scope::Block) {
+    cluster.released.add(thread.releaseFence->clock);
   }
   thread.tick();
   for (auto& [address, barrier] : mbarriers_) {

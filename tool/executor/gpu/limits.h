@@ -44,7 +44,8 @@ inline constexpr std::int64_t kSharedBytes = 228 << 10;
 inline constexpr std::size_t kBuffers = 60'000;
 /// Sorted contents start again here, lest one of them bound an endless loop.
 inline constexpr std::int64_t kSortedPeriod = 4096;
-/// A function is inlined while its caller has fewer instructions.
-inline constexpr std::size_t kInlinedInstructions = 150'000;
+/// Calls are inlined up to so many instructions in one function, and in all. The rest stay calls.
+inline constexpr std::size_t kInstructionsPerFunction = 30'000;
+inline constexpr std::size_t kInlinedInstructions = 400'000;
 
 }  // namespace crl::executor::limits

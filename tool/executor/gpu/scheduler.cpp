@@ -65,6 +65,7 @@ void Gpu::startBlock(Block& block) {
     thread->specials[kLane] = word(thread->lane(), kThreadId);
     thread->specials[kWarp] = word(rank / kWarpSize, kThreadId);
     thread->visits.resize(program_.sites.size());
+    outcome_.work += std::ssize(program_.sites) / 16;
     enter(*thread, kernel, {});
     for (const auto [slots, size, pieces] :
          llvm::zip(kernel.parameters, kernel.structureSizes, plan_.arguments)) {
@@ -116,7 +117,8 @@ void Gpu::wakeAll(std::vector<Thread*>& threads) {
 void Gpu::endThread(Thread& thread) {
   Block& block = *thread.block;
   thread.state = Thread::kEnded;
-  thread.registers = {};
+  thread.registers = std::vector<Word>();
+  thread.visits = std::vector<std::uint32_t>();
   thread.stack = {};
   ++changes_;
   --block.alive;

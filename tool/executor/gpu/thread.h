@@ -105,7 +105,20 @@ struct Warp {
   std::uint32_t waiting = 0;  ///< In a collective.
 };
 
+/// A barrier lets one thread signal for the fences of the others, and lets them fence for what it
+/// has observed.
+class Handover {
+ public:
+  void add(const Thread& thread);
+  void passTo(Thread& thread);
+
+ private:
+  Join fenced_;
+  std::array<Join, 2> observed_;
+};
+
 struct NamedBarrier {
+  Handover handover;
   std::vector<Thread*> waiters;
   std::array<std::uint32_t, 32> arrived{};  ///< The lanes of each warp.
   std::uint32_t count = 0;                  ///< Of the threads that have arrived.

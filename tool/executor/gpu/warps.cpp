@@ -24,13 +24,16 @@ std::optional<unsigned> sourceLane(ShuffleMode mode, unsigned lane, unsigned ope
 
 void synchronise(llvm::ArrayRef<Thread*> lanes) {
   Clock joined = lanes.front()->clock;
+  Handover handover;
   for (const Thread* lane : lanes) {
+    handover.add(*lane);
     joined.acquire(lane->clock.base);
     std::ranges::transform(joined.lanes, lane->clock.lanes, joined.lanes.begin(),
                            [](auto a, auto b) { return std::max(a, b); });
   }
   for (Thread* lane : lanes) {
     lane->clock = joined;
+    handover.passTo(*lane);
     lane->tick();
   }
 }

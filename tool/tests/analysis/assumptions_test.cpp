@@ -57,8 +57,7 @@ TEST(Assumptions, AStorePastTheEndOfASharedArrayIsUndecided) {
 }
 
 TEST(Assumptions, APointerOfUnknownOriginMayMeetWhatHasEscaped) {
-  EXPECT_THAT(
-      verdictsIn(R"(
+  EXPECT_THAT(verdictsIn(R"(
     __global__ void relay(float* escaped, float* kept, float** slots) {
       slots[63 - threadIdx.x] = escaped + threadIdx.x;
       __syncthreads();
@@ -67,7 +66,8 @@ TEST(Assumptions, APointerOfUnknownOriginMayMeetWhatHasEscaped) {
       kept[threadIdx.x] = value;
     }
     void run(float* a, float* b, float** slots) { relay<<<1, 64>>>(a, b, slots); })"),
-      ElementsAre(StartsWith("race-free"), StartsWith("undecided"), "race-free assuming no-alias"));
+              ElementsAre(StartsWith("race-free"), StartsWith("missing-sync"),
+                          "race-free assuming no-alias"));
 }
 
 }  // namespace

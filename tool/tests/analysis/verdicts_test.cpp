@@ -45,7 +45,7 @@ TEST(Verdicts, ABarrierThatOnlySomeIterationsPassGivesNoAlarm) {
         if (i == 10) out[threadIdx.x] = s[63 - threadIdx.x];
       }
     })"),
-              Each(AnyOf("race-free", "undecided")));
+              Each(AnyOf("race-free", "tested")));
 }
 
 TEST(Verdicts, AnUnseenCalleeMayUseThreadIds) {
@@ -113,7 +113,7 @@ TEST(Verdicts, AMethodThatCallsItselfMayMoveOn) {
               Each(Ne("race-free")));
 }
 
-TEST(Verdicts, ClusterScopeIsNeitherTrustedNorBlamedBetweenBlocks) {
+TEST(Verdicts, ClusterScopeOrdersNoBlocksOfALaunchWithoutClusters) {
   EXPECT_THAT(classesIn(R"(
     __global__ void builtIn(int* count) {
       __nv_atomic_fetch_add(count, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_CLUSTER);
@@ -135,7 +135,7 @@ TEST(Verdicts, ClusterScopeIsNeitherTrustedNorBlamedBetweenBlocks) {
       ptx<<<2, 1>>>(p);
       handOff<<<2, 1>>>(p, q);
     })"),
-              Each("undecided"));
+              Each(AnyOf("needs-atomic", "missing-sync")));
 }
 
 TEST(Verdicts, ALoopThatReturnsInsideAnotherLoopEnds) {

@@ -174,8 +174,7 @@ Faults faultsOf(const json& report, const std::string& file, const std::string& 
       checkMark(line, mark, findings, faults);
   }
   const auto isThere = [&](const char* folder) { return StringRef(file).contains(folder); };
-  const bool isForExecutor =
-      llvm::any_of(std::array{"/witnesses/", "/pipelines/", "/executor/"}, isThere);
+  const bool isForExecutor = llvm::any_of(std::array{"/witnesses/", "/pipelines/"}, isThere);
   if (marks.empty()) checkProved(kernels, isForExecutor, faults);
   // The races that follow from a divergent barrier carry no marks.
   const bool diverges =

@@ -64,7 +64,8 @@ TEST(Includes, KeepClangAndZ3InTheirPlaces) {
   for (const auto& [folder, file, header] : allIncludes()) {
     if (header.starts_with("z3")) withZ3.insert(file);
     if (!header.starts_with("clang")) continue;
-    EXPECT_THAT(file, testing::ContainsRegex("^tool/(frontend|engine|project|tidy)/")) << header;
+    EXPECT_THAT(file, testing::ContainsRegex("^tool/(frontend|executor/emit|engine|project|tidy)/"))
+        << header;
   }
   EXPECT_THAT(withZ3, testing::ElementsAre("tool/solver/z3_solver.cpp"));
 }

@@ -107,7 +107,7 @@ class Comparison {
       const int line = store.at("line");
       unlisted.erase(line);
       ++tally["stores"];
-      if (verdict == "undecided") {
+      if (verdict == "undecided" || verdict == "tested") {
         ++tally["undecided"];
       } else if (verdict != "race-free" && verdict != "atomic" && verdict != "benign-same-value") {
         ++tally["harmful"];
@@ -215,7 +215,8 @@ void compareOneFile(std::uint64_t firstSeed, std::uint64_t count, Tally& tally, 
   const Sandbox sandbox;
   sandbox.write("kernels.cu", source);
   const RunResult result =
-      sandbox.lint({"--format=json", "--no-cache", "--memory-limit=1024", "kernels.cu"});
+      sandbox.lint({"--format=json", "--audit", "--no-cache", "--memory-limit=1024", "kernels.cu"});
+  EXPECT_EQ(result.err.find("audit: "), std::string::npos) << result.err;
   const json report = result.json();
   if (report.at("kernels").size() != count) {
     const std::string kept = CRL_BUILD_DIR "/tests/seed_" + to_string(firstSeed) + ".cu";

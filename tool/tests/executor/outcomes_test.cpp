@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+
+#include "support/sandbox.h"
+
+namespace crl::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+/// The report on a kernel of 64 threads that the prover gives up on, since it calls a recursive
+/// function.
+json kernelWith(const std::string& body) {
+  const Sandbox sandbox;
+  sandbox.write("k.cu", R"(
+__device__ int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+__device__ void elsewhere();
+__global__ void k(int* out, const int* in, int n) {
+  const int t = threadIdx.x + depth(2) - 2;
+)" + body + R"(
+}
+void run(int* out, const int* in, int n) { k<<<2, 64>>>(out, in, n); }
+)");
+  return sandbox.lint({"k.cu", "--format=json"}).json().at("kernels").at(0);
+}
+
+std::string reasonToLeave(const std::string& body) {
+  const json store = kernelWith(body).at("stores").back();
+  EXPECT_EQ(store.at("class"), "undecided");
+  return store.value("reason", "");
+}
+
+TEST(Executor, ListsTheLaunchesBehindATestedStore) {
+  const json kernel = kernelWith("if (in[t] > 1) out[blockIdx.x * 64 + t] = n;");
+  EXPECT_EQ(kernel.at("status"), "analysed");
+  EXPECT_EQ(kernel.at("stores").at(0).at("class"), "tested");
+  for (const char* contents : {"random", "equal", "sorted"})
+    EXPECT_THAT(kernel.at("runs").dump(), HasSubstr(std::string("on ") + contents + " contents"));
+}
+
+TEST(Executor, SteersTowardsAStore) {
+  EXPECT_EQ(kernelWith("if (n == 4711) out[t] += 1;").at("stores").at(0).at("class"),
+            "needs-atomic");
+}
+
+TEST(Executor, LeavesAStoreThatNoRunReaches) {
+  EXPECT_THAT(reasonToLeave("if (n * n == 12345) out[0] = t;"), HasSubstr("no run"));
+}
+
+TEST(Executor, NamesWhatItDoesNotKnow) {
+  EXPECT_THAT(reasonToLeave("elsewhere(); out[blockIdx.x * 64 + t] = 1;"),
+              HasSubstr("'elsewhere'"));
+  EXPECT_THAT(reasonToLeave("asm volatile(\"frobnicate.all;\"); out[blockIdx.x * 64 + t] = 1;"),
+              HasSubstr("'frobnicate.all'"));
+}
+
+TEST(Executor, EndsRunsThatWouldNot) {
+  const std::string store = "out[blockIdx.x * 64 + t] = 1;";
+  EXPECT_THAT(reasonToLeave("for (unsigned i = 0; i != 1; i += 2) {}" + store),
+              HasSubstr("longer than"));
+  EXPECT_THAT(reasonToLeave("while (atomicAdd(out - 1, 0) == 0) {}" + store),
+              HasSubstr("waits for memory"));
+  EXPECT_THAT(reasonToLeave("*(int*)(long)t = 1;" + store), HasSubstr("leads nowhere"));
+  EXPECT_THAT(reasonToLeave("memset(out, 0, 1L << 40);" + store), HasSubstr("too much"));
+}
+
+TEST(Executor, TakesNoOverlapOfRowsForARace) {
+  const std::string rows = "for (int i = t; i < in[0]; i += 64) out[blockIdx.x * n + i] = t;";
+  EXPECT_EQ(kernelWith(rows).at("stores").at(0).at("class"), "tested");
+}
+
+}  // namespace
+}  // namespace crl::test
