@@ -1,5 +1,7 @@
 // Each fault of a Hopper pipeline lets a consumer see the wrong tile. The correct pipeline never
-// does. flags: -arch=sm_90
+// does.
+
+// flags: -arch=sm_90
 #include <cooperative_groups.h>
 
 #include <cstdint>

@@ -37,6 +37,10 @@ std::optional<Hazard> hazardOfRead(const Race& race, const Access& store, const 
   const bool isAfterShuffle =
       race.inOneWarp && &store == &race.later && store.collectives != read.collectives;
   if (isAfterShuffle && storesResultOf(writer, reader)) return std::nullopt;
+  // Harmless if the test guards nothing else, which a run cannot tell.
+  if (store.ownRead == read.site && (store.valueTaint & (kThreadId | kBlockId | kData)) == 0 &&
+      !storesResultOf(writer, reader) && isGuardedBy(writer, reader))
+    return Hazard::SameValue;
   if (read.readsOwnStore && read.value == store.value && read.size == store.size)
     return Hazard::SameValue;
   return Hazard::StaleOrEarlyRead;

@@ -75,8 +75,8 @@ class Judge {
 
   /// Sorted contents start counters at offsets, which `starts-clear` rules out for tickets.
   static bool needsUnclearCounter(const Race& race, const Trial& trial) {
-    return trial.wish.contents.kind == Contents::kSorted &&
-           ((race.earlier.control | race.later.control) & kTicket) != 0;
+    return trial.wish.contents.kind == Contents::kSorted && trial.outcome.synchronisesByMemory &&
+           ((race.earlier.addressTaint | race.later.addressTaint) & (kTicket | kData)) == 0;
   }
 
   void noteCoverage() {
@@ -126,10 +126,7 @@ class Judge {
                         (isShapeKnown || !divergence.hangs) &&
                         (isAlways || ((divergence.control & kData) == 0 && isShapeKnown &&
                                       (space_.isExact() || (divergence.hangs && isUsualLaunch))));
-    // A condition that differs only through a race is not also divergent.
-    const bool mayFollowFromRace =
-        (divergence.control & kData) != 0 && !trial.outcome.races.empty();
-    if (isSure && !mayFollowFromRace) result_.divergent = &trial;
+    if (isSure && !divergence.followsRace) result_.divergent = &trial;
     if (!trial.wish.isRagged && (isSure || (divergence.control & kData) == 0))
       result_.failure = "in a launch that the executor ran, some threads never come to a barrier";
   }

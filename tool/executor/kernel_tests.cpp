@@ -51,6 +51,8 @@ bool readsSharedMemory(const Site& site) {
                                     ->getPointerAddressSpace() == kSharedSpace;
 }
 
+bool isDivergence(const Finding& finding) { return !finding.other; }
+
 bool isProved(const StoreReport& store) { return store.storeClass < StoreClass::Tested; }
 
 }  // namespace
@@ -172,6 +174,7 @@ void KernelTests::addRaces(std::vector<std::pair<StoreReport, Finding>> races,
       return s.location == raced.location && s.via == raced.via;
     });
     if (listed != report.stores.end() && isProved(*listed)) {
+      if (diverges_ || raced_.contains({raced.location, raced.via})) continue;
       // A run keeps to neither of these assumptions, and a note rests on contents that they may
       // rule out.
       const auto isAssumed = [&](Assumption name) {
@@ -215,7 +218,7 @@ void KernelTests::run(const clang::FunctionDecl& instance, const ShownLaunch& sh
   Result result = test(instance, shown, model, report);
   keep(result, report);
   addRaces(std::move(result.races), report);
-  const auto isDivergence = [](const Finding& finding) { return !finding.other; };
+
   if (!result.divergence || llvm::any_of(report.findings, isDivergence)) return;
   result.divergence->kernel = report.name;
   report.findings.push_back(std::move(*result.divergence));
@@ -235,9 +238,11 @@ bool KernelTests::runGuess(const clang::FunctionDecl& instance, const ShownLaunc
 
 void KernelTests::noteRaces(const KernelReport& report) {
   for (const StoreReport& store : report.stores) {
-    if (store.storeClass > StoreClass::Undecided)
-      doubts_.try_emplace({store.location, store.via}, "it races in that launch");
+    if (store.storeClass <= StoreClass::Undecided) continue;
+    doubts_.try_emplace({store.location, store.via}, "it races in that launch");
+    raced_.insert({store.location, store.via});
   }
+  diverges_ |= llvm::any_of(report.findings, isDivergence);
 }
 
 void KernelTests::conclude(KernelReport& report) {

@@ -66,6 +66,8 @@ class KernelTests {
   std::map<std::vector<std::uint64_t>, Result> results_;  ///< Of that code, by usual launch.
 
   std::set<Key> reached_;
+  std::set<Key> raced_;  ///< In an earlier launch. The prover does not look for that race again.
+  bool diverges_ = false;
   std::map<Key, int> attempts_;
   std::map<Key, std::string> doubts_;    ///< These may race.
   std::map<Key, std::string> failures_;  ///< These were in a launch that could not be run.

@@ -13,13 +13,16 @@ constexpr std::int64_t kOtherSizes[] = {256, 32, 1024, 4, 1};
 constexpr std::int64_t kTelling[] = {0, 1, 1, 2, 2, 3, 4, 8, 16, 32, 128, 256, 512, 1024, 4096, -1};
 /// Work does not divide evenly among most of these.
 constexpr std::int64_t kGrids[] = {1, 2, 3, 5, 7, 13, 16, 132};
+constexpr std::int64_t kUnevenGrid = 7;
+/// All sizes behind a branch get each of these, before any is changed at random.
+constexpr std::int64_t kExtremes[] = {1024, 1};
 constexpr Contents kUsualContents{Contents::kRandom, 63};
 constexpr std::int64_t kFirstClusters = 2;
 /// The first, the next along each axis, and the last.
 constexpr std::int64_t kNeighbours = 5;
 constexpr std::int64_t kMostClusters = 24;
 constexpr int kAttemptsAtValidLaunch = 16;
-constexpr int kAttemptsAtOneBranch = 20;
+constexpr int kAttemptsAtOneBranch = 32;
 /// A fault between iterations shows on the second trip. A ring of stages has to go round twice.
 constexpr std::uint32_t kTrips = 3;
 constexpr std::uint32_t kTripsOfPipeline = 17;
@@ -56,6 +59,11 @@ bool Search::tryOut(const Wish& wish) {
 
 bool Search::has(EffectKind kind) const {
   return llvm::any_of(program_.effects, [&](const Effect& effect) { return effect.kind == kind; });
+}
+
+std::int64_t Search::clustersFor(std::int64_t work) const {
+  return std::min(work * std::ssize(base_->sample.plan.clusters) / (base_->outcome.work + 1),
+                  kMostClusters);
 }
 
 bool Search::mayGoOn() const {
@@ -239,7 +247,18 @@ void Search::reachSites() {
         frontiers, {}, [&](const Frontier& f) { return attempts[f.taint]; });
     if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
     Wish wish = base_->wish;
-    if (!mutate(wish, least->taint & ~wish.widened, least->constants)) {
+    if ((least->taint & kBlockId) != 0)
+      wish.clusters = std::max(wish.clusters, clustersFor(limits::kWorkOnMoreBlocks / 4));
+    const auto attempt = static_cast<std::size_t>(attempts[least->taint]);
+    if (attempt <= std::size(kExtremes)) {
+      for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+        if (input.kind == Input::kGridExtent && (least->taint & kBlockId) != 0) value = kUnevenGrid;
+        if (input.kind == Input::kSize && (input.bits & least->taint & ~wish.widened) != 0)
+          value = kExtremes[attempt - 1];
+      }
+    }
+    const bool isChanged = wish.inputs != base_->wish.inputs;
+    if (!isChanged && !mutate(wish, least->taint & ~wish.widened, least->constants)) {
       attempts[least->taint] = kAttemptsAtOneBranch;
     } else if (tryOut(wish) && isLastNew_) {
       attempts[least->taint] = 0;
@@ -286,8 +305,8 @@ void Search::vary() {
     const Dim3& grid = base.sample.plan.grid.extents;
     const std::int64_t neighbours =
         2 + llvm::count_if(grid, [](std::int64_t extent) { return extent > 1; });
-    wish.clusters = std::clamp(limits::kWorkOnMoreBlocks * started / (base.outcome.work + 1),
-                               isCostly ? started : neighbours, kMostClusters);
+    wish.clusters =
+        std::max(clustersFor(limits::kWorkOnMoreBlocks), isCostly ? started : neighbours);
   }
   if (coverage_.awaitsTicket()) wish.clusters = limits::kThreads;
   wish.isReversed = !wish.isReversed;

@@ -47,6 +47,8 @@ class Search {
   /// Makes a valid run the one to go on from, if it is whole.
   bool tryOut(const Wish& wish);
   bool mayGoOn() const;
+  /// How many clusters of the present launch cost that much.
+  std::int64_t clustersFor(std::int64_t work) const;
   void setSizes(Wish& wish, std::int64_t size) const;
   /// Returns false if nothing in `taint` can be chosen.
   bool mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints = {});

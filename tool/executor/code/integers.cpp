@@ -22,6 +22,12 @@ Bits highHalf(Bits a, Bits b, const Operation& o) {
   return static_cast<Wide>(valueOf(a, o)) * static_cast<Wide>(valueOf(b, o)) >> o.bits;
 }
 
+Bits quotient(Bits a, Bits b, Bits /*unused*/, const Operation& o) {
+  if (valueOf(b, o) == 0) return ~Bits{0};
+  if (!o.isSigned) return lowBits(a, o.bits) / lowBits(b, o.bits);
+  return valueOf(b, o) == -1 ? -a : llvm::SignExtend64(a, o.bits) / llvm::SignExtend64(b, o.bits);
+}
+
 /// PTX clamps the amount, and LLVM leaves a larger one undefined.
 unsigned amount(Bits b, const Operation& o) { return std::min<Bits>(lowBits(b, 32), o.bits); }
 
@@ -85,8 +91,8 @@ const llvm::StringMap<Function>& functions() {
       {"mul", CRL_PURE(a * b)},
       {"mul.hi", CRL_PURE(highHalf(a, b, o))},
       {"mul.wide", CRL_PURE(static_cast<Bits>(valueOf(a, o)) * static_cast<Bits>(valueOf(b, o)))},
-      {"div", CRL_PURE(valueOf(b, o) == 0 ? -1 : valueOf(a, o) / valueOf(b, o))},
-      {"rem", CRL_PURE(valueOf(b, o) == 0 ? -1 : valueOf(a, o) % valueOf(b, o))},
+      {"div", quotient},
+      {"rem", CRL_PURE(valueOf(b, o) == 0 ? -1 : a - quotient(a, b, 0, o) * b)},
       {"min", CRL_PURE(std::min(valueOf(a, o), valueOf(b, o)))},
       {"max", CRL_PURE(std::max(valueOf(a, o), valueOf(b, o)))},
       {"abs", CRL_PURE(std::max(valueOf(a, o), -valueOf(a, o)))},

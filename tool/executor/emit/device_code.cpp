@@ -1,5 +1,6 @@
 #include "executor/emit/device_code.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/CodeGenOptions.h>
 #include <clang/CodeGen/ModuleBuilder.h>
@@ -41,16 +42,15 @@ void handOver(const Callees& callees, clang::CodeGenerator& generator) {
   llvm::for_each(callees.sound, add);
 }
 
-std::optional<Dim3> clusterOf(const llvm::Function& kernel) {
-  const llvm::StringRef text = kernel.getFnAttribute("nvvm.cluster_dim").getValueAsString();
-  if (text.empty()) return std::nullopt;
-  Dim3 extents{1, 1, 1};
-  llvm::SmallVector<llvm::StringRef> numbers;
-  text.split(numbers, ',');
-  for (auto [extent, number] : llvm::zip(extents, numbers)) {
-    if (!llvm::to_integer(number, extent) || extent < 1) return std::nullopt;
-  }
-  return extents;
+std::optional<Dim3> clusterOf(const FunctionDecl& kernel) {
+  const auto* stated = kernel.getMostRecentDecl()->getAttr<clang::CUDAClusterDimsAttr>();
+  if (stated == nullptr) return std::nullopt;
+  const auto valueOf = [&](const clang::Expr* extent) {
+    const auto value =
+        extent != nullptr ? extent->getIntegerConstantExpr(kernel.getASTContext()) : std::nullopt;
+    return std::max<std::int64_t>(value ? value->getExtValue() : 1, 1);
+  };
+  return Dim3{valueOf(stated->getX()), valueOf(stated->getY()), valueOf(stated->getZ())};
 }
 
 }  // namespace
@@ -140,7 +140,7 @@ std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, clang::
     code->sources.addFunction(function->getSubprogram(), *written);
     code->mark(*function, marked);
   }
-  code->cluster = clusterOf(*entry);
+  code->cluster = clusterOf(kernel);
   flatten(*entry);
   code->program = translate(*entry);
   return code;

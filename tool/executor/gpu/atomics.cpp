@@ -93,7 +93,8 @@ void Gpu::update(Thread& thread, const Effect& effect) {
   if (memory_.isBuffer(*at) && !memory_.isWritten(*at)) {
     // Counters start clear. Only those that the thread chooses among may be cursors.
     const bool isChosen = (address.taint & (kThreadId | kBlockId | kData)) != 0;
-    const bool isCursor = isChosen && effect.has(kAdds) && plan_.contents.kind == Contents::kSorted;
+    const bool isCursor = isChosen && effect.has(kAdds) && operand.bits != 0 &&
+                          plan_.contents.kind == Contents::kSorted;
     old = {isCursor ? lowBits(offsetOf(*at) * kCursorStep, 30) : 0, isChosen ? old.taint : 0};
   }
   const Word now{effect.operation(old.bits, operand.bits, second.bits),

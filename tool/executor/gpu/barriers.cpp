@@ -16,7 +16,10 @@ void Gpu::openIfFull(Block& block, NamedBarrier& barrier) {
   if (waiter != nullptr && barrier.expected == 0 && waiter->waitingIn->has(kAligned) &&
       block.skipper != nullptr && !outcome_.divergence) {
     outcome_.divergence = {waiter->siteOf(*waiter->waitingIn, program_), waiter->id(),
-                           block.skipper->id(), waiter->control | block.skipper->lastControl};
+                           block.skipper->id(), waiter->control | block.skipper->lastControl,
+                           llvm::any_of(outcome_.races, [](const Race& race) {
+                             return race.earlier.writes != race.later.writes;
+                           })};
   }
   for (Thread* thread : barrier.waiters) {
     thread->clock.base = barrier.released.snapshot();

@@ -261,7 +261,7 @@ void Gpu::interpret(Thread& thread) {
         }
         next = code + thread.next;
         goesOn = thread.state == Thread::kRunning && outcome_.ending == Outcome::kComplete &&
-                 outcome_.work <= plan_.workLimit;
+                 outcome_.work + steps <= plan_.workLimit;
         if (goesOn) r = &thread[0];
         continue;
       }

@@ -68,6 +68,7 @@ struct Divergence {
   ThreadId waiter;
   ThreadId other;
   Taint control = 0;
+  bool followsRace = false;  ///< The condition may differ only through that.
   bool hangs = false;
   Stage stage;
   std::int64_t missingArrivals = 0;

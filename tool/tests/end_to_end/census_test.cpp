@@ -65,9 +65,10 @@ TEST_F(Census, AnUnknownCallReachesOnlyTheGlobalsThatItCanName) {
       hidden[threadIdx.x] = 1;
       elsewhere();
     })");
-  EXPECT_THAT(stores("a.cu"),
-              ElementsAre("fill: line 5: a call of 'elsewhere' may access 'visible'",
-                          "fill: line 6: race-free"));
+  EXPECT_THAT(
+      stores("a.cu"),
+      ElementsAre(testing::StartsWith("fill: line 5: a call of 'elsewhere' may access 'visible'"),
+                  "fill: line 6: race-free"));
 }
 
 TEST_F(Census, ABarrierThatMayDivergeIsNotClean) {

@@ -56,7 +56,7 @@ TEST(Executor, NamesWhatItDoesNotKnow) {
 
 TEST(Executor, EndsRunsThatWouldNot) {
   const std::string store = "out[blockIdx.x * 64 + t] = 1;";
-  EXPECT_THAT(reasonToLeave("for (unsigned i = 0; i != 1; i += 2) {}" + store),
+  EXPECT_THAT(reasonToLeave("for (unsigned i = 0; i != ~0U; ++i) {}" + store),
               HasSubstr("longer than"));
   EXPECT_THAT(reasonToLeave("while (atomicAdd(out - 1, 0) == 0) {}" + store),
               HasSubstr("waits for memory"));
