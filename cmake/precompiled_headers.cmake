@@ -20,6 +20,9 @@ endfunction()
 
 add_precompiled_headers(standard_pch ${standard_headers})
 add_precompiled_headers(clang_pch ${standard_headers} ${clang_headers})
+# For scripts/lint: clang-tidy would walk the bodies of all of Clang's inline functions for each file.
+add_precompiled_headers(lint_pch ${standard_headers} ${clang_headers})
+target_compile_options(lint_pch PRIVATE "SHELL:-Xclang -skip-function-bodies")
 
 # A precompiled header fits only code of its own kind, and CMake would compile a program with -fPIE.
 function(reuse_precompiled_headers target owner)

@@ -84,7 +84,7 @@ class LaunchSpace {
   void addVariables(const DeviceCode& code, Layouts& layouts);
   void addScalar(Scalar scalar, const Value& value);
   Address addBuffer(std::string name, const Layout* element);
-  Address addressOf(Term object, const Layout* element);
+  Address addressOf(Term symbol, const Layout* element);
   Taint addOpenNumber(Term term, Input::Kind kind, std::int64_t usual);
   void addInputs(Term term, Taint bit, llvm::DenseSet<Term>& seen);
   std::size_t inputFor(Term symbol);

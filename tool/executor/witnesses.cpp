@@ -84,7 +84,7 @@ const Effect* Witnesses::effectAt(std::uint32_t site) const {
   return instruction.op == Op::Effect ? &code_.program.effects[instruction.index] : nullptr;
 }
 
-Finding Witnesses::word(Conflict conflict, std::vector<crl::Site> sites) const {
+Finding Witnesses::word(const Conflict& conflict, std::vector<crl::Site> sites) const {
   KernelModel model;
   model.sites = std::move(sites);
   model.launch = model_.launch;
@@ -138,7 +138,7 @@ Finding Witnesses::findingOf(const Conviction& conviction, const crl::Site& stor
     const std::size_t own = llvm::find_if(site.via, isElsewhere) - site.via.begin();
     site.accessorCalls = site.indexFreeCalls = own == 0 ? 0 : site.via.size() - own + 1;
   }
-  Finding finding = word(std::move(conflict), std::move(sites));
+  Finding finding = word(conflict, std::move(sites));
   explainPipeline(conviction, finding);
   return finding;
 }
@@ -156,7 +156,7 @@ std::optional<Finding> Witnesses::findingOfDivergence(const Trial& trial) {
                     .witness = witnessOf(trial, divergence.waiter, divergence.other)};
   conflict.witness.first.action = divergence.hangs ? "waits for ever" : "waits at the barrier";
   conflict.witness.second.action = divergence.hangs ? "cannot end that wait" : "skips it";
-  Finding finding = word(std::move(conflict), {site});
+  Finding finding = word(conflict, {site});
   if (divergence.stage.barrier == 0) return finding;
   finding.message = "this wait can never end: phase " + std::to_string(divergence.stage.phase) +
                     " of '" + elementAt(divergence.stage.barrier, trial) + "' ";

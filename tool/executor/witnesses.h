@@ -18,7 +18,7 @@ class Witnesses {
   static std::string describe(const Trial& trial);
 
  private:
-  Finding word(Conflict conflict, std::vector<crl::Site> sites) const;
+  Finding word(const Conflict& conflict, std::vector<crl::Site> sites) const;
   /// As in "tile[3][1]".
   std::string elementAt(Address address, const Trial& trial) const;
   const Effect* effectAt(std::uint32_t site) const;

@@ -10,7 +10,7 @@ namespace crl::executor {
 using Address = std::uint64_t;
 
 inline constexpr unsigned kRegionShift = 48;
-enum Region : std::uint16_t { kNull, kShared, kLocal, kCode, kFirstBuffer };
+enum Region : std::uint8_t { kNull, kShared, kLocal, kCode, kFirstBuffer };
 
 constexpr unsigned regionOf(Address address) { return address >> kRegionShift; }
 /// Lies in the middle, to leave room for negative offsets.

@@ -133,6 +133,11 @@ bool compileAsVague(const BuiltinCall& call, Assembler& code) {
 bool compileBuiltin(const BuiltinCall& call, Assembler& code) {
   BuiltinCall inner = call;
   if (inner.name.consume_front("llvm.nvvm.")) return compileNvvmIntrinsic(inner, code);
+  // The device's runtime has each of its functions under a second name.
+  if (inner.name.consume_front("__cudaCDP2")) {
+    const std::string plain = "cuda" + inner.name.str();
+    return compileBuiltin({plain, call.call, call.in, call.out}, code);
+  }
   if (const StringRef ptx = ptxOf(call.name); !ptx.empty()) return compileAs(ptx, call, code);
   if (compileDimensions(call, code) || compileHintedAccess(call, code)) return true;
   if (llvm::is_contained({"malloc", "operator new", "operator new[]", "__nv_aligned_device_malloc",
@@ -145,7 +150,8 @@ bool compileBuiltin(const BuiltinCall& call, Assembler& code) {
   if (inner.name.consume_front("__nv_")) return compileLibdevice(inner, code);
   // `__run` is how Clang fetches from a texture.
   const bool isMath =
-      llvm::is_contained({"__run", "__tanhf", "__signbit", "__nvvm_reflect"}, call.name) ||
+      llvm::is_contained({"__run", "nan", "nanf", "__tanhf", "__signbit", "__nvvm_reflect"},
+                         call.name) ||
       call.name.starts_with("__fadd2_") || call.name.starts_with("__fmul2_") ||
       call.name.starts_with("__ffma2_");
   return (isMath || (call.name.starts_with("llvm.") && call.call.doesNotAccessMemory())) &&

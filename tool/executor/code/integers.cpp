@@ -75,7 +75,9 @@ Bits nthSetBit(Bits mask, Bits base, Bits offset, const Operation& /*unused*/) {
   for (auto at = static_cast<std::int32_t>(base); at >= 0 && at < 32; at += step) {
     const bool isSet = (mask >> at & 1) != 0;
     if (left == 0) return isSet ? at : ~Bits{0};
-    if (isSet && (left -= step) == 0) return at;
+    if (!isSet) continue;
+    left -= step;
+    if (left == 0) return at;
   }
   return ~Bits{0};
 }

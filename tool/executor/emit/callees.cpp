@@ -17,8 +17,9 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
 
   Callees run(const FunctionDecl& kernel) {
     named_.insert(&kernel);
-    for (std::size_t next = 0; next < named_.size(); ++next)
-      visit(*const_cast<FunctionDecl*>(named_[next]));
+    // The list grows on the way.
+    for (std::size_t next = 0; next < named_.size();)
+      visit(*const_cast<FunctionDecl*>(named_[next++]));
     return std::move(callees_);
   }
 

@@ -86,8 +86,9 @@ class Flattener {
       const auto done = sizes_.find(&callee);
       if (done == sizes_.end() || callee.isVarArg() ||
           size + done->second > limits::kInstructionsPerFunction ||
-          (inlined_ += done->second) > limits::kInlinedInstructions)
+          inlined_ > limits::kInlinedInstructions)
         continue;
+      inlined_ += done->second;
       llvm::InlineFunctionInfo changes;
       if (llvm::InlineFunction(*call, changes, false, nullptr, /*InsertLifetime=*/false)
               .isSuccess())

@@ -65,7 +65,7 @@ class Gpu {
   // warps.cpp
   void joinCollective(Thread& thread);
   /// Completes the warp's collectives that have all of their lanes, or else those of `forced`.
-  bool completeCollectives(Block& block, unsigned warp,
+  bool completeCollectives(Block& block, unsigned index,
                            llvm::function_ref<bool(EffectKind)> forced = {});
   void complete(llvm::ArrayRef<Thread*> lanes);
 

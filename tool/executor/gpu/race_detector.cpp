@@ -163,9 +163,12 @@ void RaceDetector::checkWrite(const Thread& thread, Cell& cell, std::uint16_t by
       const bool isOrdered = compare(thread, earlier);
       const bool isAlike = earlier.site == write.site;
       const bool isFromOneWarp = actors_[earlier.actor]->clock.firstLane == thread.clock.firstLane;
-      const bool isRedundant =
-          isOrdered ? isAlike || (!write.isAtomic && ++overwritten > kOverwrittenKept)
-                    : isAlike && (isFromOneWarp ? ++rivals > 1 : ++rivals == kRivalsKept);
+      bool isRedundant = isOrdered && isAlike;
+      if (isOrdered && !isAlike && !write.isAtomic) isRedundant = ++overwritten > kOverwrittenKept;
+      if (!isOrdered && isAlike) {
+        ++rivals;
+        isRedundant = isFromOneWarp ? rivals > 1 : rivals == kRivalsKept;
+      }
       if (isRedundant) node.bytes &= ~bytes;
     }
     if (node.bytes == 0) {

@@ -133,7 +133,7 @@ std::optional<Operand> plainElementOf(LibraryCall& call, const Operand& iterator
     return Machine::place(address, pointeeOf(iterator.type), iterator.source);
   }
   const auto parts = partsOfIterator(machine, iterator.type);
-  const Operand last = parts.back().of(machine, iterator);
+  Operand last = parts.back().of(machine, iterator);
   if (kind == Counting || kind == Constant) return last;
   if (kind == Reverse)
     return elementOf(call, advanced(machine, last, machine.pool.constant(-1)), type);

@@ -11,7 +11,6 @@
 namespace crl {
 namespace {
 
-using clang::QualType;
 using llvm::StringRef;
 
 StringRef nameOf(const LibraryCall& call, std::size_t index) {

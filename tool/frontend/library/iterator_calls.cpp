@@ -83,7 +83,7 @@ Result useTuple(LibraryCall& call, bool makes) {
 Result useReference(LibraryCall& call, const Operands& operands) {
   Machine& machine = call.machine;
   const clang::OverloadedOperatorKind kind = call.callee->getOverloadedOperator();
-  const Operand target = referent(machine, operands[0], operands[0].source);
+  Operand target = referent(machine, operands[0], operands[0].source);
   if (kind == clang::OO_Amp) return call.result(target.address);
   if (machine.run.onHost) return std::nullopt;  // There each access is a copy.
   if (call.name == "raw_reference_cast") return target;
@@ -142,8 +142,8 @@ Result useIterator(LibraryCall& call, Operands operands) {
   const bool steps = kind == clang::OO_PlusPlus || kind == clang::OO_MinusMinus;
   if (!steps && (operands.size() != 2 || !operands[1].type->isIntegerType())) return std::nullopt;
   const Term amount = steps ? one : machine.term(operands[1]);
-  const Operand moved = advanced(
-      machine, iterator, name.starts_with("operator-") || name == "prev" ? -amount : amount);
+  Operand moved = advanced(machine, iterator,
+                           name.starts_with("operator-") || name == "prev" ? -amount : amount);
   if (kind == clang::OO_Subscript) return dereference(call, moved);
   if (llvm::is_contained({"operator+", "operator-", "next", "prev"}, name)) return moved;
   if (!steps && !llvm::is_contained({"operator+=", "operator-=", "advance"}, name))

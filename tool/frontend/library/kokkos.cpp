@@ -127,7 +127,7 @@ Result atomic(LibraryCall& call, StringRef operation) {
   if (kind == AtomicOp::Load)
     call.arguments.push_back(machine.scalar(machine.pool.constant(0), call.type));
   call.variant = static_cast<int>(kind);
-  const Operand old = effects::atomicFunction(call);
+  Operand old = effects::atomicFunction(call);
   if (!givesNewValue) return old;
   if (kind != AtomicOp::Add) return effects::ignore(call);
   return call.result(machine.term(old) + (operation == "sub" ? -call.term(1) : call.term(1)));
