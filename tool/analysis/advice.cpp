@@ -3,9 +3,9 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "analysis/divergence.h"
-#include "analysis/meetings.h"
-#include "analysis/member_lists.h"
+#include "analysis/races/divergence.h"
+#include "analysis/races/member_lists.h"
+#include "analysis/races/race_queries.h"
 #include "analysis/relations.h"
 
 namespace crl {
@@ -43,7 +43,7 @@ class Adviser {
     }
     HappensBefore order(model_, solver_, pairing);
     Assumptions used;
-    return Meetings(order, solver_).areApart(*conflict.store, *conflict.other, used)
+    return RaceQueries(order, solver_).areApart(*conflict.store, *conflict.other, used)
                ? Outcome::Impossible
                : Outcome::Possible;
   }

@@ -5,13 +5,13 @@
 
 #include "analysis/access_groups.h"
 #include "analysis/advice.h"
-#include "analysis/divergence.h"
-#include "analysis/hazards.h"
-#include "analysis/narrowing/rewrite_model.h"
-#include "analysis/narrowing/sensible_launch.h"
+#include "analysis/assumptions/rewrite_model.h"
+#include "analysis/assumptions/sensible_launch.h"
 #include "analysis/ordering/barrier_objects.h"
 #include "analysis/polling.h"
-#include "analysis/witness.h"
+#include "analysis/races/divergence.h"
+#include "analysis/races/hazards.h"
+#include "analysis/races/witness.h"
 #include "model/limits.h"
 
 namespace crl {
@@ -21,10 +21,10 @@ namespace {
 class StoreClassifier {
  public:
   StoreClassifier(const KernelModel& model, const std::vector<Dependence>& dependences,
-                  Solver& solver, Precedents& precedents)
+                  Solver& solver, EarlierVerdicts& earlier)
       : model_(model),
         solver_(solver),
-        precedents_(precedents),
+        earlier_(earlier),
         hazards_(model, dependences, solver),
         inOneBlock_(model, solver, Pairing::OneBlock),
         inTwoBlocks_(model, solver, Pairing::TwoBlocks) {
@@ -38,9 +38,9 @@ class StoreClassifier {
       SiteState& state = sites_[access.site];
       StoreVerdict& verdict = state.verdict;
       verdict.site = access.site;
-      const Assumptions& narrowing = model_.sites[access.site].assumptions;
-      verdict.assumptions.insert(narrowing.begin(), narrowing.end());
-      if (state.precedent == nullptr) state.precedent = &precedents_.of(model_, access.site);
+      const Assumptions& assumptions = model_.sites[access.site].assumptions;
+      verdict.assumptions.insert(assumptions.begin(), assumptions.end());
+      if (state.precedent == nullptr) state.precedent = &earlier_.of(model_, access.site);
       if (const auto& reason = state.precedent->undecidedBecause) leaveUndecided(access, *reason);
       if (access.isAtomic()) verdict.storeClass = std::max(verdict.storeClass, StoreClass::Atomic);
       if (model_.unreliable) leaveUndecided(access, model_.gap);
@@ -72,15 +72,15 @@ class StoreClassifier {
   /// Those about one pairing of threads.
   struct Queries {
     Queries(const KernelModel& model, Solver& solver, Pairing pairing)
-        : order(model, solver, pairing), meetings(order, solver) {}
+        : order(model, solver, pairing), queries(order, solver) {}
     HappensBefore order;
-    Meetings meetings;
+    RaceQueries queries;
   };
 
   struct SiteState {
     StoreVerdict verdict;
-    Meeting meeting;  ///< Of the worst conflict.
-    Precedents::Store* precedent = nullptr;
+    RaceEvidence race;  ///< Of the worst conflict.
+    EarlierVerdicts::Store* precedent = nullptr;
   };
 
   void leaveUndecided(const Access& store, const std::string& reason) {
@@ -91,7 +91,7 @@ class StoreClassifier {
 
   bool isConvicted(const Access& store, const Access& other) {
     const auto& rivals = sites_[store.site].precedent->certainRivals;
-    return !rivals.empty() && rivals.contains(Precedents::rivalOf(model_, store, other));
+    return !rivals.empty() && rivals.contains(EarlierVerdicts::rivalOf(model_, store, other));
   }
 
   /// Once work has been in vain, the rest goes to the stores that can still be proved.
@@ -126,11 +126,11 @@ class StoreClassifier {
       for (const AccessFamily& others : families) {
         if (isExhausted()) break;
         if (others.whole(1).writes && &others < &stores) continue;
-        examine(stores, others, inOneBlock_.meetings);
+        examine(stores, others, inOneBlock_.queries);
         if (stores.whole(0).isAsync() || others.whole(1).isAsync())
-          examine(stores, others, inOneThread_->meetings);
+          examine(stores, others, inOneThread_->queries);
         if (model_.objects[stores.whole(0).object].space == Space::Global)
-          examine(stores, others, inTwoBlocks_.meetings);
+          examine(stores, others, inTwoBlocks_.queries);
       }
       if (!isExhausted()) continue;
       for (const AccessGroup* group : stores.groups) {
@@ -145,29 +145,29 @@ class StoreClassifier {
     for (const Access& store : model_.accesses) {
       if (!store.writes || !hazards_.dependenceOf(store).valueFromOld) continue;
       if (model_.pool->isExhausted()) return;
-      judge(store, store, inOneBlock_.meetings);
+      judge(store, store, inOneBlock_.queries);
       if (model_.objects[store.object].space == Space::Global)
-        judge(store, store, inTwoBlocks_.meetings);
+        judge(store, store, inTwoBlocks_.queries);
     }
   }
 
-  void examine(const AccessFamily& stores, const AccessFamily& others, Meetings& meetings) {
+  void examine(const AccessFamily& stores, const AccessFamily& others, RaceQueries& queries) {
     // What `layout` says of a stride that an index multiplies need not hold of a constant multiple.
     Assumptions used;
     if (stores.groups.size() * others.groups.size() > 1 &&
-        meetings.areApart(stores.whole(0), others.whole(1), used) && used.empty()) {
+        queries.areApart(stores.whole(0), others.whole(1), used) && used.empty()) {
       return;
     }
     for (const AccessGroup* group : stores.groups) {
       for (const AccessGroup* other : others.groups) {
         if (isExhausted()) return;
-        if (&stores != &others || group <= other) examine(*group, *other, meetings);
+        if (&stores != &others || group <= other) examine(*group, *other, queries);
       }
     }
   }
 
-  void examine(const AccessGroup& stores, const AccessGroup& others, Meetings& meetings) {
-    const bool inOneBlock = meetings.pair.inOneBlock;
+  void examine(const AccessGroup& stores, const AccessGroup& others, RaceQueries& queries) {
+    const bool inOneBlock = queries.pair.inOneBlock;
     if (stores.hull.isAtomic() &&
         hazards_.areCompatible(*stores.members[0], *others.members[0], inOneBlock) &&
         others.members.size() == 1) {
@@ -176,7 +176,7 @@ class StoreClassifier {
     if (isSettled(stores, others) && isSettled(others, stores)) return;
     Assumptions used;
     ++pairs_;
-    if (!isExhausted() && meetings.areApart(stores.whole(), others.whole(), used)) {
+    if (!isExhausted() && queries.areApart(stores.whole(), others.whole(), used)) {
       for (const Access* member :
            llvm::concat<const Access* const>(stores.members, others.members)) {
         if (member->writes && !used.empty())
@@ -187,67 +187,67 @@ class StoreClassifier {
     for (const Access* store : stores.members) {
       for (const Access* other : others.members) {
         if (isExhausted()) break;
-        judge(*store, *other, meetings);
-        if (other->writes && &stores != &others) judge(*other, *store, meetings);
+        judge(*store, *other, queries);
+        if (other->writes && &stores != &others) judge(*other, *store, queries);
       }
     }
   }
 
-  void judge(const Access& store, const Access& other, Meetings& meetings) {
+  void judge(const Access& store, const Access& other, RaceQueries& queries) {
     SiteState& state = sites_[store.site];
     if (isConvicted(store, other) ||
-        hazards_.areCompatible(store, other, meetings.pair.inOneBlock)) {
+        hazards_.areCompatible(store, other, queries.pair.inOneBlock)) {
       return;
     }
     ++pairs_;
     StoreVerdict& verdict = state.verdict;
-    Judgement judgement = hazards_.judge(store, other, meetings, verdict.assumptions);
-    const Meeting& meeting = judgement.meeting;
-    if (meeting.outcome == Outcome::Impossible) return;
-    if (meeting.outcome == Outcome::Unknown) {
-      if (!judgement.isHarmless) return leaveUndecided(store, meeting.reason);
+    Judgement judgement = hazards_.judge(store, other, queries, verdict.assumptions);
+    const RaceEvidence& race = judgement.race;
+    if (race.outcome == Outcome::Impossible) return;
+    if (race.outcome == Outcome::Unknown) {
+      if (!judgement.isHarmless) return leaveUndecided(store, race.reason);
       verdict.storeClass = std::max(verdict.storeClass, StoreClass::BenignSameValue);
       return;
     }
     Conflict conflict{.hazard = judgement.hazard,
                       .store = &store,
                       .other = &other,
-                      .certainty = meeting.certainty,
+                      .certainty = race.certainty,
                       .keptApartByData = judgement.keptApartByData,
-                      .acrossIterations = meeting.acrossIterations,
+                      .acrossIterations = race.acrossIterations,
                       .hasChangedFlag = hazards_.dependenceOf(store).raisesFlag,
-                      .missingHalf = meeting.missingHalf,
+                      .missingHalf = race.missingHalf,
                       .excuse = judgement.excuse};
-    if (levelOf(conflict) != Level::Note && meeting.certainty == Certainty::Certain) {
-      state.precedent->certainRivals.insert(Precedents::rivalOf(model_, store, other));
+    if (levelOf(conflict) != Level::Note && race.certainty == Certainty::Certain) {
+      state.precedent->certainRivals.insert(EarlierVerdicts::rivalOf(model_, store, other));
     }
     if (!verdict.conflict || severityOf(*verdict.conflict) < severityOf(conflict)) {
       verdict.conflict = std::move(conflict);
-      state.meeting = std::move(judgement.meeting);
+      state.race = std::move(judgement.race);
     }
   }
 
   /// No barrier mends a conflict that blocks have with each other too, so that is the one to show.
-  void preferTwoBlocks(Conflict& conflict, Meeting& meeting) {
+  void preferTwoBlocks(Conflict& conflict, RaceEvidence& race) {
     if (classOf(conflict.hazard) != StoreClass::MissingSync || levelOf(conflict) == Level::Note ||
-        meeting.pair->pairing != Pairing::OneBlock ||
+        race.pair->pairing != Pairing::OneBlock ||
         model_.objects[conflict.store->object].space != Space::Global) {
       return;
     }
     Assumptions used;
-    Judgement wider = hazards_.judge(*conflict.store, *conflict.other, inTwoBlocks_.meetings, used);
-    if (wider.meeting.outcome != Outcome::Possible || wider.hazard != conflict.hazard ||
-        wider.meeting.certainty < meeting.certainty || wider.excuse != Excuse::None) {
+    Judgement wider = hazards_.judge(*conflict.store, *conflict.other, inTwoBlocks_.queries, used);
+    if (wider.race.outcome != Outcome::Possible || wider.hazard != conflict.hazard ||
+        wider.race.certainty < race.certainty || wider.excuse != Excuse::None) {
       return;
     }
-    meeting = std::move(wider.meeting);
-    conflict.acrossIterations = meeting.acrossIterations;
-    conflict.missingHalf = meeting.missingHalf;
+    race = std::move(wider.race);
+    conflict.acrossIterations = race.acrossIterations;
+    conflict.missingHalf = race.missingHalf;
   }
 
   void conclude(SiteState& state) {
     StoreVerdict& verdict = state.verdict;
-    Precedents::Store& precedent = *state.precedent;
+    EarlierVerdicts::Store& precedent = *state.precedent;
     // A conflict that changes nothing does not settle a store that may have others.
     if (verdict.conflict && verdict.conflict->excuse != Excuse::None &&
         verdict.storeClass == StoreClass::Undecided) {
@@ -257,10 +257,9 @@ class StoreClassifier {
       verdict.storeClass = classOf(verdict.conflict->hazard);
       if (const Severity severity = severityOf(*verdict.conflict); precedent.reported < severity) {
         precedent.reported = severity;
-        preferTwoBlocks(*verdict.conflict, state.meeting);
-        const Meeting& meeting = state.meeting;
-        return addWitness(*verdict.conflict, meeting.witness, *meeting.pair, *meeting.ofSecond,
-                          solver_);
+        preferTwoBlocks(*verdict.conflict, state.race);
+        const RaceEvidence& race = state.race;
+        return addWitness(*verdict.conflict, race.witness, *race.pair, *race.ofSecond, solver_);
       }
     }
     verdict.conflict.reset();
@@ -269,7 +268,7 @@ class StoreClassifier {
 
   const KernelModel& model_;
   Solver& solver_;
-  Precedents& precedents_;
+  EarlierVerdicts& earlier_;
   Hazards hazards_;
   Queries inOneBlock_;
   Queries inTwoBlocks_;
@@ -295,7 +294,7 @@ KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
   assumeSensibleLaunch(model, solver);
   promotePolledFlags(model);
   resolveBarrierObjects(model, solver);
-  KernelVerdict verdict = StoreClassifier(model, dependences, solver, precedents_).run();
+  KernelVerdict verdict = StoreClassifier(model, dependences, solver, earlier_).run();
   verdict.contradicted = contradicted;
   addAdvice(verdict, model, linear_);
   return verdict;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/precedents.h"
+#include "analysis/earlier_verdicts.h"
 #include "solver/solver.h"
 
 namespace crl {
@@ -16,7 +16,7 @@ class KernelAnalysis {
 
  private:
   LinearSolvers& linear_;
-  Precedents precedents_;
+  EarlierVerdicts earlier_;
 };
 
 }  // namespace crl

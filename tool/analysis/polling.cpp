@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 
-#include "analysis/narrowing/rewrite_model.h"
+#include "analysis/assumptions/rewrite_model.h"
 #include "analysis/ordering/timeline.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"

@@ -2,7 +2,7 @@
 
 #include <clang/AST/Expr.h>
 
-#include "engine/needless_meeting.h"
+#include "engine/accidental_sharing.h"
 #include "frontend/source/atomic_fix.h"
 #include "frontend/source/scope_fix.h"
 
@@ -26,9 +26,9 @@ void addAtomicFix(Finding& finding, const Conflict& conflict, const KernelModel&
     doubt = "the hand-off around it stays broken";
   } else if (finding.level == Level::Note) {
     doubt = "the data may keep the threads apart, and the atomic then only costs time";
-  } else if (auto meeting = findNeedlessMeeting(conflict, model, addsVariable(store, context))) {
-    doubt = std::move(meeting->doubt);
-    if (!meeting->remedy.empty()) finding.notes.back().message = std::move(meeting->remedy);
+  } else if (auto race = findAccidentalSharing(conflict, model, addsVariable(store, context))) {
+    doubt = std::move(race->doubt);
+    if (!race->remedy.empty()) finding.notes.back().message = std::move(race->remedy);
   }
   finding.fix = suggestAtomic(store, context);
   if (finding.fix && !doubt.empty()) finding.fix->doubt = std::move(doubt);

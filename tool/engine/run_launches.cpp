@@ -1,7 +1,7 @@
 #include "engine/run_launches.h"
 
-#include "analysis/narrowing/rewrite_model.h"
-#include "analysis/narrowing/sensible_launch.h"
+#include "analysis/assumptions/rewrite_model.h"
+#include "analysis/assumptions/sensible_launch.h"
 #include "executor/emit/guessed_instances.h"
 
 namespace crl {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "executor/hazards.h"
-#include "executor/search.h"
+#include "executor/search/search.h"
 
 // Which of the races that the runs have seen can really happen. A launch that the search has made
 // up may break relations that only the callers keep, such as a stride that covers its row, or

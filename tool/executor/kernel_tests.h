@@ -9,7 +9,7 @@
 
 #include <set>
 
-#include "executor/launch_space.h"
+#include "executor/search/launch_space.h"
 #include "frontend/source/parsed_unit.h"
 
 namespace crl::executor {

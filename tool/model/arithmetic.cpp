@@ -52,8 +52,8 @@ std::optional<std::int64_t> evidentQuotient(Term a, Term b) {
 }
 
 /// Takes whole multiples of `b` out of `a`, unless that would bring new monomials in.
-Digits takeMultiples(Term a, Term b) {
-  const Digits digits = splitBy(a, b);
+QuotientAndRest takeMultiples(Term a, Term b) {
+  const QuotientAndRest digits = splitBy(a, b);
   if (b.is(Op::Sum) && (b->value != 0 || b->operands.size() > 1) &&
       digits.remainder->size >= a->size) {
     return {a.pool().constant(0), a};

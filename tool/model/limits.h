@@ -22,13 +22,13 @@ inline constexpr std::size_t kAccesses = 40'000;
 /// Terms built or looked up for one launch, each counted with its operands.
 inline constexpr std::size_t kTermWork = 60'000'000;
 /// Terms built to ask whether one thread's signals hold back another.
-inline constexpr std::size_t kWorkPerHandoff = 100'000;
+inline constexpr std::size_t kWorkPerSyncChain = 100'000;
 /// For each pairing of threads. The rest is kept for the stores that need no hand-off.
-inline constexpr std::size_t kWorkOnHandoffs = kTermWork / 16;
+inline constexpr std::size_t kWorkOnSyncChains = kTermWork / 16;
 /// Each write costs a query, and a word of a protocol has only a handful.
 inline constexpr std::size_t kWritesOfWord = 48;
 /// Each wait brings further threads into a query, and the solver gives up on many more.
-inline constexpr int kWaitsPerHandoff = 64;
+inline constexpr int kWaitsPerSyncChain = 64;
 inline constexpr std::size_t kAtomsPerQuery = 600;
 inline constexpr std::size_t kPairsPerKernel = 200'000;
 

@@ -90,7 +90,7 @@ Term productOf(TermPool& pool, llvm::ArrayRef<Term> atoms) {
   return pool.intern(Op::Product, sorted);
 }
 
-Digits splitBy(Term term, Term divisor) {
+QuotientAndRest splitBy(Term term, Term divisor) {
   TermPool& pool = term.pool();
   const Polynomial divisorParts(divisor);
   llvm::ArrayRef<Term> leading;

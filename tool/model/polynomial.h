@@ -50,13 +50,13 @@ class Polynomial {
 Term productOf(TermPool& pool, llvm::ArrayRef<Term> atoms);
 
 /// term == divisor * quotient + remainder
-struct Digits {
+struct QuotientAndRest {
   Term quotient;
   Term remainder;
 };
 
 /// Moves into the quotient every monomial that the divisor's leading monomial divides.
-Digits splitBy(Term term, Term divisor);
+QuotientAndRest splitBy(Term term, Term divisor);
 
 /// `term` without its common factor, and with a positive first coefficient.
 Term primitivePart(Term term);

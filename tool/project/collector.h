@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "project/parsing/unit_outcome.h"
 #include "project/planning/plan.h"
+#include "project/workers/unit_outcome.h"
 
 namespace crl {
 

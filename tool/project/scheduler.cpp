@@ -19,11 +19,12 @@ Cache cacheFor(const LintRequest& request) {
           Cache::thisBuild()};
 }
 
-llvm::Expected<Product> unpack(llvm::Expected<std::string> bytes) {
+llvm::Expected<WorkerResult> unpack(llvm::Expected<std::string> bytes) {
   if (!bytes) return bytes.takeError();
-  std::optional<Product> product = Product::unpack(llvm::MemoryBuffer::getMemBufferCopy(*bytes));
-  if (!product) return llvm::createStringError("its worker ended without a result");
-  return std::move(*product);
+  std::optional<WorkerResult> result =
+      WorkerResult::unpack(llvm::MemoryBuffer::getMemBufferCopy(*bytes));
+  if (!result) return llvm::createStringError("its worker ended without a result");
+  return std::move(*result);
 }
 
 /// The unit as far as its first includes, without what tells it from others that start alike.
@@ -38,9 +39,9 @@ Unit prefixOf(Unit unit, std::size_t includes) {
 }
 
 /// The layers that can be used: those before the first that failed.
-std::vector<llvm::StringRef> usable(const std::vector<Product>& layers) {
+std::vector<llvm::StringRef> usable(const std::vector<WorkerResult>& layers) {
   std::vector<llvm::StringRef> bytes;
-  for (const Product& layer : layers) {
+  for (const WorkerResult& layer : layers) {
     if (layer.data().empty()) break;
     bytes.push_back(layer.data());
   }
@@ -102,8 +103,8 @@ void Scheduler::advance(Prelude& prelude) {
     }
     task.recipe = archive::bytesOf(recipeOf(prelude, task.unit->preludeLayer + 1), *task.unit,
                                    options_, *task.linkage);
-    if (const std::optional<Product> product = cache_.load(task.recipe)) {
-      complete(task, *product);
+    if (const std::optional<WorkerResult> result = cache_.load(task.recipe)) {
+      complete(task, *result);
     } else if (task.linkage->wanted.empty() &&
                task.unit->preludeLayer < usable(prelude.layers).size()) {
       ready.push_back(std::move(task));
@@ -117,7 +118,7 @@ void Scheduler::advance(Prelude& prelude) {
   const std::string recipe = recipeOf(prelude, next) + preludeText(next);
   precompile(
       recipe, [&prelude] { return precompileLayer(*prelude.frontend, {usable(prelude.layers)}); },
-      [this, &prelude, recipe](Product layer) {
+      [this, &prelude, recipe](WorkerResult layer) {
         prelude.recipes.push_back(archive::bytesOf(llvm::xxh3_64bits(recipe), layer.inputDigest()));
         prelude.layers.push_back(std::move(layer));
         advance(prelude);
@@ -164,22 +165,22 @@ void Scheduler::sharePrefixes(const Prelude& prelude, const std::vector<Task>& t
         [&prelude, unit = group.prefix] {
           return precompilePrefix(unit, *prelude.frontend, {usable(prelude.layers)});
         },
-        [this, &prelude, members = group.members](Product product) {
+        [this, &prelude, members = group.members](WorkerResult result) {
           const Shared prefix =
-              product.data().empty() ? nullptr : std::make_shared<Product>(std::move(product));
+              result.data().empty() ? nullptr : std::make_shared<WorkerResult>(std::move(result));
           for (const Task& task : members) start(prelude, task, prefix);
         });
   }
 }
 
 void Scheduler::precompile(const std::string& recipe, std::function<std::string()> make,
-                           const std::function<void(Product)>& use) {
-  if (std::optional<Product> product = cache_.load(recipe)) return use(std::move(*product));
+                           const std::function<void(WorkerResult)>& use) {
+  if (std::optional<WorkerResult> result = cache_.load(recipe)) return use(std::move(*result));
   pool_.addFirst({std::move(make), [this, recipe, use](llvm::Expected<std::string> bytes) {
                     // After a failure the headers are read as text, where the fault shows.
-                    auto product = llvm::expectedToOptional(unpack(std::move(bytes)));
-                    if (product) cache_.store(recipe, *product);
-                    use(product ? std::move(*product) : Product());
+                    auto result = llvm::expectedToOptional(unpack(std::move(bytes)));
+                    if (result) cache_.store(recipe, *result);
+                    use(result ? std::move(*result) : WorkerResult());
                   }});
 }
 
@@ -189,18 +190,18 @@ void Scheduler::start(const Prelude& prelude, const Task& task, const Shared& pr
                                {usable(prelude.layers), prefix.get()}, options_, *task.linkage);
              },
              [this, task](llvm::Expected<std::string> bytes) {
-               llvm::Expected<Product> product = unpack(std::move(bytes));
-               if (product) {
-                 cache_.store(task.recipe, *product);
-                 return complete(task, *product);
+               llvm::Expected<WorkerResult> result = unpack(std::move(bytes));
+               if (result) {
+                 cache_.store(task.recipe, *result);
+                 return complete(task, *result);
                }
-               *task.outcome = failedOutcome(task.unit->path, llvm::toString(product.takeError()));
+               *task.outcome = failedOutcome(task.unit->path, llvm::toString(result.takeError()));
                progress_.advance();
              }});
 }
 
-void Scheduler::complete(const Task& task, const Product& product) {
-  llvm::StringRef bytes = product.data();
+void Scheduler::complete(const Task& task, const WorkerResult& result) {
+  llvm::StringRef bytes = result.data();
   archive::read(bytes, *task.outcome);
   progress_.advance();
 }

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "model/analysis_options.h"
-#include "project/parsing/unit_outcome.h"
 #include "project/setup/request.h"
 #include "project/setup/toolchain.h"
 #include "project/workers/cache.h"
 #include "project/workers/progress_bar.h"
+#include "project/workers/unit_outcome.h"
 #include "project/workers/worker_pool.h"
 
 namespace crl {
@@ -36,11 +36,11 @@ class Scheduler {
   /// The prelude of one dialect, as far as it is precompiled.
   struct Prelude {
     const Frontend* frontend = nullptr;
-    std::vector<Product> layers;
+    std::vector<WorkerResult> layers;
     std::vector<std::string> recipes;  ///< Each names a layer, with the content of all its files.
     std::vector<Task> waiting;
   };
-  using Shared = std::shared_ptr<const Product>;
+  using Shared = std::shared_ptr<const WorkerResult>;
 
   static std::string recipeOf(const Prelude& prelude, unsigned layers);
   void advance(Prelude& prelude);
@@ -48,8 +48,8 @@ class Scheduler {
   void start(const Prelude& prelude, const Task& task, const Shared& prefix);
   /// Takes it from the cache, or has it made first. After a failure the product has no data.
   void precompile(const std::string& recipe, std::function<std::string()> make,
-                  const std::function<void(Product)>& use);
-  void complete(const Task& task, const Product& product);
+                  const std::function<void(WorkerResult)>& use);
+  void complete(const Task& task, const WorkerResult& result);
 
   const AnalysisOptions& options_;
   Toolchain& toolchain_;

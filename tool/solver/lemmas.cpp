@@ -13,14 +13,14 @@ namespace {
 constexpr std::size_t kMostLemmasPerRound = 24;
 constexpr std::size_t kMostCofactors = 24;
 
-Term digitLemma(Term factor, Term cofactor) {
+Term productLemma(Term factor, Term cofactor) {
   const Term product = factor * cofactor;
   return implies(ge(factor, 0), implies(ge(cofactor, 1), rawAtMost(factor, product)) &&
                                     implies(le(cofactor, -1), rawAtMost(product, -factor)) &&
                                     implies(eq(cofactor, 0) || eq(factor, 0), eq(product, 0)));
 }
 
-bool breaksDigitLemma(std::int64_t factor, std::int64_t cofactor, std::int64_t product) {
+bool breaksProductLemma(std::int64_t factor, std::int64_t cofactor, std::int64_t product) {
   if (factor < 0) return false;
   if (cofactor == 0 || factor == 0) return product != 0;
   return cofactor > 0 ? product < factor : product > -factor;
@@ -53,7 +53,7 @@ Terms Congruences::brokenBy(Valuation& values) const {
   return lemmas;
 }
 
-void DigitLemmas::learnFrom(Term condition) {
+void ProductLemmas::learnFrom(Term condition) {
   walk(condition, [&](Term part) {
     if (part.is(Op::Least) || part.is(Op::Apply) || !visited_.insert(part).second) return false;
     if (part.is(Op::Product)) factors_.insert_range(part->operands);
@@ -64,7 +64,7 @@ void DigitLemmas::learnFrom(Term condition) {
   });
 }
 
-void DigitLemmas::addCofactors(Term polynomial, int depth) {
+void ProductLemmas::addCofactors(Term polynomial, int depth) {
   if (polynomial.is(Op::Constant) || polynomial.pool().isExhausted() ||
       !split_.insert(polynomial).second)
     return;
@@ -81,7 +81,7 @@ void DigitLemmas::addCofactors(Term polynomial, int depth) {
 }
 
 /// Equal operands give equal results, and `x ^ y` gives back `y` from `x`.
-void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, Terms& lemmas) {
+void ProductLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, Terms& lemmas) {
   for (const auto [index, a] : llvm::enumerate(atoms)) {
     if (a.is(Op::Apply) || a.is(Op::Least)) continue;
     for (const Term b : atoms.take_front(index)) {
@@ -105,7 +105,7 @@ void DigitLemmas::addCongruences(Valuation& values, llvm::ArrayRef<Term> atoms, 
   }
 }
 
-Terms DigitLemmas::brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms) {
+Terms ProductLemmas::brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms) {
   if (factors_.size() > limits::kAtomsPerQuery) return {};
   if (factorsSplitBy_ != factors_.size()) split_.clear();
   factorsSplitBy_ = factors_.size();
@@ -117,8 +117,8 @@ Terms DigitLemmas::brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms) {
     const auto n = values.asGiven(factor);
     const auto q = values.asGiven(cofactor);
     const auto product = values.asGiven(factor * cofactor);
-    if (n && q && product && breaksDigitLemma(*n, *q, *product))
-      lemmas.push_back(digitLemma(factor, cofactor));
+    if (n && q && product && breaksProductLemma(*n, *q, *product))
+      lemmas.push_back(productLemma(factor, cofactor));
   };
   for (const auto& [factor, cofactors] : cofactors_) {
     for (const Term cofactor : cofactors) consider(factor, cofactor);

@@ -25,7 +25,7 @@ class Congruences {
 /// Compares multiples of one factor, as digits are compared: for n >= 0, `n * q` lies at least `n`
 /// from zero unless `q` is 0. There are many such lemmas, so only those that a solution breaks are
 /// handed out.
-class DigitLemmas {
+class ProductLemmas {
  public:
   void learnFrom(Term condition);
   Terms brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms);

@@ -66,14 +66,14 @@ void Refinement::defineAtoms() {
   while (defined_ < linear_.atoms().size() && !isTooLarge()) {
     const Term axiom = axiomOf(linear_.atoms()[defined_++]);
     if (axiom.isTrue()) continue;
-    digits_.learnFrom(axiom);
+    products_.learnFrom(axiom);
     congruences_.learnFrom(axiom);
     linear_.add(axiom);
   }
 }
 
 void Refinement::state(Term condition) {
-  digits_.learnFrom(condition);
+  products_.learnFrom(condition);
   congruences_.learnFrom(condition);
   add(condition);
 }
@@ -102,7 +102,7 @@ bool Refinement::addBrokenLemmas() {
       values.exactly(query_.core) == 1 && (!hasRest_ || values.exactly(query_.rest) == 1);
   constexpr std::int64_t kWorkPerAtom = 100;
   if (!isTrue) work -= kWorkPerAtom * std::ssize(linear_.atoms());
-  const Terms digits = isTrue || work < 0 ? Terms() : digits_.brokenBy(values, linear_.atoms());
+  const Terms digits = isTrue || work < 0 ? Terms() : products_.brokenBy(values, linear_.atoms());
   const Terms congruences = congruences_.brokenBy(values);
   for (const Term lemma : digits) add(lemma);
   bool isNew = !digits.empty();

@@ -37,7 +37,7 @@ class Refinement {
   LinearSolver& linear_;
   const Query& query_;
   TermPool& pool_;
-  DigitLemmas digits_;
+  ProductLemmas products_;
   Congruences congruences_;
   llvm::DenseSet<Term> stated_;
   std::size_t defined_ = 0;

@@ -66,27 +66,27 @@ HappensBefore::Context HappensBefore::contextOf(const Access& access) const {
           access.isNonCoherent};
 }
 
-HappensBefore::Handoff HappensBefore::handoffBetween(const Access& first, const Access& second,
-                                                     Substitution& ofSecond) {
+HappensBefore::ReleaseAcquire HappensBefore::chainBetween(const Access& first, const Access& second,
+                                                          Substitution& ofSecond) {
   const Moment a = timeline_.own(first);
   const Moment b = timeline_.renamed(second, ofSecond);
-  Handoff handoff{timeline_.pool.boolean(true)};
-  Term byAtomics = handoff.unordered;
+  ReleaseAcquire chain{timeline_.pool.boolean(true)};
+  Term byAtomics = chain.unordered;
   for (const auto& [giver, taker] : {std::pair(a, b), std::pair(b, a)}) {
     if (taker.access().isNonCoherent) continue;
-    handoff.unordered = handoff.unordered && opaque_.leavesUnordered(giver, taker);
+    chain.unordered = chain.unordered && opaque_.leavesUnordered(giver, taker);
     if (pair.pairing == Pairing::OneThread) continue;
-    byAtomics = byAtomics && signals_.reachedWithout(giver, taker, handoff.assumptions);
-    if (handoff.missingHalf == MissingHalf::None)
-      handoff.missingHalf = signals_.missingHalf(giver, taker);
+    byAtomics = byAtomics && signals_.reachedWithout(giver, taker, chain.assumptions);
+    if (chain.missingHalf == MissingHalf::None)
+      chain.missingHalf = signals_.missingHalf(giver, taker);
   }
   if (pair.pairing != Pairing::OneThread && !first.isNonCoherent && !second.isNonCoherent)
-    byAtomics = byAtomics && exclusion_.overlaps(a, b, handoff.assumptions);
+    byAtomics = byAtomics && exclusion_.overlaps(a, b, chain.assumptions);
   if (!byAtomics.isTrue() && (first.isAsync() || second.isAsync()))
     byAtomics = byAtomics || doubt(timeline_.pool, "whether a copy has ended by the next signal");
-  handoff.unordered = withScheduleChoices(handoff.unordered && byAtomics,
-                                          first.guard && ofSecond(second.guard), tickets_);
-  return handoff;
+  chain.unordered = withScheduleChoices(chain.unordered && byAtomics,
+                                        first.guard && ofSecond(second.guard), tickets_);
+  return chain;
 }
 
 llvm::SmallVector<Interleaving, 2> HappensBefore::interleavings(const Access& first,
@@ -96,18 +96,18 @@ llvm::SmallVector<Interleaving, 2> HappensBefore::interleavings(const Access& fi
   const Context one = contextOf(first);
   const Context other = contextOf(second);
   for (Interleaving& way : ways) {
-    const auto [entry, isNew] = handoffs_.try_emplace({one, other, way.shared});
-    if (isNew && work_ > limits::kWorkOnHandoffs) {
+    const auto [entry, isNew] = chains_.try_emplace({one, other, way.shared});
+    if (isNew && work_ > limits::kWorkOnSyncChains) {
       entry->second = {doubt(timeline_.pool, "more hand-offs than can be followed")};
     } else if (isNew) {
       const std::size_t before = timeline_.pool.work();
-      entry->second = handoffBetween(first, second, pair.second(way.shared));
+      entry->second = chainBetween(first, second, pair.second(way.shared));
       work_ += timeline_.pool.work() - before;
     }
-    const Handoff& handoff = entry->second;
-    way.condition = way.condition && handoff.unordered;
-    if (way.missingHalf == MissingHalf::None) way.missingHalf = handoff.missingHalf;
-    way.assumptions = handoff.assumptions;
+    const ReleaseAcquire& chain = entry->second;
+    way.condition = way.condition && chain.unordered;
+    if (way.missingHalf == MissingHalf::None) way.missingHalf = chain.missingHalf;
+    way.assumptions = chain.assumptions;
   }
   return ways;
 }

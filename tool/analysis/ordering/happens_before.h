@@ -38,14 +38,14 @@ class HappensBefore {
  private:
   /// What the signals and waits around an access depend on.
   using Context = std::tuple<int, Term, LoopIds, int, Completion, bool>;
-  struct Handoff {
+  struct ReleaseAcquire {
     Term unordered;
     MissingHalf missingHalf = MissingHalf::None;
     Assumptions assumptions;
   };
 
   Context contextOf(const Access& access) const;
-  Handoff handoffBetween(const Access& first, const Access& second, Substitution& ofSecond);
+  ReleaseAcquire chainBetween(const Access& first, const Access& second, Substitution& ofSecond);
 
   Barriers barriers_;
   Timeline timeline_;
@@ -60,7 +60,7 @@ class HappensBefore {
       tickets_;  ///< Results that decide where or whether a signal is sent.
   bool mayHandOver_ = false;
   std::size_t work_ = 0;
-  std::map<std::tuple<Context, Context, LoopIds>, Handoff> handoffs_;
+  std::map<std::tuple<Context, Context, LoopIds>, ReleaseAcquire> chains_;
 };
 
 }  // namespace crl

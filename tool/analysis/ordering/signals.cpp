@@ -105,7 +105,7 @@ Term Signals::observable(const Moment& read, Term result, Question& question, in
   };
   const bool isInduction =
       question.inductionRead != nullptr && question.inductionRead->access().object == atomic.object;
-  if (word.isRegular && ++question.observations <= limits::kWaitsPerHandoff &&
+  if (word.isRegular && ++question.observations <= limits::kWaitsPerSyncChain &&
       timeline_.pool.work() <= question.workLimit && depth <= kMostRelays + (isInduction ? 1 : 0)) {
     if (const auto& counter = counters_.of(atomic))
       return ofCounter(*counter, read, result, question, depth);
@@ -162,7 +162,7 @@ Term Signals::reached(const Moment& moment, Question& question, int depth) {
 }
 
 Term Signals::reachedWithout(const Moment& giver, const Moment& taker, Assumptions& used) {
-  Question question{giver, taker, used, timeline_.pool.work() + limits::kWorkPerHandoff};
+  Question question{giver, taker, used, timeline_.pool.work() + limits::kWorkPerSyncChain};
   const Access& own = giver.access();
   const bool isOnWord = own.isAtomic() && !taker.access().isAtomic();
   if (!timeline_.hasFences() && !(isOnWord && taker.event->guard.has(kAtomicResult)))

@@ -3,7 +3,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 
-#include "frontend/lowering/interpreter.h"
+#include "frontend/interpreter/interpreter.h"
 #include "frontend/lowering/launch_import.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
@@ -121,7 +121,7 @@ void Footprints::addLaunch(const Launch& launch, Footprint& footprint) {
   const clang::FunctionDecl* kernel = launch.functor ? launch.kernel : onDevice_(*launch.kernel);
   if (kernel == nullptr) return;
   KernelModel& model = models_.emplace_back();
-  Machine device(unit, model, false);
+  SymbolicThread device(unit, model, false);
   device.kernel = kernel;
   const KernelInputs inputs = importLaunch(device, *kernel, host_, &launch, {});
   DependencyWaits observer(device.run);

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "engine/streams/trace.h"
-#include "frontend/machine/machine.h"
+#include "frontend/thread/symbolic_thread.h"
 
 namespace crl {
 
@@ -36,7 +36,7 @@ class Footprints {
   /// Gives the instance of the device's pass for a kernel of the host's, or null.
   using OnDevice = llvm::function_ref<const clang::FunctionDecl*(const clang::FunctionDecl&)>;
 
-  Footprints(const ParsedUnit& unit, Machine& host, OnDevice onDevice)
+  Footprints(const ParsedUnit& unit, SymbolicThread& host, OnDevice onDevice)
       : unit_(unit), host_(host), onDevice_(onDevice) {}
 
   const Footprint& of(const Step& step);
@@ -52,7 +52,7 @@ class Footprints {
   void add(Term pointer, const Region& region, Footprint& footprint);
 
   const ParsedUnit& unit_;
-  Machine& host_;
+  SymbolicThread& host_;
   OnDevice onDevice_;
   TermPool pool_;
   std::deque<KernelModel> models_;  ///< They own the symbols of threads and of loads.

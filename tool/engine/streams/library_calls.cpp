@@ -1,10 +1,10 @@
 // Thrust's and CUB's algorithms, and the standard library's functions on bytes, as steps.
 #include "engine/streams/tracer.h"
 #include "frontend/census/functors.h"
+#include "frontend/interpreter/launch_functors.h"
 #include "frontend/library/effects.h"
 #include "frontend/library/functor_calls.h"
 #include "frontend/library/iterators.h"
-#include "frontend/lowering/launch_functors.h"
 #include "model/arithmetic.h"
 
 namespace crl {
@@ -39,32 +39,32 @@ bool mayReturnEarly(StringRef name) {
 }
 
 /// Adds the elements that an algorithm is sure to reach through one iterator.
-void addSpans(Machine& machine, const Operand& iterator, Term count, bool writes, Step& step) {
+void addSpans(SymbolicThread& thread, const Operand& iterator, Term count, bool writes,
+              Step& step) {
   const IteratorKind kind = iteratorKindOf(iterator.type);
   if (kind == IteratorKind::Pointer) {
-    const Term bytes = count * machine.types.sizeOf(pointeeOf(iterator.type));
-    const Term start = machine.term(advanced(machine, iterator, machine.pool.constant(0)));
+    const Term bytes = count * thread.types.sizeOf(pointeeOf(iterator.type));
+    const Term start = thread.term(advanced(thread, iterator, thread.pool.constant(0)));
     step.spans.push_back({start, bytes, writes, iterator.source});
   } else if (kind == IteratorKind::Zip || kind == IteratorKind::Transform) {
-    for (const Member& part : partsOfIterator(machine, iterator.type))
-      addSpans(machine, part.of(machine, iterator), count, writes, step);
+    for (const Member& part : partsOfIterator(thread, iterator.type))
+      addSpans(thread, part.of(thread, iterator), count, writes, step);
   }
 }
 
 void addSpansOfAlgorithm(LibraryCall& call, Step& step) {
-  Machine& machine = call.machine;
-  const Term one = machine.pool.constant(1);
+  SymbolicThread& thread = call.thread;
+  const Term one = thread.pool.constant(1);
   Term count = elementCount(call);
   if (!count.exists()) count = one;
   for (const auto [parameter, argument] : llvm::zip(call.callee->parameters(), call.arguments)) {
     const StringRef name = parameter->getName();
     if (name == "d_temp_storage") {
-      step.spans.push_back(
-          {machine.pointee(argument, nullptr).address, one, true, argument.source});
+      step.spans.push_back({thread.pointee(argument, nullptr).address, one, true, argument.source});
     } else if (isOutput(*parameter) && call.name != "scatter") {
-      addSpans(machine, machine.load(argument), keepsCount(call.name) ? count : one, true, step);
+      addSpans(thread, thread.load(argument), keepsCount(call.name) ? count : one, true, step);
     } else if ((name.contains("first") && name != "input_first") || name.ends_with("_in")) {
-      addSpans(machine, machine.load(argument), count, worksInPlace(call.name), step);
+      addSpans(thread, thread.load(argument), count, worksInPlace(call.name), step);
     }
   }
 }
@@ -87,7 +87,7 @@ std::optional<Operand> Tracer::callAlgorithm(LibraryCall& call) {
     whole.type = templateArguments(whole.type)[0].getAsType();
     policy = whole.type.getAsString();
     if (StringRef(policy).contains("execute_on_stream")) {
-      stream = machine_.term(whole);
+      stream = thread_.term(whole);
       step.streamSource = whole.source;
     }
   }
@@ -101,7 +101,7 @@ std::optional<Operand> Tracer::callAlgorithm(LibraryCall& call) {
   queue(step, stream);
   if (isThrusts && !(StringRef(policy).contains("nosync") && mayReturnEarly(call.name)))
     queue({.kind = Step::kDrain}, stream);
-  return call.type->isEnumeralType() ? call.result(machine_.pool.constant(0))
+  return call.type->isEnumeralType() ? call.result(thread_.pool.constant(0))
                                      : effects::ignore(call);
 }
 
@@ -131,7 +131,7 @@ std::optional<Operand> Tracer::callOnBytes(LibraryCall& call) {
     // An algorithm, or a container, that is given a range.
     const bool isCounted = name.ends_with("_n");
     if (!isCounted && (!isPointer(1) || call.arguments[0].isPlace())) return std::nullopt;
-    const Term bytes = isCounted ? call.term(1) * machine_.types.sizeOf(call.pointee(0).type)
+    const Term bytes = isCounted ? call.term(1) * thread_.types.sizeOf(call.pointee(0).type)
                                  : call.term(1) - call.term(0);
     if (bytes.has(kAddress) || name == "distance") return std::nullopt;
     access(0, bytes, worksInPlace(name));

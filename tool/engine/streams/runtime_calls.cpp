@@ -38,7 +38,7 @@ Term addressIn(LibraryCall& call, std::size_t index) {
 
 void setResult(LibraryCall& call, std::size_t index, Term value) {
   Operand result = call.pointee(index);
-  result.type = call.machine.context.VoidPtrTy;
+  result.type = call.thread.context.VoidPtrTy;
   call.assign(result, value);
 }
 
@@ -89,7 +89,7 @@ bool Tracer::manageMemory(LibraryCall& call, StringRef name) {
     const Term bytes = trace.buffers.lookup(pointer).bytes;
     Step step = workAt(call.expression, "'" + name.str() + "'");
     step.frees = true;
-    step.spans = {{pointer, bytes.exists() ? bytes : machine_.pool.constant(1), true,
+    step.spans = {{pointer, bytes.exists() ? bytes : thread_.pool.constant(1), true,
                    call.arguments[0].source}};
     // Freeing other memory may wait for the device, though that is not promised.
     if (name == "cudaFreeAsync") {
@@ -107,7 +107,7 @@ bool Tracer::manageMemory(LibraryCall& call, StringRef name) {
   const Term bytes = name == "cudaMallocPitch" ? Term() : call.term(1);
   if (!bytes.exists() || run_.rehearsing || skips_) effects::unknown(call);
   if (run_.rehearsing || skips_) return true;
-  const Term address = allocate({kind, nameIn(call.arguments[0], machine_.context), bytes});
+  const Term address = allocate({kind, nameIn(call.arguments[0], thread_.context), bytes});
   setResult(call, 0, address);
   if (isPooled) {
     Step step = workAt(call.expression, "'" + name.str() + "'");
@@ -127,7 +127,7 @@ bool Tracer::transfer(LibraryCall& call, StringRef name) {
                                    call.arguments[index].source);
   };
   const std::size_t count = call.arguments.size();
-  Term direction = machine_.pool.constant(kOnDevice);
+  Term direction = thread_.pool.constant(kOnDevice);
   if (name.empty() && count >= 3) {
     span(0, call.term(2), true);
     if (!fills) span(1, call.term(2), false);
@@ -205,7 +205,7 @@ bool Tracer::synchronise(LibraryCall& call, StringRef name) {
     streams_[handle] = static_cast<int>(trace.streams.size());
     trace.streams.push_back({isNonBlocking ? Stream::kNonBlocking : Stream::kBlocking});
   } else if (name == "cudaStreamSynchronize" || name == "cudaEventSynchronize") {
-    await(call, name == "cudaEventSynchronize", machine_.pool.boolean(true));
+    await(call, name == "cudaEventSynchronize", thread_.pool.boolean(true));
   } else if (records || name == "cudaStreamWaitEvent") {
     const auto use = [&](Term event, Term isIt) {
       queue({.kind = records ? Step::kRecord : Step::kWait, .guard = isIt, .event = event},
@@ -222,7 +222,7 @@ bool Tracer::useGraph(LibraryCall& call, StringRef name) {
   if (name == "cudaStreamBeginCapture") {
     graph_ = static_cast<int>(newHandle()->value);
   } else if (name == "cudaStreamEndCapture") {
-    const Term handle = machine_.pool.constant(graph_);
+    const Term handle = thread_.pool.constant(graph_);
     llvm::copy_if(trace.steps, std::back_inserter(graphs_[handle]), [&](const Step& step) {
       return graph_ != 0 && step.graph == graph_ && step.kind == Step::kWork && !step.frees;
     });
@@ -246,7 +246,7 @@ bool Tracer::useGraph(LibraryCall& call, StringRef name) {
     std::vector<Step> tasks = graphs_.lookup(call.term(0));
     tasks.emplace_back();
     for (Step& task : tasks) {
-      task.site = machine_.sites.at(call.expression, nullptr);
+      task.site = thread_.sites.at(call.expression, nullptr);
       task.subject += " of the graph";
       for (Launch& launch : task.launches) launch.mayStartEarly = false;
       const Term stream = streamIn(call, task);
@@ -262,15 +262,15 @@ void Tracer::runHostFunction(LibraryCall& call) {
   Step task;
   const Term stream = streamIn(call, task);
   queue(task, stream);
-  const clang::FunctionDecl* function = machine_.functionAt(call.term(1));
+  const clang::FunctionDecl* function = thread_.functionAt(call.term(1));
   if (function == nullptr || function->param_empty() || call.arguments.size() < 3) return;
-  LibraryCall inner{.machine = machine_,
+  LibraryCall inner{.thread = thread_,
                     .expression = call.expression,
                     .callee = function,
                     .type = function->getReturnType()};
   // The user's pointer comes last.
   for (const clang::ParmVarDecl* parameter : function->parameters().drop_back())
-    inner.arguments.push_back(machine_.scalar(machine_.pool.constant(0), parameter->getType()));
+    inner.arguments.push_back(thread_.scalar(thread_.pool.constant(0), parameter->getType()));
   inner.arguments.push_back(call.arguments[2]);
   const llvm::SaveAndRestore inStream(callbackStream_, stream);
   call.invoke(std::move(inner));

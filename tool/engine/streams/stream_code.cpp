@@ -6,9 +6,9 @@
 
 #include "frontend/census/functors.h"
 #include "frontend/library/library_table.h"
-#include "frontend/machine/types.h"
 #include "frontend/source/source_location.h"
 #include "frontend/source/statement_site.h"
+#include "frontend/thread/types.h"
 
 namespace crl {
 namespace {

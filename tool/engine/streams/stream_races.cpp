@@ -5,7 +5,7 @@
 #include "engine/streams/region_overlap.h"
 #include "engine/streams/stream_order.h"
 #include "engine/streams/tracer.h"
-#include "frontend/lowering/interpreter.h"
+#include "frontend/interpreter/interpreter.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
 #include "rules/stream-race.h"
@@ -46,7 +46,7 @@ struct Search {
 /// Looks for pairs of steps that share bytes and are not ordered.
 class TraceSearch {
  public:
-  TraceSearch(Search& search, Machine& host, const Trace& trace, const FunctionDecl& entry)
+  TraceSearch(Search& search, SymbolicThread& host, const Trace& trace, const FunctionDecl& entry)
       : search_(search),
         host_(host),
         trace_(trace),
@@ -168,7 +168,7 @@ class TraceSearch {
   }
 
   Search& search_;
-  Machine& host_;
+  SymbolicThread& host_;
   const Trace& trace_;
   const FunctionDecl& entry_;
   Footprints footprints_;
@@ -181,7 +181,7 @@ class TraceSearch {
 Functions searchFrom(const FunctionDecl& entry, bool isTrial, const ParsedUnit& hostUnit,
                      StreamCode& code, Search& search) {
   KernelModel model;
-  Machine host(hostUnit, model, true);
+  SymbolicThread host(hostUnit, model, true);
   const Term one = host.pool.constant(1);
   model.threadIdx = model.blockIdx = model.blockDim = model.gridDim = Axes{one, one, one};
   host.run.stepsLeft = isTrial ? kTrialStepsPerEntry : kStepsPerEntry;

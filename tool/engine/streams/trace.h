@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/lowering/launch.h"
+#include "frontend/interpreter/launch.h"
 
 // What one thread of the host queues on streams, waits for and accesses, in its order. All terms
 // are those of the host's run.

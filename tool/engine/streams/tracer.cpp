@@ -31,25 +31,25 @@ bool isHandle(clang::QualType type) {
 
 }  // namespace
 
-Tracer::Tracer(Machine& machine, StreamCode& code)
-    : machine_(machine),
-      run_(machine.run),
+Tracer::Tracer(SymbolicThread& thread, StreamCode& code)
+    : thread_(thread),
+      run_(thread.run),
       code_(code),
       defaultStream_(
-          machine.context.Idents.get("CUDA_API_PER_THREAD_DEFAULT_STREAM").hasMacroDefinition()
+          thread.context.Idents.get("CUDA_API_PER_THREAD_DEFAULT_STREAM").hasMacroDefinition()
               ? kPerThreadStream
               : kLegacyStream) {
   // These are the values of `cudaStreamLegacy` and `cudaStreamPerThread`.
-  streams_ = {{machine.pool.constant(0), defaultStream_},
-              {machine.pool.constant(1), kLegacyStream},
-              {machine.pool.constant(2), kPerThreadStream}};
+  streams_ = {{thread.pool.constant(0), defaultStream_},
+              {thread.pool.constant(1), kLegacyStream},
+              {thread.pool.constant(2), kPerThreadStream}};
 }
 
 void Tracer::noteEntry(const clang::FunctionDecl& function, llvm::ArrayRef<Value> arguments) {
   for (const auto [parameter, value] : llvm::zip(function.parameters(), arguments)) {
     given_.insert(value[0].term);
     if (const clang::QualType pointee = parameter->getType()->getPointeeType(); !pointee.isNull())
-      given_.insert(machine_.origins.asPointer(value[0].term, pointee, nullptr));
+      given_.insert(thread_.origins.asPointer(value[0].term, pointee, nullptr));
   }
 }
 
@@ -80,7 +80,7 @@ bool Tracer::forEachHandle(Term handle, llvm::function_ref<void(Term, Term)> use
     use(value, condition);
     return true;
   };
-  return handle->size <= kLargestHandle && visit(handle, machine_.pool.boolean(true), visit);
+  return handle->size <= kLargestHandle && visit(handle, thread_.pool.boolean(true), visit);
 }
 
 void Tracer::queue(const Step& step, Term handle) {
@@ -96,10 +96,10 @@ void Tracer::queue(const Step& step, Term handle) {
   if (!isKnown) waitForAll();
 }
 
-Term Tracer::newHandle() { return machine_.pool.constant(kFirstHandle + handles_++); }
+Term Tracer::newHandle() { return thread_.pool.constant(kFirstHandle + handles_++); }
 
 Step Tracer::workAt(const clang::Expr* call, std::string subject) {
-  return {.site = machine_.sites.at(call, nullptr), .subject = std::move(subject)};
+  return {.site = thread_.sites.at(call, nullptr), .subject = std::move(subject)};
 }
 
 Term Tracer::streamIn(LibraryCall& call, Step& step) {
@@ -107,9 +107,9 @@ Term Tracer::streamIn(LibraryCall& call, Step& step) {
     if (!isHandle(argument.type) || recordName(argument.type->getPointeeType()) != "CUstream_st")
       continue;
     step.streamSource = argument.source;
-    return machine_.term(argument);
+    return thread_.term(argument);
   }
-  return machine_.pool.constant(0);
+  return thread_.pool.constant(0);
 }
 
 MemoryKind Tracer::kindOf(Term pointer) const {
@@ -117,10 +117,10 @@ MemoryKind Tracer::kindOf(Term pointer) const {
   for (const Target& target : targetsOf(pointer)) {
     if (!target.base.exists()) return MemoryKind::Unknown;
     MemoryKind kind = trace.buffers.lookup(target.base).kind;
-    if (machine_.deviceVariables().contains(target.base)) {
+    if (thread_.deviceVariables().contains(target.base)) {
       kind = MemoryKind::Device;
     } else if (kind == MemoryKind::Unknown &&
-               !machine_.model.objects[target.object()].assumedDistinct) {
+               !thread_.model.objects[target.object()].assumedDistinct) {
       kind = MemoryKind::Pageable;  // A variable, or what `new` made.
     }
     if (common.value_or(kind) != kind) return MemoryKind::Unknown;
@@ -130,7 +130,7 @@ MemoryKind Tracer::kindOf(Term pointer) const {
 }
 
 Term Tracer::allocate(Buffer buffer) {
-  const Term address = machine_.origins.declareBuffer("", machine_.context.CharTy);
+  const Term address = thread_.origins.declareBuffer("", thread_.context.CharTy);
   trace.buffers[address] = std::move(buffer);
   return address;
 }
@@ -138,19 +138,19 @@ Term Tracer::allocate(Buffer buffer) {
 void Tracer::addBuffersOf(const Launch& launch, Step& step) {
   for (const Value& argument : launch.arguments) {
     for (const Cell& cell : argument) {
-      for (const Target& target : targetsOf(machine_.origins.asKnownPointer(cell.term))) {
+      for (const Target& target : targetsOf(thread_.origins.asKnownPointer(cell.term))) {
         if (target.base.exists()) step.buffers.push_back(target.base);
       }
     }
   }
-  llvm::append_range(step.buffers, llvm::make_first_range(machine_.deviceVariables()));
+  llvm::append_range(step.buffers, llvm::make_first_range(thread_.deviceVariables()));
   // The kernel may change what the host has stored there.
   for (const Term buffer : step.buffers) {
     AccessRequest request;
     request.offset = buffer;
     request.key = run_.keyOf(launch.call, buffer->symbol->index);
     request.writes = true;
-    machine_.memory.touch(request, "a kernel");
+    thread_.memory.touch(request, "a kernel");
   }
 }
 
@@ -161,7 +161,7 @@ void Tracer::noteLaunch(Launch launch) {
   step.guard = launch.path;
   step.streamSource = launch.stream.source;
   addBuffersOf(launch, step);
-  const Term stream = machine_.term(launch.stream);
+  const Term stream = thread_.term(launch.stream);
   step.launches.push_back(std::move(launch));
   queue(step, stream);
 }
@@ -178,15 +178,15 @@ std::optional<Operand> Tracer::callLibrary(LibraryCall& call) {
   if (name == "cudaStreamQuery" || name == "cudaEventQuery") {
     constexpr std::int64_t kNotReady = 600;
     const Symbol symbol{Role::Parameter, "whether a query succeeds", {0, 1}};
-    const Term isDone = truth(machine_.pool.apply(run_.symbolAt(call.key(), symbol)));
+    const Term isDone = truth(thread_.pool.apply(run_.symbolAt(call.key(), symbol)));
     await(call, name == "cudaEventQuery", isDone);
-    return call.result(ite(isDone, machine_.pool.constant(0), machine_.pool.constant(kNotReady)));
+    return call.result(ite(isDone, thread_.pool.constant(0), thread_.pool.constant(kNotReady)));
   }
   if (!callRuntime(call, name)) {
     waitForAll();
     effects::unknown(call);
   }
-  return call.type->isEnumeralType() ? call.result(machine_.pool.constant(0))
+  return call.type->isEnumeralType() ? call.result(thread_.pool.constant(0))
                                      : effects::ignore(call);
 }
 
@@ -211,7 +211,7 @@ void Tracer::accessOnHost(const clang::Expr* source, const Span& span) {
   if (source == nullptr || run_.rehearsing) return;
   const auto isShared = [&](const Target& target) {
     return target.base.exists() &&
-           (shared_.contains(target.base) || machine_.deviceVariables().contains(target.base));
+           (shared_.contains(target.base) || thread_.deviceVariables().contains(target.base));
   };
   if (!callbackStream_.exists() && llvm::none_of(targetsOf(span.pointer), isShared)) return;
   Step step = workAt(source, callbackStream_.exists() ? "the host function" : "the host");
@@ -222,24 +222,24 @@ void Tracer::accessOnHost(const clang::Expr* source, const Span& span) {
 }
 
 void Tracer::noteAccess(const Operand& place, bool writes) {
-  if (machine_.pool.work() > kMostTermWork) run_.stepsLeft = 0;
+  if (thread_.pool.work() > kMostTermWork) run_.stepsLeft = 0;
   const clang::QualType type = place.type;
   if (type->isArrayType() || type->isFunctionType()) return;
   if (!writes && type->isPointerType()) {
     // What is read from a global, from `this` or through a given pointer is given too.
     const auto targets = targetsOf(place.address);
-    const Value bits = machine_.memory.load(machine_.request(place, nullptr));
+    const Value bits = thread_.memory.load(thread_.request(place, nullptr));
     if (targets.size() == 1 && targets[0].base.exists() && targets[0].offset.is(Op::Constant) &&
         bits.size() == 1 && isPart(bits[0].term) && bits[0].term[0].is(Role::Parameter)) {
-      const llvm::StringRef holder = machine_.model.objects[targets[0].object()].name;
+      const llvm::StringRef holder = thread_.model.objects[targets[0].object()].name;
       if (given_.contains(targets[0].base) || given_.contains(bits[0].term[0]) ||
           (!holder.empty() && holder != "heap"))
-        given_.insert(machine_.term(place));
+        given_.insert(thread_.term(place));
     }
   }
   // A volatile word is a flag, with a protocol of its own.
   if (type.isVolatileQualified()) return;
-  accessOnHost(place.source, {place.address, machine_.pool.constant(machine_.types.sizeOf(type)),
+  accessOnHost(place.source, {place.address, thread_.pool.constant(thread_.types.sizeOf(type)),
                               writes, place.source});
 }
 
@@ -257,7 +257,7 @@ void Tracer::skipRestOfLoop(const LoopCode& code) {
   }
   run_.locals.release(scope);
   run_.restore(std::move(before));
-  machine_.loops.execute(code);
+  thread_.loops.execute(code);
   if (hasSkippedOrder_) trace.steps.push_back({.kind = Step::kWaitAll, .guard = guard});
 }
 

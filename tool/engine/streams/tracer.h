@@ -2,7 +2,7 @@
 
 #include "engine/streams/stream_code.h"
 #include "engine/streams/trace.h"
-#include "frontend/lowering/run_observer.h"
+#include "frontend/interpreter/run_observer.h"
 
 namespace crl {
 
@@ -11,7 +11,7 @@ namespace crl {
 /// are in the files that are named below.
 class Tracer : public RunObserver {
  public:
-  Tracer(Machine& machine, StreamCode& code);
+  Tracer(SymbolicThread& thread, StreamCode& code);
 
   /// The streams and events that these lead to are given, and each is one of its own.
   void noteEntry(const clang::FunctionDecl& function, llvm::ArrayRef<Value> arguments);
@@ -60,7 +60,7 @@ class Tracer : public RunObserver {
   std::optional<Operand> callAlgorithm(LibraryCall& call);
   std::optional<Operand> callOnBytes(LibraryCall& call);
 
-  Machine& machine_;
+  SymbolicThread& thread_;
   Run& run_;
   StreamCode& code_;
   int defaultStream_;

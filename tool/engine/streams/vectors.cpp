@@ -3,7 +3,7 @@
 #include <clang/AST/DeclTemplate.h>
 
 #include "frontend/census/code.h"
-#include "frontend/machine/operators.h"
+#include "frontend/thread/operators.h"
 #include "model/arithmetic.h"
 
 namespace crl {
@@ -24,43 +24,46 @@ Value valueOf(Term begin, Term end) {
   return {{0, kPointerSize, begin}, {kPointerSize, kPointerSize, end}};
 }
 
-Term newStorage(LibraryCall& call) { return call.machine.memory.allocateOnHeap(call.expression); }
+Term newStorage(LibraryCall& call) { return call.thread.memory.allocateOnHeap(call.expression); }
 
 Result construct(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const QualType element = templateArguments(call.type)[0].getAsType();
-  const std::int64_t size = machine.types.sizeOf(element);
+  const std::int64_t size = thread.types.sizeOf(element);
   const Term begin = newStorage(call);
   if (call.arguments.empty()) return call.result(valueOf(begin, begin));
   const QualType first = call.arguments[0].type;
   if (first->isIntegerType()) return call.result(valueOf(begin, begin + call.term(0) * size));
   if (recordName(first) == "initializer_list") {
-    const Value list = machine.load(call.arguments[0]).value;
+    const Value list = thread.load(call.arguments[0]).value;
     if (list.size() != 2 || !list[1].term.is(Op::Constant)) return std::nullopt;
     for (std::int64_t at = 0; at < list[1].term->value * size; at += size) {
-      const Operand item = machine.load(Machine::place(list[0].term + at, element, nullptr));
-      machine.store(Machine::place(begin + at, element, nullptr), item.value, call.expression);
+      const Operand item = thread.load(SymbolicThread::place(list[0].term + at, element, nullptr));
+      thread.store(SymbolicThread::place(begin + at, element, nullptr), item.value,
+                   call.expression);
     }
     return call.result(valueOf(begin, begin + list[1].term * size));
   }
-  return call.result(valueOf(begin, begin + machine.run.unknown(call.key(), "a size")));
+  return call.result(valueOf(begin, begin + thread.run.unknown(call.key(), "a size")));
 }
 
 Result useVector(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const QualType element = templateArguments(call.self->type)[0].getAsType();
-  const std::int64_t size = machine.types.sizeOf(element);
+  const std::int64_t size = thread.types.sizeOf(element);
   const llvm::StringRef name = call.name;
-  Value ends = machine.load(*call.self).value;
+  Value ends = thread.load(*call.self).value;
   if (ends.empty()) {
     // The default constructor has left it without a value.
     ends = valueOf(newStorage(call), newStorage(call));
-    machine.store(*call.self, ends, call.expression);
+    thread.store(*call.self, ends, call.expression);
   }
   if (ends.size() < 2 || !ends[0].term.has(kAddress)) return std::nullopt;
   const Term begin = ends[0].term;
   const Term end = ends[1].term;
-  const auto at = [&](Term address) { return Machine::place(address, element, call.expression); };
+  const auto at = [&](Term address) {
+    return SymbolicThread::place(address, element, call.expression);
+  };
   if (name == "data" || name == "begin" || name == "cbegin") return call.result(begin);
   if (name == "end" || name == "cend") return call.result(end);
   if (name == "size") return call.result(div(end - begin, size));
@@ -70,27 +73,27 @@ Result useVector(LibraryCall& call) {
   if (name == "back") return at(end - size);
   if (name == "reserve") return call.nothing();
   if (name == "resize") {
-    machine.store(*call.self, valueOf(begin, begin + call.term(0) * size), call.expression);
+    thread.store(*call.self, valueOf(begin, begin + call.term(0) * size), call.expression);
     return call.nothing();
   }
   if ((name != "push_back" && name != "emplace_back") || call.arguments.size() != 1 ||
-      !machine.context.hasSameUnqualifiedType(call.arguments[0].type, element))
+      !thread.context.hasSameUnqualifiedType(call.arguments[0].type, element))
     return std::nullopt;
-  machine.store(at(end), machine.load(call.arguments[0]).value, call.expression);
-  machine.store(*call.self, valueOf(begin, end + size), call.expression);
+  thread.store(at(end), thread.load(call.arguments[0]).value, call.expression);
+  thread.store(*call.self, valueOf(begin, end + size), call.expression);
   return at(end);
 }
 
 Result useIterator(LibraryCall& call, Operand iterator) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   iterator.type = templateArguments(iterator.type)[0].getAsType();
   if (!iterator.type->isPointerType()) return std::nullopt;
   const clang::OverloadedOperatorKind kind = call.callee->getOverloadedOperator();
   if (call.self && call.arguments.empty() && kind == clang::OO_Star)
-    return machine.pointee(iterator, call.expression);
+    return thread.pointee(iterator, call.expression);
   if (call.self && call.arguments.empty() && kind == clang::OO_PlusPlus) {
-    const Operand element = machine.pointee(iterator, nullptr);
-    call.assign(iterator, element.address + machine.types.sizeOf(element.type));
+    const Operand element = thread.pointee(iterator, nullptr);
+    call.assign(iterator, element.address + thread.types.sizeOf(element.type));
     return call.self;
   }
   if (call.arguments.size() != 2 ||

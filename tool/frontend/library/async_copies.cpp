@@ -25,7 +25,7 @@ struct Copy {
 std::int64_t alignmentOf(LibraryCall& call, std::size_t pointer, std::size_t size) {
   const clang::QualType element = call.pointee(pointer).type;
   const clang::QualType count = call.arguments[size].type;
-  return std::max(element->isVoidType() ? 1 : call.machine.types.alignmentOf(element),
+  return std::max(element->isVoidType() ? 1 : call.thread.types.alignmentOf(element),
                   recordName(count) == "aligned_size_t"
                       ? integerArgument(templateArguments(count), 0).value_or(1)
                       : 1);
@@ -34,22 +34,22 @@ std::int64_t alignmentOf(LibraryCall& call, std::size_t pointer, std::size_t siz
 /// The threads take chunks in turn. Where their size is chosen at run time, or a bulk copy may take
 /// over, any thread may copy any part.
 void share(LibraryCall& call, ThreadGroup group, const Copy& copy) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const auto copyAt = [&](Term offset, Term bytes) {
-    copyBytes(machine, call.expression,
-              Machine::place(copy.to.address + offset, copy.to.type, call.expression),
-              Machine::place(copy.from.address + offset, copy.from.type, call.expression), bytes,
-              copy.ending);
+    copyBytes(thread, call.expression,
+              SymbolicThread::place(copy.to.address + offset, copy.to.type, call.expression),
+              SymbolicThread::place(copy.from.address + offset, copy.from.type, call.expression),
+              bytes, copy.ending);
   };
   const Term threads = group.count(call);
-  if (threads.equals(1)) return copyAt(machine.pool.constant(0), copy.bytes);
+  if (threads.equals(1)) return copyAt(thread.pool.constant(0), copy.bytes);
   const Term rank = group.rank(call);
   const std::int64_t chunk = std::min(copy.alignment, kLargestChunk);
   const Term chunks = div(copy.bytes, chunk);
   const bool takeTurns = chunk >= kSmallestChunk &&
                          (chunk < kLargestChunk || copy.ending.completion != Completion::Phase);
   const Term rounds = takeTurns ? div(chunks + threads - 1, threads) : chunks;
-  machine.forEach(call.expression, rounds, [&](Term round) {
+  thread.forEach(call.expression, rounds, [&](Term round) {
     const Term index = takeTurns ? round * threads + rank : round;
     const Symbol copier{.role = Role::Operation,
                         .name = "the thread that copies",
@@ -57,8 +57,8 @@ void share(LibraryCall& call, ThreadGroup group, const Copy& copy) {
                         .traits = kData};
     const Term isOwn =
         takeTurns ? lt(index, chunks)
-                  : eq(rank, machine.pool.apply(machine.run.symbolAt(call.key(6), copier), round));
-    machine.run.branch(isOwn, [&] { copyAt(index * chunk, machine.pool.constant(chunk)); }, [] {});
+                  : eq(rank, thread.pool.apply(thread.run.symbolAt(call.key(6), copier), round));
+    thread.run.branch(isOwn, [&] { copyAt(index * chunk, thread.pool.constant(chunk)); }, [] {});
   });
 }
 
@@ -68,25 +68,25 @@ Ending endingOf(LibraryCall& call, const Operand& owner) {
     return {scopeOfType(owner.type) == Scope::Thread ? Completion::CopyGroup : Completion::Unknown};
   }
   if (!owner.isPlace()) return {Completion::Unknown};
-  const BarrierId barrier = useBarrier(call.machine, call.expression, owner);
+  const BarrierId barrier = useBarrier(call.thread, call.expression, owner);
   return {barrier.offset.exists() ? Completion::Phase : Completion::Unknown, barrier};
 }
 
 void passStage(LibraryCall& call, clang::QualType pipeline, Half half) {
-  addOpaque(call.machine, call.expression, {scopeOfType(pipeline)}, half,
+  addOpaque(call.thread, call.expression, {scopeOfType(pipeline)}, half,
             "the stages of a pipeline");
 }
 
 }  // namespace
 
 Operand threadCopy(LibraryCall& call) {
-  copyBytes(call.machine, call.expression, call.pointee(0), call.pointee(1), call.term(2),
+  copyBytes(call.thread, call.expression, call.pointee(0), call.pointee(1), call.term(2),
             {Completion::CopyGroup});
   return call.nothing();
 }
 
 Operand groupCopy(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const std::size_t count = call.arguments.size();
   if (count != 4 && count != 5) return unknownCollective(call);
   Copy copy{.to = call.pointee(1),
@@ -96,18 +96,17 @@ Operand groupCopy(LibraryCall& call) {
             .ending = {Completion::CopyGroup}};
   // The longer form takes a number of elements for each side.
   if (count == 5)
-    copy.bytes = minimum(call.term(2), copy.bytes) * machine.types.sizeOf(copy.to.type);
+    copy.bytes = minimum(call.term(2), copy.bytes) * thread.types.sizeOf(copy.to.type);
   share(call, ThreadGroup::of(call), copy);
-  commitCopies(machine, call.expression);
+  commitCopies(thread, call.expression);
   return call.nothing();
 }
 
 Operand groupWait(LibraryCall& call) {
   if (call.arguments.size() != 1) return unknownCollective(call);
-  Machine& machine = call.machine;
-  awaitCopies(
-      machine, call.expression,
-      machine.pool.constant(call.name == "wait" ? 0 : call.templateInteger(0).value_or(-1)));
+  SymbolicThread& thread = call.thread;
+  awaitCopies(thread, call.expression,
+              thread.pool.constant(call.name == "wait" ? 0 : call.templateInteger(0).value_or(-1)));
   return groupSync(call);
 }
 
@@ -130,12 +129,12 @@ Operand boundCopy(LibraryCall& call) {
 }
 
 Operand commit(LibraryCall& call) {
-  commitCopies(call.machine, call.expression);
+  commitCopies(call.thread, call.expression);
   return call.nothing();
 }
 
 Operand wait(LibraryCall& call) {
-  awaitCopies(call.machine, call.expression, call.term(0));
+  awaitCopies(call.thread, call.expression, call.term(0));
   return call.nothing();
 }
 
@@ -150,25 +149,24 @@ Operand pipelineStage(LibraryCall& call) {
   if (scopeOfType(call.self->type) != Scope::Thread) {
     passStage(call, call.self->type, static_cast<Half>(call.variant));
   } else if (name == "producer_commit") {
-    commitCopies(call.machine, call.expression);
+    commitCopies(call.thread, call.expression);
   } else if (name.starts_with("consumer_wait")) {
-    addSync(call.machine, call.expression,
+    addSync(call.thread, call.expression,
             {.kind = SyncKind::WaitForOldest, .scope = Scope::Thread, .count = -1});
   }
   return ignore(call);
 }
 
 Operand pipelineWait(LibraryCall& call) {
-  Machine& machine = call.machine;
-  awaitCopies(machine, call.expression,
-              machine.pool.constant(call.templateInteger(0).value_or(-1)));
+  SymbolicThread& thread = call.thread;
+  awaitCopies(thread, call.expression, thread.pool.constant(call.templateInteger(0).value_or(-1)));
   return call.nothing();
 }
 
 Operand bindCopies(LibraryCall& call) {
   if (call.arguments.size() != 2 || !call.arguments[1].isPlace()) return unknownCollective(call);
   const Operand& barrier = call.arguments[1];
-  useMbarrier(call.machine, call.expression, barrier, kBoth, scopeOfType(barrier.type));
+  useMbarrier(call.thread, call.expression, barrier, kBoth, scopeOfType(barrier.type));
   return call.nothing();
 }
 

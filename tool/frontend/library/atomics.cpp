@@ -19,7 +19,7 @@ void applyOrder(LibraryCall& call, auto& subject, Term order) {
   subject.acquires = acquires(value);
   subject.releases = value >= kRelease;
   if (!order.is(Op::Constant))
-    addOpaque(call.machine, call.expression, {Scope::Device}, kBoth, kChosenAtRunTime);
+    addOpaque(call.thread, call.expression, {Scope::Device}, kBoth, kChosenAtRunTime);
 }
 
 void applyFailureOrder(AccessRequest& request, Term order) {
@@ -36,7 +36,7 @@ Scope builtInScopeOf(std::int64_t number) {
 Operand fenceWith(LibraryCall& call, Term order, Scope scope) {
   Sync fence{.kind = SyncKind::Fence, .scope = scope};
   applyOrder(call, fence, order);
-  addSync(call.machine, call.expression, fence);
+  addSync(call.thread, call.expression, fence);
   return call.nothing();
 }
 
@@ -48,7 +48,7 @@ Operand fenceOfArguments(LibraryCall& call, Scope (*toScope)(std::int64_t)) {
 }
 
 AccessRequest atomicOn(LibraryCall& call, const Operand& target, Scope scope) {
-  AccessRequest request = call.machine.request(target, call.expression);
+  AccessRequest request = call.thread.request(target, call.expression);
   request.atomic = static_cast<AtomicOp>(call.variant);
   request.scope = scope;
   return request;
@@ -77,18 +77,18 @@ Operand atomicFunction(LibraryCall& call) {
   if (name.ends_with("_system")) scope = Scope::System;
   AccessRequest request = atomicOn(call, targetOf(call), scope);
   const bool wraps = request.atomic == AtomicOp::Increment;
-  request.operand = wraps ? call.machine.pool.constant(1) : call.term(1);
+  request.operand = wraps ? call.thread.pool.constant(1) : call.term(1);
   if (wraps) request.comparand = call.term(1);
   if (subtracts(name)) request.operand = -request.operand;
   if (request.atomic == AtomicOp::CompareExchange) {
     request.comparand = request.operand;
     request.operand = call.term(2);
   }
-  return call.result(call.machine.memory.update(std::move(request)));
+  return call.result(call.thread.memory.update(std::move(request)));
 }
 
 Operand atomicBuiltIn(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   AccessRequest request =
       atomicOn(call, targetOf(call),
                builtInScopeOf(call.term(call.arguments.size() - 1).constant().value_or(-1)));
@@ -100,9 +100,9 @@ Operand atomicBuiltIn(LibraryCall& call) {
                          !llvm::StringRef(call.name).ends_with("_n");
   const bool compares = operation == AtomicOp::CompareExchange;
   std::size_t next = 1;
-  if (compares) request.comparand = machine.term(call.pointee(next++));
+  if (compares) request.comparand = thread.term(call.pointee(next++));
   if (operation != AtomicOp::Load) {
-    const Term value = isGeneric ? machine.term(call.pointee(next++)) : call.term(next++);
+    const Term value = isGeneric ? thread.term(call.pointee(next++)) : call.term(next++);
     request.operand = subtracts(call.name) ? -value : value;
   }
   const bool givesThroughPointer = isGeneric && !compares && operation != AtomicOp::Store;
@@ -110,7 +110,7 @@ Operand atomicBuiltIn(LibraryCall& call) {
   applyOrder(call, request, call.term(next + (givesThroughPointer || compares ? 1 : 0)));
   if (compares) applyFailureOrder(request, call.term(next + 2));
   const Term expected = request.comparand;
-  const Term old = machine.memory.update(std::move(request));
+  const Term old = thread.memory.update(std::move(request));
   if (compares || givesThroughPointer) call.assign(call.pointee(compares ? 1 : next), old);
   return call.result(compares ? eq(old, expected) : old);
 }
@@ -118,20 +118,20 @@ Operand atomicBuiltIn(LibraryCall& call) {
 Operand atomicReference(LibraryCall& call) {
   if (call.arguments.size() != 1) return unknown(call);
   const Operand& referent = call.arguments[0];
-  if (recordName(referent.type) == "atomic_ref") return call.machine.load(referent);
-  return call.result(call.machine.addressOf(referent));
+  if (recordName(referent.type) == "atomic_ref") return call.thread.load(referent);
+  return call.result(call.thread.addressOf(referent));
 }
 
 Operand atomicMethod(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   if (!call.self) return unknown(call);
   const auto parameters = templateArguments(call.self->type);
   const bool isTyped =
       !parameters.empty() && parameters[0].getKind() == clang::TemplateArgument::Type;
   const bool isReference = recordName(call.self->type) == "atomic_ref";
-  const Operand target = Machine::place(
-      isReference ? machine.term(*call.self) : machine.addressOf(*call.self),
-      isTyped ? parameters[0].getAsType() : machine.context.IntTy, call.self->source);
+  const Operand target = SymbolicThread::place(
+      isReference ? thread.term(*call.self) : thread.addressOf(*call.self),
+      isTyped ? parameters[0].getAsType() : thread.context.IntTy, call.self->source);
   AccessRequest request = atomicOn(call, target, scopeOfType(call.self->type));
 
   Terms operands;
@@ -139,27 +139,27 @@ Operand atomicMethod(LibraryCall& call) {
   for (const Operand& argument : call.arguments) {
     const clang::EnumDecl* enumeration = argument.type->getAsEnumDecl();
     if (enumeration == nullptr || enumeration->getName() != "memory_order") {
-      operands.push_back(machine.term(argument));
+      operands.push_back(thread.term(argument));
     } else {
-      orders.push_back(machine.term(argument));
+      orders.push_back(thread.term(argument));
     }
   }
-  applyOrder(call, request, orders.empty() ? machine.pool.constant(kSequential) : orders[0]);
+  applyOrder(call, request, orders.empty() ? thread.pool.constant(kSequential) : orders[0]);
   if (orders.size() > 1) applyFailureOrder(request, orders[1]);
   const bool steps = call.name == "operator++" || call.name == "operator--";
-  request.operand = steps || operands.empty() ? machine.pool.constant(1) : operands.back();
-  if (call.name == "clear") request.operand = machine.pool.constant(0);
+  request.operand = steps || operands.empty() ? thread.pool.constant(1) : operands.back();
+  if (call.name == "clear") request.operand = thread.pool.constant(0);
   if (subtracts(call.name)) request.operand = -request.operand;
   const bool compares = request.atomic == AtomicOp::CompareExchange && !operands.empty();
   if (compares) request.comparand = operands[0];
   const Term amount = request.operand;
-  const Term old = machine.memory.update(std::move(request));
+  const Term old = thread.memory.update(std::move(request));
   call.type = call.type.getNonReferenceType();
 
   if (call.name == "wait")
-    addSync(machine, call.expression, {.kind = SyncKind::Spin, .condition = ne(old, amount)});
+    addSync(thread, call.expression, {.kind = SyncKind::Spin, .condition = ne(old, amount)});
   if (compares) {
-    machine.store(call.arguments[0], machine.scalar(old, target.type).value, call.expression);
+    thread.store(call.arguments[0], thread.scalar(old, target.type).value, call.expression);
     return call.result(eq(old, operands[0]));
   }
   if (call.name == "operator&=") return call.result(bitAnd(old, amount));
@@ -183,30 +183,30 @@ Operand atomicOnPointer(LibraryCall& call) {
 
 /// A binary semaphore is a lock, and any other a counter to wait on.
 Operand semaphore(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   if (!call.self) return unknownCollective(call);
   const auto parameters = templateArguments(call.self->type);
   const bool isLock = !parameters.empty() && integerArgument(parameters.take_back(), 0) == 1;
   const Operand count =
-      Machine::place(machine.addressOf(*call.self), machine.context.IntTy, call.self->source);
+      SymbolicThread::place(thread.addressOf(*call.self), thread.context.IntTy, call.self->source);
   AccessRequest request = atomicOn(call, count, scopeOfType(call.self->type));
   request.atomic = isLock ? AtomicOp::Exchange : AtomicOp::Add;
   request.releases = call.name == "release";
   request.acquires = !request.releases;
   if (request.releases) {
-    request.operand = isLock || call.arguments.empty() ? machine.pool.constant(1) : call.term(0);
+    request.operand = isLock || call.arguments.empty() ? thread.pool.constant(1) : call.term(0);
   } else {
-    request.operand = machine.pool.constant(isLock ? 0 : -1);
+    request.operand = thread.pool.constant(isLock ? 0 : -1);
   }
-  const Term old = machine.memory.update(std::move(request));
+  const Term old = thread.memory.update(std::move(request));
   const Term wasFree = isLock ? truth(old) : ge(old, 1);
   if (call.name == "acquire")
-    addSync(machine, call.expression, {.kind = SyncKind::Spin, .condition = wasFree});
+    addSync(thread, call.expression, {.kind = SyncKind::Spin, .condition = wasFree});
   return call.type->isVoidType() ? call.nothing() : call.result(wasFree);
 }
 
 Operand fence(LibraryCall& call) {
-  return fenceWith(call, call.machine.pool.constant(kSequential), static_cast<Scope>(call.variant));
+  return fenceWith(call, call.thread.pool.constant(kSequential), static_cast<Scope>(call.variant));
 }
 
 Operand orderedFence(LibraryCall& call) { return fenceOfArguments(call, scopeOf); }

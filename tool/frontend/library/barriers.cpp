@@ -16,60 +16,60 @@ bool hasCompletionFunction(clang::QualType barrier) {
 
 /// Records `sync` on a `cuda::barrier`, or else that it does `half` in a way that is not followed.
 void actOn(LibraryCall& call, const Operand& barrier, Sync sync, Half half, bool isExact = true) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   sync.scope = scopeOfType(barrier.type);
-  sync.barrier = useBarrier(machine, call.expression, barrier, sync.expected);
+  sync.barrier = useBarrier(thread, call.expression, barrier, sync.expected);
   if (hasCompletionFunction(barrier.type)) {
-    machine.run.noteGap("a barrier in it has a completion function");
+    thread.run.noteGap("a barrier in it has a completion function");
     isExact = false;
   }
-  if (isExact && sync.barrier.offset.exists()) return addSync(machine, call.expression, sync);
-  addOpaque(machine, call.expression, {sync.scope}, half, "a barrier's '" + call.name + "'",
+  if (isExact && sync.barrier.offset.exists()) return addSync(thread, call.expression, sync);
+  addOpaque(thread, call.expression, {sync.scope}, half, "a barrier's '" + call.name + "'",
             sync.barrier);
 }
 
 Operand placeOf(LibraryCall& call, const Operand& object) {
-  return Machine::place(call.machine.addressOf(object), object.type, object.source);
+  return SymbolicThread::place(call.thread.addressOf(object), object.type, object.source);
 }
 
 }  // namespace
 
 Operand blockBarrier(LibraryCall& call) {
-  Machine& machine = call.machine;
-  addBarrier(machine, call.expression, {Scope::Block});
+  SymbolicThread& thread = call.thread;
+  addBarrier(thread, call.expression, {Scope::Block});
   if (call.arguments.empty()) return call.nothing();
   // Where one thread alone can vote, as with a ticket, the block learns that thread's vote.
   const Term vote = truth(call.term(0));
   Substitution first;
-  for (const Term id : machine.model.threadIdx) first.replace(id, machine.pool.constant(0));
+  for (const Term id : thread.model.threadIdx) first.replace(id, thread.pool.constant(0));
   const bool needsAll = llvm::StringRef(call.name).ends_with_insensitive("_and");
-  if (!needsAll && vote.has(kAtomicResult) && follows(eq(machine.model.threadIdx[0], 0), vote))
+  if (!needsAll && vote.has(kAtomicResult) && follows(eq(thread.model.threadIdx[0], 0), vote))
     return call.result(first(vote));
   const bool counts = !needsAll && !llvm::StringRef(call.name).ends_with_insensitive("_or");
-  if (counts) machine.shuffles.handOver(vote);
+  if (counts) thread.shuffles.handOver(vote);
   if (!counts && !vote.has(kThread | kPlaceholder | kWritten)) return call.result(vote);
   // Only votes on the contents of memory can come out any way.
   const unsigned traits = kData | kWritten | (vote.has(kData) ? 0 : kApproximate | kUnknown);
   return call.result(
-      machine.run.groupValue(call.key(), {Scope::Block}, traits, {0, counts ? kLargestBlock : 1}));
+      thread.run.groupValue(call.key(), {Scope::Block}, traits, {0, counts ? kLargestBlock : 1}));
 }
 
 Operand warpBarrier(LibraryCall& call) {
-  addWarpBarrier(call.machine, call.expression, call.arguments.empty() ? Term() : call.term(0));
+  addWarpBarrier(call.thread, call.expression, call.arguments.empty() ? Term() : call.term(0));
   return call.nothing();
 }
 
 Operand namedBarrier(LibraryCall& call) {
-  passNamedBarrier(call.machine, call.expression, call.term(0),
+  passNamedBarrier(call.thread, call.expression, call.term(0),
                    call.arguments.size() > 1 ? call.term(1) : Term(), kBoth);
   return call.nothing();
 }
 
 Operand clusterBarrier(LibraryCall& call) {
   if (call.variant == kNeither) {
-    arriveRelaxedAtCluster(call.machine, call.expression);
+    arriveRelaxedAtCluster(call.thread, call.expression);
   } else {
-    passGroupBarrier(call.machine, call.expression, kClusterBarrier,
+    passGroupBarrier(call.thread, call.expression, kClusterBarrier,
                      static_cast<Half>(call.variant));
   }
   return call.nothing();
@@ -100,14 +100,14 @@ Operand changeBarrier(LibraryCall& call) {
 }
 
 Operand mbarrier(LibraryCall& call) {
-  useMbarrier(call.machine, call.expression, call.pointee(0), static_cast<Half>(call.variant),
+  useMbarrier(call.thread, call.expression, call.pointee(0), static_cast<Half>(call.variant),
               Scope::Block, call.variant == kNeither ? call.term(1) : Term());
   return ignore(call);
 }
 
 Operand latch(LibraryCall& call) {
   if (!call.self) return unknownCollective(call);
-  addOpaque(call.machine, call.expression, {scopeOfType(call.self->type)},
+  addOpaque(call.thread, call.expression, {scopeOfType(call.self->type)},
             static_cast<Half>(call.variant), "the count of a latch");
   return ignore(call);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/machine/machine.h"
+#include "frontend/thread/symbolic_thread.h"
 
 // Accesses to runs of bytes, whatever their type.
 
@@ -12,16 +12,16 @@ struct Ending {
   BarrierId barrier;
 };
 
-AccessRequest bytesAt(Machine& machine, const clang::Stmt* statement, Term address,
+AccessRequest bytesAt(SymbolicThread& thread, const clang::Stmt* statement, Term address,
                       std::int64_t size, const clang::Expr* source);
 
 /// Runs `body` on the offset and size of each piece of `bytes` bytes: on one piece, if their number
 /// is small and constant.
-void forEachPiece(Machine& machine, const clang::Stmt* statement, Term bytes,
+void forEachPiece(SymbolicThread& thread, const clang::Stmt* statement, Term bytes,
                   llvm::function_ref<void(Term, std::int64_t)> body);
 
 /// Copies `bytes` from the start of one place to that of another.
-void copyBytes(Machine& machine, const clang::Stmt* statement, const Operand& to,
+void copyBytes(SymbolicThread& thread, const clang::Stmt* statement, const Operand& to,
                const Operand& from, Term bytes, Ending ending = {});
 
 }  // namespace crl

@@ -13,27 +13,27 @@ std::size_t firstAfterMask(const LibraryCall& call) {
 
 /// Null for the whole warp.
 Term maskOf(LibraryCall& call) {
-  call.machine.threadIdx(0);
+  call.thread.threadIdx(0);
   return firstAfterMask(call) == 0 || namesAllLanes(call.term(0)) ? Term() : call.term(0);
 }
 
 }  // namespace
 
 Operand shuffleOf(LibraryCall& call, Term value, Term operand, Term width) {
-  call.machine.threadIdx(0);
-  return call.result(call.machine.shuffles.shuffle(call.key(), static_cast<Shuffle>(call.variant),
-                                                   value, operand, width));
+  call.thread.threadIdx(0);
+  return call.result(call.thread.shuffles.shuffle(call.key(), static_cast<Shuffle>(call.variant),
+                                                  value, operand, width));
 }
 
 Operand shuffle(LibraryCall& call) {
   const std::size_t first = firstAfterMask(call);
   const Term width = call.arguments.size() > first + 2 ? call.term(first + 2)
-                                                       : call.machine.pool.constant(kWarpSize);
+                                                       : call.thread.pool.constant(kWarpSize);
   return shuffleOf(call, call.term(first), call.term(first + 1), width);
 }
 
 Operand warpVote(LibraryCall& call) {
-  Shuffles& shuffles = call.machine.shuffles;
+  Shuffles& shuffles = call.thread.shuffles;
   const llvm::StringRef name = call.name;
   const Term vote = truth(call.term(firstAfterMask(call)));
   Vote kind = name.contains("any") ? Vote::Any : Vote::All;
@@ -43,17 +43,17 @@ Operand warpVote(LibraryCall& call) {
 }
 
 Operand warpReduce(LibraryCall& call) {
-  if (llvm::StringRef(call.name).contains("add")) call.machine.shuffles.handOver(call.term(1));
-  return call.result(call.machine.shuffles.reduceAmong(call.key(), call.term(1), maskOf(call)));
+  if (llvm::StringRef(call.name).contains("add")) call.thread.shuffles.handOver(call.term(1));
+  return call.result(call.thread.shuffles.reduceAmong(call.key(), call.term(1), maskOf(call)));
 }
 
 Operand activeLanes(LibraryCall& call) {
-  call.machine.threadIdx(0);
-  return call.result(call.machine.shuffles.activeMask(call.key()));
+  call.thread.threadIdx(0);
+  return call.result(call.thread.shuffles.activeMask(call.key()));
 }
 
 Operand laneValue(LibraryCall& call) {
-  call.machine.threadIdx(0);
+  call.thread.threadIdx(0);
   return unknown(call);
 }
 

@@ -5,7 +5,7 @@
 
 namespace crl {
 
-std::optional<CubCollective> CubCollective::of(const Machine& machine, clang::QualType type) {
+std::optional<CubCollective> CubCollective::of(const SymbolicThread& thread, clang::QualType type) {
   const auto* record =
       llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsRecordDecl());
   CubCollective collective{.kind = recordName(type)};
@@ -17,7 +17,7 @@ std::optional<CubCollective> CubCollective::of(const Machine& machine, clang::Qu
     return std::nullopt;
   }
   const auto arguments = record->getTemplateArgs().asArray();
-  collective.itemBytes = machine.types.sizeOf(arguments[0].getAsType());
+  collective.itemBytes = thread.types.sizeOf(arguments[0].getAsType());
   collective.extents[0] = 0;
   for (const auto [parameter, argument] :
        llvm::zip(*record->getSpecializedTemplate()->getTemplateParameters(), arguments)) {
@@ -45,11 +45,11 @@ Group CubCollective::group() const {
                                                                                  : kWarpSize);
 }
 
-Term CubCollective::rank(Machine& machine) const {
-  if (!isBlock) return mod(machine.threadInBlock(), group().size);
-  Term rank = machine.threadIdx(0);
-  if (extents[1] > 1) rank = rank + machine.threadIdx(1) * extents[0];
-  return extents[2] > 1 ? rank + machine.threadIdx(2) * (extents[0] * extents[1]) : rank;
+Term CubCollective::rank(SymbolicThread& thread) const {
+  if (!isBlock) return mod(thread.threadInBlock(), group().size);
+  Term rank = thread.threadIdx(0);
+  if (extents[1] > 1) rank = rank + thread.threadIdx(1) * extents[0];
+  return extents[2] > 1 ? rank + thread.threadIdx(2) * (extents[0] * extents[1]) : rank;
 }
 
 }  // namespace crl

@@ -18,18 +18,18 @@ struct CubCollective {
   bool isTimeSliced = false;
 
   /// Nothing for a class that is not modelled.
-  static std::optional<CubCollective> of(const Machine& machine, clang::QualType type);
+  static std::optional<CubCollective> of(const SymbolicThread& thread, clang::QualType type);
 
   std::int64_t threads() const { return extents[0] * extents[1] * extents[2]; }
   Group group() const;
-  Term rank(Machine& machine) const;
+  Term rank(SymbolicThread& thread) const;
 };
 
 /// Whether a scan asks a functor for its prefix.
 bool hasCallback(const LibraryCall& call);
 
 /// The value of a collective's object that works in `storage`.
-Value cubObject(Machine& machine, const Operand& storage);
+Value cubObject(SymbolicThread& thread, const Operand& storage);
 
 /// Records what a method does to its object's TempStorage, and the barriers that it holds.
 void useCubStorage(LibraryCall& call, const CubCollective& collective);

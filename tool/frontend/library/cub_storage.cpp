@@ -25,11 +25,10 @@ struct Storage {
 const clang::VarDecl* privateStorageOf(LibraryCall& call) {
   const auto* owner = llvm::cast<clang::CXXMethodDecl>(call.callee)->getParent();
   for (const clang::NamedDecl* found :
-       owner->lookup(&call.machine.context.Idents.get(kPrivateStorage))) {
+       owner->lookup(&call.thread.context.Idents.get(kPrivateStorage))) {
     const clang::FunctionDecl* method = found->getAsFunction();
     if (method == nullptr) continue;
-    if (!method->isDefined() && call.machine.unit.instantiate)
-      call.machine.unit.instantiate(*method);
+    if (!method->isDefined() && call.thread.unit.instantiate) call.thread.unit.instantiate(*method);
     const auto* body = llvm::dyn_cast_or_null<clang::CompoundStmt>(method->getBody());
     const auto* first =
         body != nullptr ? llvm::dyn_cast_or_null<clang::DeclStmt>(body->body_front()) : nullptr;
@@ -39,26 +38,26 @@ const clang::VarDecl* privateStorageOf(LibraryCall& call) {
 }
 
 Storage storageOf(LibraryCall& call) {
-  Machine& machine = call.machine;
-  const Value object = machine.load(*call.self).value;
+  SymbolicThread& thread = call.thread;
+  const Value object = thread.load(*call.self).value;
   if (object.size() >= 2 && object[1].term.is(Op::Constant))
     return {object[0].term, object[1].term->value};
   if (const clang::VarDecl* variable = object.empty() ? privateStorageOf(call) : nullptr) {
-    return {machine.global(*variable, call.expression).address,
-            machine.types.sizeOf(variable->getType())};
+    return {thread.global(*variable, call.expression).address,
+            thread.types.sizeOf(variable->getType())};
   }
-  return {machine.run.unknown(call.key(20), "the storage of one of cub's collectives"), 1};
+  return {thread.run.unknown(call.key(20), "the storage of one of cub's collectives"), 1};
 }
 
 class StorageUse {
  public:
   StorageUse(LibraryCall& call, const CubCollective& collective)
       : call_(call),
-        machine_(call.machine),
+        thread_(call.thread),
         collective_(collective),
         storage_(storageOf(call)),
-        rank_(collective.rank(machine_)),
-        all_(machine_.pool.boolean(true)) {}
+        rank_(collective.rank(thread_)),
+        all_(thread_.pool.boolean(true)) {}
 
   void ofBlock() {
     const llvm::StringRef kind = collective_.kind;
@@ -109,7 +108,7 @@ class StorageUse {
   /// The first warp asks for a scan's prefix.
   void callBack() {
     if (!hasCallback(call_)) return;
-    machine_.run.branch(
+    thread_.run.branch(
         lt(rank_, kWarpSize), [&] { effects::runFunctors(call_, call_.arguments.back(), 2); },
         [] {});
   }
@@ -123,7 +122,7 @@ class StorageUse {
     const std::int64_t slice = (kWarpSize + (isPadded ? 1 : 0)) * items * collective_.itemBytes;
     const Term start = storage_.address + div(rank_, kWarpSize) * slice;
     write(start, slice, eq(mod(rank_, kWarpSize), choice(kWarpSize)));
-    addBarrier(machine_, call_.expression, Group::warp(), {.mayDiverge = true});
+    addBarrier(thread_, call_.expression, Group::warp(), {.mayDiverge = true});
     read(start, slice, all_);
   }
 
@@ -131,33 +130,33 @@ class StorageUse {
   void broadcast(std::int64_t size) {
     const Term start = storage_.address + (storage_.size - size);
     write(start, size, eq(rank_, 0));
-    addBarrier(machine_, call_.expression, {Scope::Block});
+    addBarrier(thread_, call_.expression, {Scope::Block});
     read(start, size, all_);
   }
 
   Term choice(std::int64_t count) {
     const Symbol symbol{.role = Role::Operation, .name = "a writer", .range = {0, count - 1}};
-    return machine_.pool.apply(machine_.run.symbolAt(call_.key(21), symbol));
+    return thread_.pool.apply(thread_.run.symbolAt(call_.key(21), symbol));
   }
   /// This thread is the chosen one of `count` writers that lie `step` apart.
   Term anyOf(std::int64_t count, std::int64_t step = 1) { return eq(rank_, choice(count) * step); }
 
   void barrier() {
-    addBarrier(machine_, call_.expression, collective_.group(),
+    addBarrier(thread_, call_.expression, collective_.group(),
                {.mayDiverge = !collective_.isBlock});
   }
 
   void access(Term address, std::int64_t size, Term guard, bool stores) {
-    AccessRequest request = bytesAt(machine_, call_.expression, address, size, call_.self->source);
+    AccessRequest request = bytesAt(thread_, call_.expression, address, size, call_.self->source);
     request.guard = guard;
-    request.value = scalarValue(machine_.run.groupValue(call_.key(1), {}, kData), size);
-    machine_.memory.move(std::move(request), stores);
+    request.value = scalarValue(thread_.run.groupValue(call_.key(1), {}, kData), size);
+    thread_.memory.move(std::move(request), stores);
   }
   void write(Term address, std::int64_t size, Term guard) { access(address, size, guard, true); }
   void read(Term address, std::int64_t size, Term guard) { access(address, size, guard, false); }
 
   LibraryCall& call_;
-  Machine& machine_;
+  SymbolicThread& thread_;
   const CubCollective& collective_;
   Storage storage_;
   Term rank_;
@@ -182,9 +181,9 @@ bool hasCallback(const LibraryCall& call) {
   });
 }
 
-Value cubObject(Machine& machine, const Operand& storage) {
-  return {{0, kCell, machine.addressOf(storage)},
-          {kCell, kCell, machine.pool.constant(machine.types.sizeOf(storage.type))}};
+Value cubObject(SymbolicThread& thread, const Operand& storage) {
+  return {{0, kCell, thread.addressOf(storage)},
+          {kCell, kCell, thread.pool.constant(thread.types.sizeOf(storage.type))}};
 }
 
 void useCubStorage(LibraryCall& call, const CubCollective& collective) {
@@ -195,9 +194,9 @@ void useCubStorage(LibraryCall& call, const CubCollective& collective) {
 
 void touchCubStorage(LibraryCall& call) {
   AccessRequest request =
-      bytesAt(call.machine, call.expression, storageOf(call).address, 0, call.self->source);
+      bytesAt(call.thread, call.expression, storageOf(call).address, 0, call.self->source);
   request.writes = true;
-  call.machine.memory.touch(request, "a call of '" + call.name + "'");
+  call.thread.memory.touch(request, "a call of '" + call.name + "'");
 }
 
 }  // namespace crl

@@ -7,7 +7,7 @@
 #include "frontend/census/code.h"
 #include "frontend/library/functor_calls.h"
 #include "frontend/library/iterators.h"
-#include "frontend/machine/operators.h"
+#include "frontend/thread/operators.h"
 #include "model/arithmetic.h"
 
 namespace crl {
@@ -18,19 +18,19 @@ using clang::QualType;
 using enum IteratorKind;
 
 /// The function of a transform iterator, for the elements that it adapts.
-const FunctionDecl* transformerOf(Machine& machine, llvm::ArrayRef<Member> parts) {
+const FunctionDecl* transformerOf(SymbolicThread& thread, llvm::ArrayRef<Member> parts) {
   if (parts.size() != 2) return nullptr;
-  return callOperatorFor(machine, parts[1].type,
+  return callOperatorFor(thread, parts[1].type,
                          {{FunctorArgument::kElement, {.type = parts[0].type}}});
 }
 
-QualType tupleOf(Machine& machine, QualType like, llvm::ArrayRef<QualType> elements) {
-  clang::Sema& sema = *machine.unit.sema;
+QualType tupleOf(SymbolicThread& thread, QualType like, llvm::ArrayRef<QualType> elements) {
+  clang::Sema& sema = *thread.unit.sema;
   const auto* instance =
       llvm::cast<clang::ClassTemplateSpecializationDecl>(like->getAsRecordDecl());
   clang::TemplateArgumentListInfo arguments;
   for (const QualType element : elements)
-    arguments.addArgument({element, machine.context.getTrivialTypeSourceInfo(element)});
+    arguments.addArgument({element, thread.context.getTrivialTypeSourceInfo(element)});
   const QualType tuple = sema.CheckTemplateIdType(
       clang::ElaboratedTypeKeyword::None, clang::TemplateName(instance->getSpecializedTemplate()),
       instance->getLocation(), arguments, nullptr, false);
@@ -39,44 +39,44 @@ QualType tupleOf(Machine& machine, QualType like, llvm::ArrayRef<QualType> eleme
 }
 
 /// What Thrust hands to a functor for `*iterator`, or null. Needs Clang's `Sema`.
-QualType referenceOf(Machine& machine, QualType iterator) {
+QualType referenceOf(SymbolicThread& thread, QualType iterator) {
   const IteratorKind kind = iteratorKindOf(iterator);
   if (kind == None) return {};
-  if (kind == Pointer) return machine.context.getLValueReferenceType(pointeeOf(iterator));
-  const auto parts = partsOfIterator(machine, iterator);
+  if (kind == Pointer) return thread.context.getLValueReferenceType(pointeeOf(iterator));
+  const auto parts = partsOfIterator(thread, iterator);
   if (parts.empty() || kind == Discard) return {};
   if (kind == Counting || kind == Constant) return parts.back().type;
-  if (kind == Reverse || kind == Permutation) return referenceOf(machine, parts.back().type);
+  if (kind == Reverse || kind == Permutation) return referenceOf(thread, parts.back().type);
   if (kind == Transform) {
-    const FunctionDecl* function = transformerOf(machine, parts);
+    const FunctionDecl* function = transformerOf(thread, parts);
     return function != nullptr ? function->getReturnType() : QualType();
   }
   llvm::SmallVector<QualType, 4> elements;
-  for (const Member& part : parts) elements.push_back(referenceOf(machine, part.type));
+  for (const Member& part : parts) elements.push_back(referenceOf(thread, part.type));
   if (llvm::any_of(elements, std::mem_fn(&QualType::isNull))) return {};
-  return tupleOf(machine, templateArguments(iterator)[0].getAsType(), elements);
+  return tupleOf(thread, templateArguments(iterator)[0].getAsType(), elements);
 }
 
 /// The instance of an operator template that the library's code asks for. The parser has skipped
 /// that code, unless it is clang-tidy's.
-const FunctionDecl* instanceFor(Machine& machine, clang::FunctionTemplateDecl& generic,
+const FunctionDecl* instanceFor(SymbolicThread& thread, clang::FunctionTemplateDecl& generic,
                                 QualType functor, llvm::ArrayRef<FunctorArgument> arguments) {
-  if (machine.unit.sema == nullptr)
+  if (thread.unit.sema == nullptr)
     return llvm::hasSingleElement(generic.specializations()) ? *generic.spec_begin() : nullptr;
   const FunctionDecl& pattern = *generic.getTemplatedDecl();
   llvm::SmallVector<clang::Expr*, 4> values;
   for (const auto [index, argument] : llvm::enumerate(arguments)) {
     QualType type = argument.operand.type;
-    if (argument.kind == FunctorArgument::kElement) type = referenceOf(machine, type);
+    if (argument.kind == FunctorArgument::kElement) type = referenceOf(thread, type);
     if (argument.kind > FunctorArgument::kIndex && type.isNull() && index < pattern.getNumParams())
       type = pattern.getParamDecl(index)->getType();
     if (type.isNull() || type->isDependentType()) return nullptr;
-    values.push_back(new (machine.context) clang::OpaqueValueExpr(
+    values.push_back(new (thread.context) clang::OpaqueValueExpr(
         generic.getLocation(), type.getNonReferenceType(), clang::Expr::getValueKindForType(type)));
   }
   FunctionDecl* instance = nullptr;
   clang::sema::TemplateDeductionInfo details(generic.getLocation());
-  const auto result = machine.unit.sema->DeduceTemplateArguments(
+  const auto result = thread.unit.sema->DeduceTemplateArguments(
       &generic, nullptr, values, instance, details, false, false, false, functor,
       clang::Expr::Classification::makeSimpleLValue(), false,
       [](llvm::ArrayRef<QualType>, bool) { return false; });
@@ -87,20 +87,19 @@ const FunctionDecl* instanceFor(Machine& machine, clang::FunctionTemplateDecl& g
   return instance;
 }
 
-bool takes(Machine& machine, const FunctionDecl& method, llvm::ArrayRef<FunctorArgument> arguments,
-           QualType tag) {
+bool takes(SymbolicThread& thread, const FunctionDecl& method,
+           llvm::ArrayRef<FunctorArgument> arguments, QualType tag) {
   if (method.getNumParams() != arguments.size() || !method.hasAttr<clang::CUDADeviceAttr>())
     return false;
   const auto typeAt = [&](unsigned index) { return method.getParamDecl(index)->getType(); };
-  if (!tag.isNull() &&
-      !machine.context.hasSameUnqualifiedType(typeAt(0).getNonReferenceType(), tag))
+  if (!tag.isNull() && !thread.context.hasSameUnqualifiedType(typeAt(0).getNonReferenceType(), tag))
     return false;
   return llvm::all_of(llvm::enumerate(arguments), [&](const auto& entry) {
     const QualType type = typeAt(entry.index());
     const QualType value = type.getNonReferenceType();
     switch (entry.value().kind) {
       case FunctorArgument::kElement:
-        return canBind(machine, entry.value().operand.type, type);
+        return canBind(thread, entry.value().operand.type, type);
       case FunctorArgument::kData:  // It must not write to the element behind it.
         return !type->isLValueReferenceType() || value.isConstQualified();
       case FunctorArgument::kOwn:
@@ -112,43 +111,43 @@ bool takes(Machine& machine, const FunctionDecl& method, llvm::ArrayRef<FunctorA
 }
 
 /// Whether reading a `from` gives a `to` without a call.
-bool converts(Machine& machine, QualType from, QualType to) {
-  return machine.context.hasSameUnqualifiedType(from, to) ||
+bool converts(SymbolicThread& thread, QualType from, QualType to) {
+  return thread.context.hasSameUnqualifiedType(from, to) ||
          (from->isScalarType() && to->isScalarType());
 }
 
-Operand bound(Machine& machine, const Operand& element, QualType type) {
+Operand bound(SymbolicThread& thread, const Operand& element, QualType type) {
   if (isThrustReference(type) && element.isPlace())
-    return machine.scalar(element.address, type, element.source);
-  if (machine.context.hasSameUnqualifiedType(element.type, type)) return element;
-  return convertTo(machine, machine.load(element), type);
+    return thread.scalar(element.address, type, element.source);
+  if (thread.context.hasSameUnqualifiedType(element.type, type)) return element;
+  return convertTo(thread, thread.load(element), type);
 }
 
 /// `*iterator`, for any kind but a zip. Permutations and transforms run their own reads.
 std::optional<Operand> plainElementOf(LibraryCall& call, const Operand& iterator, QualType type) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const IteratorKind kind = iteratorKindOf(iterator.type);
   if (kind == Pointer) {
-    const Term address = machine.term(advanced(machine, iterator, machine.pool.constant(0)));
-    return Machine::place(address, pointeeOf(iterator.type), iterator.source);
+    const Term address = thread.term(advanced(thread, iterator, thread.pool.constant(0)));
+    return SymbolicThread::place(address, pointeeOf(iterator.type), iterator.source);
   }
-  const auto parts = partsOfIterator(machine, iterator.type);
-  Operand last = parts.back().of(machine, iterator);
+  const auto parts = partsOfIterator(thread, iterator.type);
+  Operand last = parts.back().of(thread, iterator);
   if (kind == Counting || kind == Constant) return last;
   if (kind == Reverse)
-    return elementOf(call, advanced(machine, last, machine.pool.constant(-1)), type);
-  const Operand base = parts[0].of(machine, iterator);
+    return elementOf(call, advanced(thread, last, thread.pool.constant(-1)), type);
+  const Operand base = parts[0].of(thread, iterator);
   if (kind == Permutation) {
-    const auto index = elementOf(call, base, machine.context.LongTy);
-    return index ? elementOf(call, advanced(machine, last, machine.term(*index)), type) : index;
+    const auto index = elementOf(call, base, thread.context.LongTy);
+    return index ? elementOf(call, advanced(thread, last, thread.term(*index)), type) : index;
   }
-  const FunctionDecl* function = kind == Transform ? transformerOf(machine, parts) : nullptr;
+  const FunctionDecl* function = kind == Transform ? transformerOf(thread, parts) : nullptr;
   const auto argument =
       function != nullptr && call.invoke
           ? elementOf(call, base, function->getParamDecl(0)->getType().getNonReferenceType())
           : std::nullopt;
   if (!argument) return std::nullopt;
-  return call.invoke({.machine = machine,
+  return call.invoke({.thread = thread,
                       .expression = call.expression,
                       .callee = function,
                       .self = last,
@@ -158,55 +157,55 @@ std::optional<Operand> plainElementOf(LibraryCall& call, const Operand& iterator
 
 }  // namespace
 
-const FunctionDecl* callOperatorFor(Machine& machine, QualType functor,
+const FunctionDecl* callOperatorFor(SymbolicThread& thread, QualType functor,
                                     llvm::ArrayRef<FunctorArgument> arguments, QualType tag) {
   const clang::CXXRecordDecl* record = functor->getAsCXXRecordDecl();
   if (!Types::hasLayout(record) || !isUsers(*record)) return nullptr;
-  const auto name = machine.context.DeclarationNames.getCXXOperatorName(clang::OO_Call);
+  const auto name = thread.context.DeclarationNames.getCXXOperatorName(clang::OO_Call);
   const auto candidates = record->getDefinition()->lookup(name);
   if (candidates.empty() && record->getNumBases() == 1 && !record->isPolymorphic())
-    return callOperatorFor(machine, record->bases_begin()->getType(), arguments, tag);
+    return callOperatorFor(thread, record->bases_begin()->getType(), arguments, tag);
   const FunctionDecl* found = nullptr;
   for (clang::NamedDecl* candidate : candidates) {
     auto* generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(candidate);
     const FunctionDecl* method = generic != nullptr
-                                     ? instanceFor(machine, *generic, functor, arguments)
+                                     ? instanceFor(thread, *generic, functor, arguments)
                                      : llvm::dyn_cast<FunctionDecl>(candidate);
-    if (method == nullptr || !takes(machine, *method, arguments, tag)) continue;
+    if (method == nullptr || !takes(thread, *method, arguments, tag)) continue;
     if (found != nullptr) return nullptr;
     found = method;
   }
   if (found == nullptr) return nullptr;
-  if (machine.unit.instantiate && !found->isDefined() && found->isImplicitlyInstantiable())
-    machine.unit.instantiate(*found);
+  if (thread.unit.instantiate && !found->isDefined() && found->isImplicitlyInstantiable())
+    thread.unit.instantiate(*found);
   return found->hasBody() ? found->getDefinition() : nullptr;
 }
 
-bool canBind(Machine& machine, QualType iterator, QualType parameter) {
+bool canBind(SymbolicThread& thread, QualType iterator, QualType parameter) {
   const QualType type = parameter.getNonReferenceType();
   const IteratorKind kind = iteratorKindOf(iterator);
   if (kind == None || type->isDependentType()) return false;
   if (kind == Pointer)
-    return isThrustReference(type) || converts(machine, pointeeOf(iterator), type);
-  const auto parts = partsOfIterator(machine, iterator);
+    return isThrustReference(type) || converts(thread, pointeeOf(iterator), type);
+  const auto parts = partsOfIterator(thread, iterator);
   if (parts.empty()) return false;
   switch (kind) {
     case Counting:
     case Constant:
-      return converts(machine, parts.back().type, type);
+      return converts(thread, parts.back().type, type);
     case Permutation:
-      return canBind(machine, parts[0].type, machine.context.LongTy) &&
-             canBind(machine, parts.back().type, type);
+      return canBind(thread, parts[0].type, thread.context.LongTy) &&
+             canBind(thread, parts.back().type, type);
     case Reverse:
-      return canBind(machine, parts[0].type, type);
+      return canBind(thread, parts[0].type, type);
     case Transform: {
-      const FunctionDecl* function = transformerOf(machine, parts);
+      const FunctionDecl* function = transformerOf(thread, parts);
       return function != nullptr &&
-             converts(machine, function->getReturnType().getNonReferenceType(), type);
+             converts(thread, function->getReturnType().getNonReferenceType(), type);
     }
     case Zip:
-      return llvm::equal(parts, tupleElements(machine, type), [&](Member part, Member element) {
-        return canBind(machine, part.type, element.type);
+      return llvm::equal(parts, tupleElements(thread, type), [&](Member part, Member element) {
+        return canBind(thread, part.type, element.type);
       });
     default:
       return true;
@@ -214,76 +213,75 @@ bool canBind(Machine& machine, QualType iterator, QualType parameter) {
 }
 
 std::optional<Operand> elementOf(LibraryCall& call, const Operand& iterator, QualType type) {
-  Machine& machine = call.machine;
-  if (!canBind(machine, iterator.type, type)) return std::nullopt;
+  SymbolicThread& thread = call.thread;
+  if (!canBind(thread, iterator.type, type)) return std::nullopt;
   const IteratorKind kind = iteratorKindOf(iterator.type);
   if (kind == Discard) return Operand{.type = type};
   if (kind != Zip) {
     const auto element = plainElementOf(call, iterator, type);
-    return element ? std::optional(bound(machine, *element, type)) : element;
+    return element ? std::optional(bound(thread, *element, type)) : element;
   }
   Operand tuple{.type = type, .source = iterator.source};
   for (const auto [part, member] :
-       llvm::zip(partsOfIterator(machine, iterator.type), tupleElements(machine, type))) {
+       llvm::zip(partsOfIterator(thread, iterator.type), tupleElements(thread, type))) {
     const auto element =
-        elementOf(call, part.of(machine, iterator), member.type.getNonReferenceType());
+        elementOf(call, part.of(thread, iterator), member.type.getNonReferenceType());
     if (!element) return element;
-    overwrite(tuple.value, member.offset, machine.types.sizeOf(member.type),
-              member.type->isReferenceType()
-                  ? scalarValue(machine.addressOf(*element), kPointerSize)
-                  : machine.load(*element).value);
+    overwrite(tuple.value, member.offset, thread.types.sizeOf(member.type),
+              member.type->isReferenceType() ? scalarValue(thread.addressOf(*element), kPointerSize)
+                                             : thread.load(*element).value);
   }
   return tuple;
 }
 
 llvm::SmallVector<Operand, 4> argumentsAt(LibraryCall& call, const FunctorCalls& calls,
                                           const Axes& numbers) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   llvm::SmallVector<Operand, 4> operands;
   for (const auto [parameter, argument] : llvm::zip(calls.method->parameters(), calls.arguments)) {
     const QualType type = parameter->getType().getNonReferenceType();
     const Term number = numbers[argument.axis];
     std::optional<Operand> operand;
     if (argument.kind == FunctorArgument::kElement) {
-      operand = elementOf(call, advanced(machine, argument.operand, number), type);
+      operand = elementOf(call, advanced(thread, argument.operand, number), type);
     } else if (argument.kind == FunctorArgument::kIndex) {
-      const Term index = machine.term(argument.operand) + number;
+      const Term index = thread.term(argument.operand) + number;
       operand = type->isIntegerType()
-                    ? machine.scalar(index, type)
-                    : convertTo(machine, machine.scalar(index, argument.operand.type), type);
+                    ? thread.scalar(index, type)
+                    : convertTo(thread, thread.scalar(index, argument.operand.type), type);
     } else if (argument.kind == FunctorArgument::kTrue) {
-      operand = machine.scalar(machine.pool.boolean(true), type);
+      operand = thread.scalar(thread.pool.boolean(true), type);
     } else {
-      operand = machine.scalar(machine.run.groupValue(machine.run.keyOf(parameter), {}, kData,
-                                                      machine.types.rangeOf(type)),
-                               type);
+      operand = thread.scalar(
+          thread.run.groupValue(thread.run.keyOf(parameter), {}, kData, thread.types.rangeOf(type)),
+          type);
     }
-    operands.push_back(operand.value_or(machine.unknown(calls.call, type, "an iterator")));
+    operands.push_back(operand.value_or(thread.unknown(calls.call, type, "an iterator")));
   }
   return operands;
 }
 
 void storeElement(LibraryCall& call, const Operand& iterator, const Operand& value) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const IteratorKind kind = iteratorKindOf(iterator.type);
   if (kind == Discard) return;
   if (kind == Zip) {
     for (const auto [part, member] :
-         llvm::zip(partsOfIterator(machine, iterator.type), tupleElements(machine, value.type)))
-      storeElement(call, part.of(machine, iterator), member.of(machine, value));
+         llvm::zip(partsOfIterator(thread, iterator.type), tupleElements(thread, value.type)))
+      storeElement(call, part.of(thread, iterator), member.of(thread, value));
     return;
   }
   // A permutation's own element would be converted, and so be no place.
   if (kind == Permutation || kind == Reverse) {
-    const auto parts = partsOfIterator(machine, iterator.type);
-    const auto index =
-        kind == Reverse ? std::nullopt
-                        : elementOf(call, parts[0].of(machine, iterator), machine.context.LongTy);
-    const Term steps = index ? machine.term(*index) : machine.pool.constant(-1);
-    return storeElement(call, advanced(machine, parts.back().of(machine, iterator), steps), value);
+    const auto parts = partsOfIterator(thread, iterator.type);
+    const auto index = kind == Reverse
+                           ? std::nullopt
+                           : elementOf(call, parts[0].of(thread, iterator), thread.context.LongTy);
+    const Term steps = index ? thread.term(*index) : thread.pool.constant(-1);
+    return storeElement(call, advanced(thread, parts.back().of(thread, iterator), steps), value);
   }
   if (const auto target = plainElementOf(call, iterator, value.type))
-    machine.store(*target, convertTo(machine, value, target->type).value, call.expression);
+    thread.store(*target, convertTo(thread, value, target->type).value, call.expression);
 }
 
 }  // namespace crl

@@ -24,14 +24,14 @@ struct Roles {
   std::optional<Operand> output;
 };
 
-void addElements(Machine& machine, const Operand& whole, llvm::ArrayRef<Member> members,
+void addElements(SymbolicThread& thread, const Operand& whole, llvm::ArrayRef<Member> members,
                  std::vector<FunctorArgument>& arguments) {
   for (const Member& member : members)
-    arguments.push_back({FunctorArgument::kElement, member.of(machine, whole)});
+    arguments.push_back({FunctorArgument::kElement, member.of(thread, whole)});
 }
 
 Roles rolesOf(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   Roles roles;
   const bool onlyWrites = call.name == "tabulate" || StringRef(call.name).starts_with("generate");
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
@@ -39,18 +39,18 @@ Roles rolesOf(LibraryCall& call) {
     const bool isInput = name.contains("first") || name.starts_with("d_in") || name == "input";
     if (name.empty()) continue;
     if (name == "stencil") {
-      roles.stencil = {FunctorArgument::kElement, machine.load(argument)};
+      roles.stencil = {FunctorArgument::kElement, thread.load(argument)};
     } else if (name == "inputs") {
-      addElements(machine, machine.load(argument), tupleElements(machine, argument.type),
+      addElements(thread, thread.load(argument), tupleElements(thread, argument.type),
                   roles.inputs);
     } else if (isOutput(*call.callee->getParamDecl(index)) || (isInput && onlyWrites)) {
-      if (!roles.output) roles.output = machine.load(argument);
+      if (!roles.output) roles.output = thread.load(argument);
     } else if (isInput) {
-      roles.inputs.push_back({FunctorArgument::kElement, machine.load(argument)});
+      roles.inputs.push_back({FunctorArgument::kElement, thread.load(argument)});
     }
   }
   if (call.name == "tabulate" || call.name == "Bulk") {
-    const Operand zero = machine.scalar(machine.pool.constant(0), machine.context.LongTy);
+    const Operand zero = thread.scalar(thread.pool.constant(0), thread.context.LongTy);
     roles.inputs.push_back({FunctorArgument::kIndex, zero});
   }
   return roles;
@@ -64,9 +64,9 @@ bool isLoop(StringRef name) {
 }
 
 std::optional<FunctorCalls> callsOf(LibraryCall& call, std::size_t index, const Roles& roles) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const StringRef name = nameOf(call, index);
-  FunctorCalls calls{.call = call.expression, .functor = machine.load(call.arguments[index])};
+  FunctorCalls calls{.call = call.expression, .functor = thread.load(call.arguments[index])};
   const bool isPredicate = name.contains("pred") || name == "select_op";
   const bool isMapping = isLoop(call.name) || (call.name == "transform_if" && !isPredicate);
   if (isMapping) {
@@ -82,14 +82,14 @@ std::optional<FunctorCalls> callsOf(LibraryCall& call, std::size_t index, const 
   if (recordName(calls.functor.type) == "zip_function" && calls.arguments.size() == 1) {
     const Operand zip = std::exchange(calls.arguments, {})[0].operand;
     if (iteratorKindOf(zip.type) != IteratorKind::Zip) return std::nullopt;
-    addElements(machine, zip, partsOfIterator(machine, zip.type), calls.arguments);
+    addElements(thread, zip, partsOfIterator(thread, zip.type), calls.arguments);
     calls.functor.type = templateArguments(calls.functor.type)[0].getAsType();
   }
-  calls.method = callOperatorFor(machine, calls.functor.type, calls.arguments);
+  calls.method = callOperatorFor(thread, calls.functor.type, calls.arguments);
   if (calls.method == nullptr) return std::nullopt;
-  if (calls.output && !canBind(machine, calls.output->type, calls.method->getReturnType()))
+  if (calls.output && !canBind(thread, calls.output->type, calls.method->getReturnType()))
     return std::nullopt;
-  const Term one = machine.pool.constant(1);
+  const Term one = thread.pool.constant(1);
   calls.counts = {elementCount(call), one, one};
   return calls;
 }
@@ -111,21 +111,20 @@ bool isOutput(const clang::ParmVarDecl& parameter) {
 }
 
 Term elementCount(LibraryCall& algorithm) {
-  Machine& machine = algorithm.machine;
+  SymbolicThread& thread = algorithm.thread;
   for (const auto [index, argument] : llvm::enumerate(algorithm.arguments)) {
     const StringRef name = nameOf(algorithm, index);
     if (name.contains("last") && index > 0)
-      return distance(machine, machine.load(algorithm.arguments[index - 1]),
-                      machine.load(argument));
+      return distance(thread, thread.load(algorithm.arguments[index - 1]), thread.load(argument));
     if (llvm::is_contained({"n", "num_items", "shape"}, name) && argument.type->isIntegerType())
-      return machine.term(argument);
+      return thread.term(argument);
   }
   return {};
 }
 
 std::vector<FunctorCalls> functorCallsOf(LibraryCall& call) {
   if (!isParallelAlgorithm(*call.callee)) return {};
-  const bool onHost = call.machine.run.onHost;
+  const bool onHost = call.thread.run.onHost;
   const StringRef library = libraryOf(*call.callee);
   std::vector<FunctorCalls> all;
   if (library == "Kokkos") {

@@ -45,11 +45,11 @@ bool isOutput(const clang::ParmVarDecl& parameter);
 Term elementCount(LibraryCall& algorithm);
 
 /// The call operator of `functor` that takes `arguments`, with its body; or null.
-const clang::FunctionDecl* callOperatorFor(Machine& machine, clang::QualType functor,
+const clang::FunctionDecl* callOperatorFor(SymbolicThread& thread, clang::QualType functor,
                                            llvm::ArrayRef<FunctorArgument> arguments,
                                            clang::QualType tag = {});
 /// Whether `elementOf` can bind the elements of such an iterator to a parameter of this type.
-bool canBind(Machine& machine, clang::QualType iterator, clang::QualType parameter);
+bool canBind(SymbolicThread& thread, clang::QualType iterator, clang::QualType parameter);
 
 // These run the functors of iterators through `call.invoke`.
 

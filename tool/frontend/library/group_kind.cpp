@@ -13,20 +13,20 @@ namespace {
 constexpr std::int64_t kBase = 2 * kLargestBlock;
 
 Term notKnown(LibraryCall& call, Interval range) {
-  call.machine.threadIdx(0);
-  return call.machine.run.unknown(call.key(5), kFormedAtRunTime, range);
+  call.thread.threadIdx(0);
+  return call.thread.run.unknown(call.key(5), kFormedAtRunTime, range);
 }
 
 /// Whichever lanes a group holds, none comes before the first.
 Term rankAmongLanes(LibraryCall& call) {
-  return ite(eq(call.machine.lane(), 0), call.machine.pool.constant(0),
+  return ite(eq(call.thread.lane(), 0), call.thread.pool.constant(0),
              notKnown(call, {0, kWarpSize - 1}));
 }
 
 /// Where the whole warp is on one path, a coalesced group may well hold all of it.
 Term ofCoalesced(LibraryCall& call, Term whole, Term otherwise) {
-  if (call.machine.run.path.has(kThread | kPlaceholder)) return otherwise;
-  return call.machine.shuffles.ifTogether(whole, otherwise);
+  if (call.thread.run.path.has(kThread | kPlaceholder)) return otherwise;
+  return call.thread.shuffles.ifTogether(whole, otherwise);
 }
 
 }  // namespace
@@ -54,10 +54,10 @@ ThreadGroup ThreadGroup::ofType(clang::QualType type) {
   return {Tile, *size, parent.kind == Unknown ? kBase - 1 : parent.size};
 }
 
-ThreadGroup ThreadGroup::of(Machine& machine, const Operand& group) {
+ThreadGroup ThreadGroup::of(SymbolicThread& thread, const Operand& group) {
   const ThreadGroup typed = ofType(group.type);
   if (typed.kind != Unknown && typed.parent <= kLargestBlock) return typed;
-  const Value value = machine.load(group).value;
+  const Value value = thread.load(group).value;
   const std::int64_t code = value.empty() ? 0 : value[0].term.constant().value_or(0);
   const bool isOurs =
       llvm::is_contained({"thread_group", "coalesced_group"}, recordName(group.type)) ||
@@ -68,37 +68,37 @@ ThreadGroup ThreadGroup::of(Machine& machine, const Operand& group) {
 }
 
 ThreadGroup ThreadGroup::of(LibraryCall& call) {
-  if (call.self) return of(call.machine, *call.self);
+  if (call.self) return of(call.thread, *call.self);
   if (const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee))
-    return ofType(call.machine.context.getCanonicalTagType(method->getParent()));
-  return call.arguments.empty() ? ThreadGroup{} : of(call.machine, call.arguments[0]);
+    return ofType(call.thread.context.getCanonicalTagType(method->getParent()));
+  return call.arguments.empty() ? ThreadGroup{} : of(call.thread, call.arguments[0]);
 }
 
 Term ThreadGroup::rank(LibraryCall& call) const {
-  Machine& machine = call.machine;
-  const Term threads = machine.model.threadsPerBlock();
+  SymbolicThread& thread = call.thread;
+  const Term threads = thread.model.threadsPerBlock();
   switch (kind) {
     case Unknown:
       return notKnown(call, Interval::atLeast(0));
     case Lanes:
       return rankAmongLanes(call);
     case Coalesced:
-      return ofCoalesced(call, machine.lane(), rankAmongLanes(call));
+      return ofCoalesced(call, thread.lane(), rankAmongLanes(call));
     case Tile:
-      return size == 1 ? machine.pool.constant(0) : mod(machine.threadInBlock(), size);
+      return size == 1 ? thread.pool.constant(0) : mod(thread.threadInBlock(), size);
     case Block:
-      return machine.threadInBlock();
+      return thread.threadInBlock();
     case Cluster:
-      return rankOf(machine, IdVector::BlockInCluster) * threads + machine.threadInBlock();
+      return rankOf(thread, IdVector::BlockInCluster) * threads + thread.threadInBlock();
     case Grid:
       break;
   }
-  return rankOf(machine, IdVector::BlockInGrid) * threads + machine.threadInBlock();
+  return rankOf(thread, IdVector::BlockInGrid) * threads + thread.threadInBlock();
 }
 
 Term ThreadGroup::count(LibraryCall& call) const {
-  Machine& machine = call.machine;
-  const Term threads = machine.model.threadsPerBlock();
+  SymbolicThread& thread = call.thread;
+  const Term threads = thread.model.threadsPerBlock();
   switch (kind) {
     case Unknown:
       return notKnown(call, Interval::atLeast(1));
@@ -106,42 +106,42 @@ Term ThreadGroup::count(LibraryCall& call) const {
       return notKnown(call, {1, kWarpSize});
     case Coalesced:
       return ofCoalesced(call,
-                         minimum(machine.pool.constant(kWarpSize),
-                                 threads - div(machine.threadInBlock(), kWarpSize) * kWarpSize),
+                         minimum(thread.pool.constant(kWarpSize),
+                                 threads - div(thread.threadInBlock(), kWarpSize) * kWarpSize),
                          notKnown(call, {1, kWarpSize}));
     case Tile:
-      return machine.pool.constant(size);
+      return thread.pool.constant(size);
     case Block:
       return threads;
     case Cluster:
-      return threads * countOf(machine, IdVector::BlockInCluster);
+      return threads * countOf(thread, IdVector::BlockInCluster);
     case Grid:
       break;
   }
-  return threads * machine.model.blocksPerGrid();
+  return threads * thread.model.blocksPerGrid();
 }
 
 void ThreadGroup::synchronise(LibraryCall& call) const {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   switch (kind) {
     case Unknown:
-      return addOpaque(machine, call.expression, {Scope::Device}, kBoth, kFormedAtRunTime);
+      return addOpaque(thread, call.expression, {Scope::Device}, kBoth, kFormedAtRunTime);
     case Lanes:
-      return addOpaque(machine, call.expression, Group::warp(), kBoth, kFormedAtRunTime);
+      return addOpaque(thread, call.expression, Group::warp(), kBoth, kFormedAtRunTime);
     case Coalesced: {
       Sync details{.mayDiverge = true};
       details.guard =
-          machine.shuffles.ifTogether(machine.pool.boolean(true), machine.pool.boolean(false));
-      return addBarrier(machine, call.expression, Group::warp(), details);
+          thread.shuffles.ifTogether(thread.pool.boolean(true), thread.pool.boolean(false));
+      return addBarrier(thread, call.expression, Group::warp(), details);
     }
     case Tile:
-      return addBarrier(machine, call.expression, Group::warp(size));
+      return addBarrier(thread, call.expression, Group::warp(size));
     case Block:
-      return passGroupBarrier(machine, call.expression, kBlockBarrier, kBoth);
+      return passGroupBarrier(thread, call.expression, kBlockBarrier, kBoth);
     case Cluster:
-      return passGroupBarrier(machine, call.expression, kClusterBarrier, kBoth);
+      return passGroupBarrier(thread, call.expression, kClusterBarrier, kBoth);
     case Grid:
-      return passGroupBarrier(machine, call.expression, kGridBarrier, kBoth);
+      return passGroupBarrier(thread, call.expression, kGridBarrier, kBoth);
   }
 }
 

@@ -23,7 +23,7 @@ struct ThreadGroup {
   /// The value of a group's object. A type such as `thread_group` does not say what it holds.
   Term encoded(TermPool& pool) const;
   static ThreadGroup ofType(clang::QualType type);
-  static ThreadGroup of(Machine& machine, const Operand& group);
+  static ThreadGroup of(SymbolicThread& thread, const Operand& group);
   /// The group of a method, or the first argument of a function.
   static ThreadGroup of(LibraryCall& call);
 

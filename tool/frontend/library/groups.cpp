@@ -11,13 +11,13 @@ namespace crl::effects {
 namespace {
 
 Operand notKnown(LibraryCall& call) {
-  call.machine.threadIdx(0);
-  return call.machine.unknown(call.expression, call.type, kFormedAtRunTime);
+  call.thread.threadIdx(0);
+  return call.thread.unknown(call.expression, call.type, kFormedAtRunTime);
 }
 
 Operand holding(LibraryCall& call, ThreadGroup group) {
   Operand object = call.nothing();
-  object.value = scalarValue(group.encoded(call.machine.pool), 1);
+  object.value = scalarValue(group.encoded(call.thread.pool), 1);
   return object;
 }
 
@@ -51,7 +51,7 @@ Operand makeGroup(LibraryCall& call) {
 
 Operand convertGroup(LibraryCall& call) {
   if (!call.self && call.arguments.empty()) return makeGroup(call);
-  return holding(call, ThreadGroup::of(call.machine, call.self ? *call.self : call.arguments[0]));
+  return holding(call, ThreadGroup::of(call.thread, call.self ? *call.self : call.arguments[0]));
 }
 
 Operand partition(LibraryCall& call) {
@@ -60,7 +60,7 @@ Operand partition(LibraryCall& call) {
   const bool isRegular = parent.kind == ThreadGroup::Block || parent.kind == ThreadGroup::Tile;
   // Making a tile of several warps takes a barrier of the parent on some architectures.
   if (size > kWarpSize) {
-    addOpaque(call.machine, call.expression, {Scope::Block}, kBoth,
+    addOpaque(call.thread, call.expression, {Scope::Block}, kBoth,
               "the making of a tile of several warps");
   }
   if (!isRegular || !size || *size <= 0 || *size > kLargestBlock)
@@ -78,8 +78,7 @@ Operand groupBarrier(LibraryCall& call) {
   const ThreadGroup::Kind kind = ThreadGroup::of(call).kind;
   if (kind < ThreadGroup::Block) return unknownCollective(call);
   const GroupBarrier wider = kind == ThreadGroup::Grid ? kGridBarrier : kClusterBarrier;
-  passGroupBarrier(call.machine, call.expression,
-                   kind == ThreadGroup::Block ? kBlockBarrier : wider,
+  passGroupBarrier(call.thread, call.expression, kind == ThreadGroup::Block ? kBlockBarrier : wider,
                    static_cast<Half>(call.variant));
   return ignore(call);
 }
@@ -91,53 +90,53 @@ Operand groupSize(LibraryCall& call) { return call.result(ThreadGroup::of(call).
 Operand tileRank(LibraryCall& call) {
   const ThreadGroup tile = ThreadGroup::of(call);
   if (!hasKnownParent(tile)) return notKnown(call);
-  const Term thread = call.machine.threadInBlock();
-  return call.result(div(tile.parent > 0 ? mod(thread, tile.parent) : thread, tile.size));
+  const Term rank = call.thread.threadInBlock();
+  return call.result(div(tile.parent > 0 ? mod(rank, tile.parent) : rank, tile.size));
 }
 
 Operand tileCount(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const ThreadGroup tile = ThreadGroup::of(call);
   if (!hasKnownParent(tile)) return notKnown(call);
   const Term threads =
-      tile.parent > 0 ? machine.pool.constant(tile.parent) : machine.model.threadsPerBlock();
+      tile.parent > 0 ? thread.pool.constant(tile.parent) : thread.model.threadsPerBlock();
   if (threads.is(Op::Constant)) return call.result(div(threads + (tile.size - 1), tile.size));
   // A partition is defined only where the tile's size divides its parent's.
-  machine.model.facts.push_back(eq(mod(threads, tile.size), 0));
+  thread.model.facts.push_back(eq(mod(threads, tile.size), 0));
   return call.result(div(threads, tile.size));
 }
 
 Operand unitRank(LibraryCall& call) {
   const auto vector = vectorOf(call);
-  return vector ? call.result(rankOf(call.machine, *vector)) : notKnown(call);
+  return vector ? call.result(rankOf(call.thread, *vector)) : notKnown(call);
 }
 
 Operand unitCount(LibraryCall& call) {
   const auto vector = vectorOf(call);
-  return vector ? call.result(countOf(call.machine, *vector)) : notKnown(call);
+  return vector ? call.result(countOf(call.thread, *vector)) : notKnown(call);
 }
 
 Operand unitIndex(LibraryCall& call) {
   const auto vector = vectorOf(call);
-  return vector ? call.result(indicesOf(call.machine, *vector)) : notKnown(call);
+  return vector ? call.result(indicesOf(call.thread, *vector)) : notKnown(call);
 }
 
 Operand unitExtent(LibraryCall& call) {
   const auto vector = vectorOf(call);
-  return vector ? call.result(extentsOf(call.machine, *vector)) : notKnown(call);
+  return vector ? call.result(extentsOf(call.thread, *vector)) : notKnown(call);
 }
 
 Operand groupShuffle(LibraryCall& call) {
   const ThreadGroup group = ThreadGroup::of(call);
   const Term value = call.term(0);
   if (group.kind != ThreadGroup::Tile || group.size > kWarpSize) return notKnown(call);
-  return shuffleOf(call, value, call.term(1), call.machine.pool.constant(group.size));
+  return shuffleOf(call, value, call.term(1), call.thread.pool.constant(group.size));
 }
 
 Operand groupVote(LibraryCall& call) {
   const ThreadGroup group = ThreadGroup::of(call);
   if (group.kind != ThreadGroup::Tile) return notKnown(call);
-  Shuffles& shuffles = call.machine.shuffles;
+  Shuffles& shuffles = call.thread.shuffles;
   const Term vote = truth(call.term(0));
   if (call.name == "ballot") return call.result(shuffles.ballot(call.key(), vote, group.size));
   return call.result(call.name == "any" ? shuffles.any(call.key(), vote, group.size)
@@ -148,9 +147,9 @@ Operand groupReduce(LibraryCall& call) {
   runFunctors(call, call.arguments, 0);
   const ThreadGroup group = ThreadGroup::of(call);
   const Term value = call.term(1);
-  call.machine.shuffles.handOver(value);
+  call.thread.shuffles.handOver(value);
   if (group.kind != ThreadGroup::Tile) return notKnown(call);
-  return call.result(call.machine.shuffles.reduce(call.key(), value, group.size));
+  return call.result(call.thread.shuffles.reduce(call.key(), value, group.size));
 }
 
 Operand invokeOne(LibraryCall& call) {
@@ -160,7 +159,7 @@ Operand invokeOne(LibraryCall& call) {
       !call.arguments[1].type->isRecordType()) {
     return unknownCollective(call);
   }
-  Run& run = call.machine.run;
+  Run& run = call.thread.run;
   // Any thread may be chosen.
   const Term chosen =
       run.groupValue(call.key(), isTile ? Group::warp(group.size) : Group{Scope::Block}, kData,
@@ -177,9 +176,8 @@ Operand groupScan(LibraryCall& call) {
     return laneValue(call);
   const Term amount = call.term(1);
   if (amount->range.low < 0) return notKnown(call);
-  call.machine.threadIdx(0);
-  const Term before =
-      call.machine.shuffles.scan(call.key(), amount, Group::warp(group.size)).before;
+  call.thread.threadIdx(0);
+  const Term before = call.thread.shuffles.scan(call.key(), amount, Group::warp(group.size)).before;
   return call.result(call.name == "inclusive_scan" ? before + amount : before);
 }
 

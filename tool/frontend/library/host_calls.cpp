@@ -10,7 +10,7 @@ namespace {
 
 /// A value that this call gives anew each time.
 Term freshValue(LibraryCall& call, unsigned ordinal, const std::string& reason, Interval range) {
-  Run& run = call.machine.run;
+  Run& run = call.thread.run;
   const Symbol symbol{.role = Role::Unknown,
                       .name = reason,
                       .range = range,
@@ -30,7 +30,7 @@ bool asksForWarpSize(LibraryCall& call) {
 bool takesSize(LibraryCall& call) {
   return llvm::any_of(call.arguments, [&](const Operand& argument) {
     return !argument.isPlace() && argument.type->isArithmeticType() &&
-           !call.machine.term(argument).is(Op::Constant);
+           !call.thread.term(argument).is(Op::Constant);
   });
 }
 
@@ -40,11 +40,11 @@ Term askFunction(LibraryCall& call, llvm::StringRef name, llvm::ArrayRef<Term> i
                       .isDerived = takesSize(call),
                       .isIndirect = true};
   const StepKey key = llvm::hash_combine(name, inputs.size(), symbol.isDerived);
-  return call.machine.pool.apply(call.machine.run.symbolAt(key, symbol), inputs);
+  return call.thread.pool.apply(call.thread.run.symbolAt(key, symbol), inputs);
 }
 
 Operand callOnHost(LibraryCall& call, const std::string& reason) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   // Whichever method a virtual call runs, it is of the same kind.
   if (const auto* member = llvm::dyn_cast<clang::CXXMemberCallExpr>(call.expression);
       member != nullptr && call.callee == nullptr)
@@ -54,40 +54,40 @@ Operand callOnHost(LibraryCall& call, const std::string& reason) {
   }
   const bool isLibrary = call.callee != nullptr && isLibraryFunction(*call.callee);
   if (isLibrary && callMemoryFunction(call))
-    return machine.unknown(call.expression, call.type, reason);
+    return thread.unknown(call.expression, call.type, reason);
   if (isLibrary && asksForWarpSize(call)) {
-    call.assign(call.pointee(0), machine.pool.constant(kWarpSize));
-    return machine.unknown(call.expression, call.type, reason);
+    call.assign(call.pointee(0), thread.pool.constant(kWarpSize));
+    return thread.unknown(call.expression, call.type, reason);
   }
   const auto reach = reachOf(call);
   // A function that only looks at its arguments tells the same each time.
   if (call.type->isIntegerType() && !reach.empty() &&
       llvm::none_of(reach, [](const Reach& r) { return r.isWritable; })) {
     Terms inputs;
-    for (const Operand& argument : call.arguments) inputs.push_back(machine.term(argument));
-    if (call.self) inputs.push_back(machine.term(*call.self));
+    for (const Operand& argument : call.arguments) inputs.push_back(thread.term(argument));
+    if (call.self) inputs.push_back(thread.term(*call.self));
     return call.result(askFunction(call, call.name, inputs));
   }
   const bool isCall = llvm::isa<clang::CallExpr>(call.expression);
   const llvm::StringRef name = call.name;
   if (isCall && (!isLibrary || name.starts_with("cudaGraphLaunch")))
-    machine.buffers.forgetLeftovers();
+    thread.buffers.forgetLeftovers();
   for (const Operand& argument : call.arguments) {
     // A pointer of Thrust's is a structure.
-    const Value value = argument.isPlace() && !isLibrary ? Value() : machine.load(argument).value;
+    const Value value = argument.isPlace() && !isLibrary ? Value() : thread.load(argument).value;
     if (value.size() == 1 && value[0].term.has(kAddress))
-      machine.buffers.forgetIfFollowed(value[0].term);
+      thread.buffers.forgetIfFollowed(value[0].term);
   }
   for (const auto [index, target] : llvm::enumerate(reach)) {
     if (!target.isWritable) continue;
-    AccessRequest request = machine.request(target.place, call.expression);
+    AccessRequest request = thread.request(target.place, call.expression);
     request.writes = true;
     if (!target.isWhole && !target.place.type->isPointerType()) request.width = 0;
-    machine.memory.touch(request, reason, freshValue(call, 16 + index, reason, {}));
+    thread.memory.touch(request, reason, freshValue(call, 16 + index, reason, {}));
   }
   if (call.type->isVoidType() || call.type->isReferenceType())
-    return machine.unknown(call.expression, call.type, reason);
-  return call.result(freshValue(call, 0, reason, machine.types.rangeOf(call.type)));
+    return thread.unknown(call.expression, call.type, reason);
+  return call.result(freshValue(call, 0, reason, thread.types.rangeOf(call.type)));
 }
 
 }  // namespace crl::effects

@@ -38,9 +38,9 @@ bool givesContents(llvm::StringRef name) {
 
 /// Adds what tells an object from others. A copy of a handle, such as a tensor, leads to the same
 /// memory, but a copy of a vector does not.
-void addIdentity(Machine& machine, const Operand& object, Terms& inputs) {
-  const Operand value = machine.load(object);
-  if (!value.value.empty()) inputs.push_back(machine.term(value));
+void addIdentity(SymbolicThread& thread, const Operand& object, Terms& inputs) {
+  const Operand value = thread.load(object);
+  if (!value.value.empty()) inputs.push_back(thread.term(value));
   const bool isHandle = value.value.size() == 1 && !inputs.back().is(Op::Constant) &&
                         !recordName(object.type).contains("vector");
   if (object.isPlace() && object.type->isRecordType() && !isHandle)
@@ -48,34 +48,34 @@ void addIdentity(Machine& machine, const Operand& object, Terms& inputs) {
 }
 
 Term pointerFrom(LibraryCall& call, Term bits) {
-  return call.machine.origins.asPointer(bits, call.machine.context.CharTy, nullptr);
+  return call.thread.origins.asPointer(bits, call.thread.context.CharTy, nullptr);
 }
 
 Term contentsOf(LibraryCall& call, const Operand& container) {
   Terms inputs;
-  addIdentity(call.machine, container, inputs);
+  addIdentity(call.thread, container, inputs);
   while (!inputs.empty() && inputs[0].is(Role::Operation) && inputs[0]->symbol->name == kView)
     inputs[0] = inputs[0][0];
   const Symbol symbol{.role = Role::Operation, .name = "contents"};
   const StepKey key = llvm::hash_combine(llvm::StringRef(symbol.name), inputs.size());
-  return pointerFrom(call, call.machine.pool.apply(call.machine.run.symbolAt(key, symbol), inputs));
+  return pointerFrom(call, call.thread.pool.apply(call.thread.run.symbolAt(key, symbol), inputs));
 }
 
 /// The ends and the elements of Thrust's vectors. Null for other calls.
 Term inThrustVector(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const bool givesAddress =
       iteratorKindOf(call.type) == IteratorKind::Pointer || isThrustReference(call.type);
   if (!call.self || !recordName(call.self->type).contains("vector") ||
       libraryOf(*call.callee) != "thrust" || !givesAddress)
     return {};
   Term index;
-  if (givesContents(call.name)) index = machine.pool.constant(0);
+  if (givesContents(call.name)) index = thread.pool.constant(0);
   if (call.name == "operator[]") index = call.term(0);
   if (call.name == "end" || call.name == "cend")
-    index = askFunction(call, "size", machine.term(*call.self));
+    index = askFunction(call, "size", thread.term(*call.self));
   if (!index.exists()) return {};
-  return contentsOf(call, *call.self) + index * machine.types.sizeOf(pointeeOf(call.type));
+  return contentsOf(call, *call.self) + index * thread.types.sizeOf(pointeeOf(call.type));
 }
 
 bool isGetter(LibraryCall& call) {
@@ -97,8 +97,8 @@ bool isGetter(LibraryCall& call) {
     return leadsElsewhere || (call.arguments.empty() && type->isRecordType());
   // A `size_t` is a size to allocate, where an `int` is the number of a row or a level.
   const auto isSize = [&](const clang::ParmVarDecl* parameter) {
-    return call.machine.context.hasSameUnqualifiedType(parameter->getType(),
-                                                       call.machine.context.getSizeType());
+    return call.thread.context.hasSameUnqualifiedType(parameter->getType(),
+                                                      call.thread.context.getSizeType());
   };
   if (leadsElsewhere)
     return method->isConst() ||
@@ -116,26 +116,26 @@ bool isGetter(LibraryCall& call) {
 }  // namespace
 
 std::optional<Operand> callGetter(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   if (const Term address = inThrustVector(call); address.exists()) return call.result(address);
   if (call.self && recordName(call.type) == "Tensor" && recordName(call.self->type) == "Tensor") {
     // These give the tensor itself whenever they can, and those its memory in another shape.
-    if (isAnyOf(call.name, {"contiguous", "detach"})) return call.result(machine.term(*call.self));
+    if (isAnyOf(call.name, {"contiguous", "detach"})) return call.result(thread.term(*call.self));
     if (isAnyOf(call.name, {"view", "view_as", "reshape", "flatten", "squeeze", "unsqueeze"})) {
-      const Symbol* view = machine.run.symbolAt(call.key(), {Role::Operation, kView.str()});
-      return call.result(machine.pool.apply(view, machine.term(*call.self)));
+      const Symbol* view = thread.run.symbolAt(call.key(), {Role::Operation, kView.str()});
+      return call.result(thread.pool.apply(view, thread.term(*call.self)));
     }
   }
   if (!isGetter(call)) return std::nullopt;
   if (call.self && call.arguments.empty() && call.type->isPointerType() && givesContents(call.name))
     return call.result(contentsOf(call, *call.self));
   Terms inputs;
-  if (call.self) addIdentity(machine, *call.self, inputs);
-  for (const Operand& argument : call.arguments) addIdentity(machine, argument, inputs);
+  if (call.self) addIdentity(thread, *call.self, inputs);
+  for (const Operand& argument : call.arguments) addIdentity(thread, argument, inputs);
   const Term answer = askFunction(call, withoutQualifier(call.name), inputs);
   if (call.type->isReferenceType())
-    return Machine::place(pointerFrom(call, answer), call.type.getNonReferenceType(),
-                          call.expression);
+    return SymbolicThread::place(pointerFrom(call, answer), call.type.getNonReferenceType(),
+                                 call.expression);
   return call.result(call.type->isPointerType() ? pointerFrom(call, answer) : answer);
 }
 

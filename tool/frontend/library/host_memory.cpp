@@ -29,31 +29,31 @@ void set(LibraryCall& call) {
     for (std::int64_t at = 0; at + kWord <= std::min(length, kMostBytesKept); at += kWord)
       contents.push_back({at, kWord, word});
   }
-  call.machine.buffers.noteFill(call.key(), addressIn(call, 0), length > 0 ? contents : Value());
+  call.thread.buffers.noteFill(call.key(), addressIn(call, 0), length > 0 ? contents : Value());
 }
 
 void copy(LibraryCall& call, Term destination) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const std::int64_t length = call.term(2).constant().value_or(0);
   AccessRequest request;
   request.offset = addressIn(call, 1);
   request.width = length;
-  Value copied = length > 0 && length <= kMostBytesKept ? machine.memory.load(request) : Value();
-  for (Cell& cell : copied) cell.term = machine.origins.asKnownPointer(cell.term);
+  Value copied = length > 0 && length <= kMostBytesKept ? thread.memory.load(request) : Value();
+  for (Cell& cell : copied) cell.term = thread.origins.asKnownPointer(cell.term);
   const bool isKnown = llvm::all_of(copied, [](const Cell& c) { return c.term.is(Op::Constant); });
-  machine.buffers.noteFill(call.key(), destination, isKnown ? copied : Value());
+  thread.buffers.noteFill(call.key(), destination, isKnown ? copied : Value());
 
   request.offset = destination;
   request.key = call.key(1);
   request.writes = true;
-  machine.memory.touch(request, "a copy");
+  thread.memory.touch(request, "a copy");
   // A kernel may load a pointer that it gets in another way too.
   request.value = copied;
   const bool isPointerVariable =
-      machine.deviceVariables().contains(destination) &&
-      machine.deviceVariables().lookup(destination)->getType()->isPointerType();
+      thread.deviceVariables().contains(destination) &&
+      thread.deviceVariables().lookup(destination)->getType()->isPointerType();
   if (isPointerVariable || llvm::any_of(copied, [](const Cell& c) { return c.term.has(kAddress); }))
-    machine.memory.store(request);
+    thread.memory.store(request);
 }
 
 /// The bytes of a box of `cuTensorMapEncodeTiled`, or 0 if they are not constant.
@@ -68,8 +68,8 @@ std::int64_t bytesOfBox(LibraryCall& call) {
     return 0;
   const auto entry = [&](std::size_t argument, std::int64_t index) {
     Operand place = call.pointee(argument);
-    place.address = place.address + index * call.machine.types.sizeOf(place.type);
-    return std::clamp<std::int64_t>(call.machine.term(place).constant().value_or(0), 0, 256);
+    place.address = place.address + index * call.thread.types.sizeOf(place.type);
+    return std::clamp<std::int64_t>(call.thread.term(place).constant().value_or(0), 0, 256);
   };
   std::int64_t bytes = kElementSizes[type] * entry(6, 0);
   for (std::int64_t axis = 1; axis < rank; ++axis)
@@ -80,11 +80,11 @@ std::int64_t bytesOfBox(LibraryCall& call) {
 void encodeTensorMap(LibraryCall& call) {
   const Operand map = call.pointee(0);
   const std::int64_t bytes = bytesOfBox(call);
-  Value contents = scalarValue(call.machine.pool.constant(0), call.machine.types.sizeOf(map.type));
+  Value contents = scalarValue(call.thread.pool.constant(0), call.thread.types.sizeOf(map.type));
   overwrite(
       contents, 0, kPointerSize,
-      scalarValue(call.machine.pool.constant(bytes > 0 ? kTensorMapTag + bytes : 0), kPointerSize));
-  call.machine.store(map, contents, call.expression);
+      scalarValue(call.thread.pool.constant(bytes > 0 ? kTensorMapTag + bytes : 0), kPointerSize));
+  call.thread.store(map, contents, call.expression);
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ bool callMemoryFunction(LibraryCall& call) {
   const std::size_t count = call.arguments.size();
   if ((name == "cudaGetSymbolAddress" || name == "cudaHostGetDevicePointer") && count >= 2) {
     Operand result = call.pointee(0);
-    result.type = call.machine.context.VoidPtrTy;
+    result.type = call.thread.context.VoidPtrTy;
     call.assign(result, addressIn(call, 1));
   } else if (name == "cudaMemset" && count >= 3) {
     set(call);

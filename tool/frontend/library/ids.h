@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/machine/machine.h"
+#include "frontend/thread/symbolic_thread.h"
 
 // The ids that libraries and PTX's special registers give. Reading one marks its axis as used.
 
@@ -17,19 +17,19 @@ enum class IdVector : std::uint8_t {
 };
 
 /// A `dim3` of the indices, or of their extents. An axis is used once its member is read.
-Value indicesOf(Machine& machine, IdVector vector);
-Value extentsOf(Machine& machine, IdVector vector);
+Value indicesOf(SymbolicThread& thread, IdVector vector);
+Value extentsOf(SymbolicThread& thread, IdVector vector);
 /// The same, with the three axes counted as one.
-Term rankOf(Machine& machine, IdVector vector);
-Term countOf(Machine& machine, IdVector vector);
+Term rankOf(SymbolicThread& thread, IdVector vector);
+Term countOf(SymbolicThread& thread, IdVector vector);
 
 /// A reading of a clock, which like the contents of memory may be anything.
-Term timeAt(Machine& machine, StepKey key);
+Term timeAt(SymbolicThread& thread, StepKey key);
 
 /// `name` is that of a special register, such as `tid.x`. One that is not modelled is unknown.
-Term specialRegister(Machine& machine, llvm::StringRef name, StepKey key);
+Term specialRegister(SymbolicThread& thread, llvm::StringRef name, StepKey key);
 
 /// What `address` becomes in another block of the cluster. No store to its object is then proved.
-Term inAnotherBlock(Machine& machine, Term address, StepKey key);
+Term inAnotherBlock(SymbolicThread& thread, Term address, StepKey key);
 
 }  // namespace crl

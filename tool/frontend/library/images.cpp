@@ -15,11 +15,11 @@ namespace {
 constexpr std::int64_t kBoundaryModeClamp = 1;
 
 /// The code does not show a surface's extents. A test of the same ids is taken to keep inside them.
-Term clamped(Machine& machine, Term surface, Term coordinate, std::size_t axis) {
-  const Term inside = maximum(coordinate, machine.pool.constant(0));
+Term clamped(SymbolicThread& thread, Term surface, Term coordinate, std::size_t axis) {
+  const Term inside = maximum(coordinate, thread.pool.constant(0));
   const Terms ids = collect(coordinate, kThread | kBlock, [](Term id) { return id.isVariable(); });
-  if (llvm::all_of(ids, [&](Term id) { return contains(machine.run.path, id); })) {
-    machine.model.assumptions.insert(Assumption::InBounds);
+  if (llvm::all_of(ids, [&](Term id) { return contains(thread.run.path, id); })) {
+    thread.model.assumptions.insert(Assumption::InBounds);
     return inside;
   }
   const Symbol edge{.role = Role::Operation,
@@ -28,36 +28,36 @@ Term clamped(Machine& machine, Term surface, Term coordinate, std::size_t axis) 
                     .traits = kApproximate | kUnknown,
                     .isReason = true};
   const StepKey key = llvm::hash_combine(surface.node(), axis);
-  return minimum(inside, machine.pool.apply(machine.run.symbolAt(key, edge)));
+  return minimum(inside, thread.pool.apply(thread.run.symbolAt(key, edge)));
 }
 
 }  // namespace
 
 Operand bindImage(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   // Each kind of resource starts with its pointer or its array, after the word that names the kind.
-  const Operand resource = Machine::place(call.pointee(1).address + kPointerSize,
-                                          machine.context.VoidPtrTy, call.expression);
-  const Term memory = machine.term(resource);
+  const Operand resource = SymbolicThread::place(call.pointee(1).address + kPointerSize,
+                                                 thread.context.VoidPtrTy, call.expression);
+  const Term memory = thread.term(resource);
   Operand status = unknown(call);
   if (memory.is(Role::Address)) call.assign(call.pointee(0), memory);
   return status;
 }
 
 Operand texture(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const std::size_t handle = call.type->isVoidType() ? 1 : 0;
   if (call.arguments.size() > handle + 1 && call.arguments[handle].type->isIntegerType() &&
       call.term(handle).is(Role::Address)) {
-    const std::int64_t size = machine.types.sizeOf(handle == 1 ? call.pointee(0).type : call.type);
+    const std::int64_t size = thread.types.sizeOf(handle == 1 ? call.pointee(0).type : call.type);
     AccessRequest request =
-        bytesAt(machine, call.expression, call.term(handle), size, call.expression);
+        bytesAt(thread, call.expression, call.term(handle), size, call.expression);
     request.isNonCoherent = true;
     if (call.name == "tex1Dfetch") {
       request.offset = request.offset + call.term(handle + 1) * size;
-      machine.memory.load(std::move(request));
+      thread.memory.load(std::move(request));
     } else {
-      machine.memory.touch(request, "the coordinates of a texture");
+      thread.memory.touch(request, "the coordinates of a texture");
     }
   }
   return fetch(call);
@@ -66,7 +66,7 @@ Operand texture(LibraryCall& call) {
 /// The handle stands for an object, the first coordinate is a byte offset, and the others select a
 /// row.
 Operand surface(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const bool stores = call.variant == kStores;
   const std::size_t handle = stores || call.type->isVoidType() ? 1 : 0;
   if (call.arguments.size() < handle + 2 || !call.arguments[handle].type->isIntegerType())
@@ -74,40 +74,41 @@ Operand surface(LibraryCall& call) {
   clang::QualType type = call.type;
   if (handle == 1) type = stores ? call.arguments[0].type : call.pointee(0).type;
   const Operand start =
-      machine.pointee(machine.scalar(call.term(handle), machine.context.getPointerType(type),
-                                     call.arguments[handle].source),
-                      call.expression);
+      thread.pointee(thread.scalar(call.term(handle), thread.context.getPointerType(type),
+                                   call.arguments[handle].source),
+                     call.expression);
   Terms coordinates;
   bool clamps = false;
   for (const Operand& argument : llvm::drop_begin(call.arguments, handle + 1)) {
     if (argument.type->isEnumeralType()) {
-      clamps = machine.term(argument).constant().value_or(kBoundaryModeClamp) == kBoundaryModeClamp;
+      clamps = thread.term(argument).constant().value_or(kBoundaryModeClamp) == kBoundaryModeClamp;
     } else {
-      coordinates.push_back(machine.term(argument));
+      coordinates.push_back(thread.term(argument));
     }
   }
   for (auto [axis, coordinate] : llvm::enumerate(coordinates)) {
-    if (clamps) coordinate = clamped(machine, start.address, coordinate, axis);
+    if (clamps) coordinate = clamped(thread, start.address, coordinate, axis);
   }
-  AccessRequest request = machine.request(
-      Machine::place(start.address + coordinates[0], type, call.expression), call.expression);
+  AccessRequest request =
+      thread.request(SymbolicThread::place(start.address + coordinates[0], type, call.expression),
+                     call.expression);
   request.selectors.assign(coordinates.begin() + 1, coordinates.end());
   request.isNonCoherent = !stores;
   Operand result = call.nothing();
   if (stores) {
-    request.value = machine.load(call.arguments[0]).value;
-    machine.memory.store(std::move(request));
+    request.value = thread.load(call.arguments[0]).value;
+    thread.memory.store(std::move(request));
   } else if (handle == 1) {
-    machine.store(call.pointee(0), machine.memory.load(std::move(request)), call.expression);
+    thread.store(call.pointee(0), thread.memory.load(std::move(request)), call.expression);
   } else {
-    result.value = machine.memory.load(std::move(request));
+    result.value = thread.memory.load(std::move(request));
   }
   return result;
 }
 
 /// The warp moves a tile as one, so its first lane stands for it, between two warp barriers.
 Operand matrixTile(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const bool stores = call.variant == kStores;
   if (call.arguments.size() < 3) return unknown(call);
   const Operand& fragment = call.arguments[stores ? 1 : 0];
@@ -130,20 +131,20 @@ Operand matrixTile(LibraryCall& call) {
   const std::int64_t bits = llvm::StringSwitch<std::int64_t>(recordName(parameters[4].getAsType()))
                                 .Case("b1", 1)
                                 .Cases({"u4", "s4"}, 4)
-                                .Default(machine.types.sizeOf(first.type) * CHAR_BIT);
+                                .Default(thread.types.sizeOf(first.type) * CHAR_BIT);
   const Term pitch = div(call.term(2) * bits, CHAR_BIT);
   const Value values =
-      machine.scalar(machine.run.groupValue(call.key(), {}, kData), fragment.type).value;
+      thread.scalar(thread.run.groupValue(call.key(), {}, kData), fragment.type).value;
   const auto moveRow = [&](Term row) {
-    AccessRequest request = bytesAt(machine, call.expression, first.address + row * pitch,
+    AccessRequest request = bytesAt(thread, call.expression, first.address + row * pitch,
                                     columns * bits / CHAR_BIT, call.expression);
-    request.guard = eq(mod(machine.model.linearThread(), kWarpSize), 0);
-    request.value = scalarValue(machine.run.groupValue(call.key(1), {}, kData), request.width);
-    machine.memory.move(std::move(request), stores);
+    request.guard = eq(mod(thread.model.linearThread(), kWarpSize), 0);
+    request.value = scalarValue(thread.run.groupValue(call.key(1), {}, kData), request.width);
+    thread.memory.move(std::move(request), stores);
   };
-  inLockStep(machine, call.expression,
-             [&] { machine.forEach(call.expression, machine.pool.constant(rows), moveRow); });
-  if (!stores) machine.store(fragment, values, call.expression);
+  inLockStep(thread, call.expression,
+             [&] { thread.forEach(call.expression, thread.pool.constant(rows), moveRow); });
+  if (!stores) thread.store(fragment, values, call.expression);
   return call.nothing();
 }
 

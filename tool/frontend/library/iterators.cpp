@@ -26,22 +26,22 @@ QualType typeArgument(QualType type, unsigned index) {
 }
 
 /// Adds the fields called `name` of a class and of its bases, and of the field that is `through`.
-void addFields(const Machine& machine, Member object, llvm::StringRef name, llvm::StringRef through,
-               llvm::SmallVectorImpl<Member>& found) {
+void addFields(const SymbolicThread& thread, Member object, llvm::StringRef name,
+               llvm::StringRef through, llvm::SmallVectorImpl<Member>& found) {
   const clang::CXXRecordDecl* record = object.type->getAsCXXRecordDecl();
   if (!Types::hasLayout(record)) return;
   // A tuple derives from an element that is empty.
   if (recordName(object.type) == "__tuple_leaf" && record->field_empty())
     return found.push_back({object.offset, typeArgument(object.type, 1)});
   for (const clang::CXXBaseSpecifier& base : record->bases()) {
-    const auto offset = machine.types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl());
-    addFields(machine, {object.offset + offset, base.getType()}, name, through, found);
+    const auto offset = thread.types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl());
+    addFields(thread, {object.offset + offset, base.getType()}, name, through, found);
   }
   for (const clang::FieldDecl* field : record->fields()) {
-    const Member member{object.offset + machine.types.bitOffsetOf(*field) / 8, field->getType()};
+    const Member member{object.offset + thread.types.bitOffsetOf(*field) / 8, field->getType()};
     if (field->getIdentifier() == nullptr) continue;
     if (field->getName() == name) found.push_back(member);
-    if (field->getName() == through) addFields(machine, member, name, through, found);
+    if (field->getName() == through) addFields(thread, member, name, through, found);
   }
 }
 
@@ -95,67 +95,66 @@ bool isThrustReference(QualType type) {
                             thrustName(type));
 }
 
-Operand Member::of(const Machine& machine, const Operand& object) const {
+Operand Member::of(const SymbolicThread& thread, const Operand& object) const {
   return {.type = type,
           .source = object.source,
-          .value = slice(object.value, offset, machine.types.sizeOf(type))};
+          .value = slice(object.value, offset, thread.types.sizeOf(type))};
 }
 
-llvm::SmallVector<Member, 4> tupleElements(const Machine& machine, QualType tuple) {
+llvm::SmallVector<Member, 4> tupleElements(const SymbolicThread& thread, QualType tuple) {
   llvm::SmallVector<Member, 4> elements;
   if (llvm::is_contained({"tuple", "tuple_of_iterator_references"}, recordName(tuple)))
-    addFields(machine, {0, tuple}, "__value_", "__base_", elements);
+    addFields(thread, {0, tuple}, "__value_", "__base_", elements);
   return elements;
 }
 
-llvm::SmallVector<Member, 4> partsOfIterator(const Machine& machine, QualType iterator) {
+llvm::SmallVector<Member, 4> partsOfIterator(const SymbolicThread& thread, QualType iterator) {
   llvm::SmallVector<Member, 4> parts;
   if (iteratorKindOf(iterator) == Zip) {
-    addFields(machine, {0, iterator}, "m_iterator_tuple", "", parts);
-    return parts.empty() ? parts : tupleElements(machine, parts[0].type);
+    addFields(thread, {0, iterator}, "m_iterator_tuple", "", parts);
+    return parts.empty() ? parts : tupleElements(thread, parts[0].type);
   }
   for (const char* name : {"m_iterator", "m_element_iterator", "m_f", "m_value"})
-    addFields(machine, {0, iterator}, name, "", parts);
+    addFields(thread, {0, iterator}, name, "", parts);
   return parts;
 }
 
-Operand advanced(Machine& machine, Operand iterator, Term steps) {
+Operand advanced(SymbolicThread& thread, Operand iterator, Term steps) {
   const IteratorKind kind = iteratorKindOf(iterator.type);
   assert(kind != None && !iterator.isPlace());
   if (kind == Pointer) {
     const QualType element = pointeeOf(iterator.type);
-    const Term start = machine.origins.asPointer(machine.term(iterator), element, iterator.source);
-    iterator.value = scalarValue(start + steps * machine.types.sizeOf(element), kPointerSize);
+    const Term start = thread.origins.asPointer(thread.term(iterator), element, iterator.source);
+    iterator.value = scalarValue(start + steps * thread.types.sizeOf(element), kPointerSize);
   } else if (kind == Counting) {
-    iterator.value =
-        scalarValue(machine.term(iterator) + steps, machine.types.sizeOf(iterator.type));
+    iterator.value = scalarValue(thread.term(iterator) + steps, thread.types.sizeOf(iterator.type));
   } else if (kind != Constant && kind != Discard) {
-    auto parts = partsOfIterator(machine, iterator.type);
+    auto parts = partsOfIterator(thread, iterator.type);
     if (kind != Zip) parts.truncate(std::min<std::size_t>(parts.size(), 1));
     for (const Member& part : parts) {
       const Operand moved =
-          advanced(machine, part.of(machine, iterator), kind == Reverse ? -steps : steps);
-      overwrite(iterator.value, part.offset, machine.types.sizeOf(part.type), moved.value);
+          advanced(thread, part.of(thread, iterator), kind == Reverse ? -steps : steps);
+      overwrite(iterator.value, part.offset, thread.types.sizeOf(part.type), moved.value);
     }
   }
   return iterator;
 }
 
-Term distance(Machine& machine, const Operand& first, const Operand& last) {
+Term distance(SymbolicThread& thread, const Operand& first, const Operand& last) {
   const IteratorKind kind = iteratorKindOf(first.type);
   if (kind == None || kind != iteratorKindOf(last.type) || kind == Constant || kind == Discard)
     return {};
-  if (kind == Counting) return machine.term(last) - machine.term(first);
+  if (kind == Counting) return thread.term(last) - thread.term(first);
   if (kind == Pointer) {
-    const Term none = machine.pool.constant(0);
+    const Term none = thread.pool.constant(0);
     const Term bytes =
-        machine.term(advanced(machine, last, none)) - machine.term(advanced(machine, first, none));
-    const bool isInOneObject = !bytes.has(kAddress) || !machine.run.onHost;
-    return isInOneObject ? div(bytes, machine.types.sizeOf(pointeeOf(first.type))) : Term();
+        thread.term(advanced(thread, last, none)) - thread.term(advanced(thread, first, none));
+    const bool isInOneObject = !bytes.has(kAddress) || !thread.run.onHost;
+    return isInOneObject ? div(bytes, thread.types.sizeOf(pointeeOf(first.type))) : Term();
   }
-  const auto parts = partsOfIterator(machine, first.type);
+  const auto parts = partsOfIterator(thread, first.type);
   if (parts.empty()) return {};
-  const Term steps = distance(machine, parts[0].of(machine, first), parts[0].of(machine, last));
+  const Term steps = distance(thread, parts[0].of(thread, first), parts[0].of(thread, last));
   return kind == Reverse && steps.exists() ? -steps : steps;
 }
 

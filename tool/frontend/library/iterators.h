@@ -31,21 +31,22 @@ struct Member {
   clang::QualType type;
 
   /// `object` must have been read.
-  Operand of(const Machine& machine, const Operand& object) const;
+  Operand of(const SymbolicThread& thread, const Operand& object) const;
 };
 
 /// The elements of one of libcu++'s tuples; none for any other type.
-llvm::SmallVector<Member, 4> tupleElements(const Machine& machine, clang::QualType tuple);
+llvm::SmallVector<Member, 4> tupleElements(const SymbolicThread& thread, clang::QualType tuple);
 
 /// What an iterator is made of: those of a zip; else the one that it adapts, and then the elements
 /// of a permutation, the function of a transform, or the value of a constant.
-llvm::SmallVector<Member, 4> partsOfIterator(const Machine& machine, clang::QualType iterator);
+llvm::SmallVector<Member, 4> partsOfIterator(const SymbolicThread& thread,
+                                             clang::QualType iterator);
 
 // These take iterators that have been read, and whose kind is known.
 
-Operand advanced(Machine& machine, Operand iterator, Term steps);
+Operand advanced(SymbolicThread& thread, Operand iterator, Term steps);
 /// Null unless both lie in one sequence.
-Term distance(Machine& machine, const Operand& first, const Operand& last);
+Term distance(SymbolicThread& thread, const Operand& first, const Operand& last);
 
 /// Makes, moves and compares iterators, and reads and writes through references. None for any
 /// other call.

@@ -23,26 +23,27 @@ constexpr std::size_t kMostRanges = 3;
 
 bool isView(QualType type) { return recordName(type) == "View"; }
 
-Term firstWordOf(Machine& machine, Operand object, std::int64_t index = 0) {
-  object.type = machine.context.LongTy;
+Term firstWordOf(SymbolicThread& thread, Operand object, std::int64_t index = 0) {
+  object.type = thread.context.LongTy;
   if (object.isPlace()) {
     object.address = object.address + index * kWord;
   } else {
     object.value = slice(object.value, index * kWord, kWord);
   }
-  return machine.term(object);
+  return thread.term(object);
 }
 
 /// All subscripts but the last choose a row, whatever the layout: no two elements share bytes.
-Term rowOf(Machine& machine, const Operand& view, QualType element, llvm::ArrayRef<Operand> rows) {
-  const Term start = machine.origins.asPointer(firstWordOf(machine, view), element, view.source);
-  if (rows.empty() || machine.run.onHost) return start;
+Term rowOf(SymbolicThread& thread, const Operand& view, QualType element,
+           llvm::ArrayRef<Operand> rows) {
+  const Term start = thread.origins.asPointer(firstWordOf(thread, view), element, view.source);
+  if (rows.empty() || thread.run.onHost) return start;
   Substitution selected;
   for (const Target& target : targetsOf(start)) {
     if (!target.base.exists()) continue;
     Terms selectors(target.base->operands);
-    for (const Operand& row : rows) selectors.push_back(machine.term(row));
-    selected.replace(target.base, machine.memory.addressOf(target.object(), selectors));
+    for (const Operand& row : rows) selectors.push_back(thread.term(row));
+    selected.replace(target.base, thread.memory.addressOf(target.object(), selectors));
   }
   return selected(start);
 }
@@ -54,64 +55,64 @@ Result subscript(LibraryCall& call) {
       isAtomic ? templateArguments(call.type)[0].getAsType() : call.type.getNonReferenceType();
   llvm::ArrayRef<Operand> rows = call.arguments;
   const Term column =
-      rows.empty() ? call.machine.pool.constant(0) : call.machine.term(rows.consume_back());
+      rows.empty() ? call.thread.pool.constant(0) : call.thread.term(rows.consume_back());
   const Term address =
-      rowOf(call.machine, *call.self, element, rows) + column * call.machine.types.sizeOf(element);
-  return isAtomic ? call.result(address) : Machine::place(address, element, call.expression);
+      rowOf(call.thread, *call.self, element, rows) + column * call.thread.types.sizeOf(element);
+  return isAtomic ? call.result(address) : SymbolicThread::place(address, element, call.expression);
 }
 
 /// A part of a view is in its memory. Where, is known for a row.
 Operand subview(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const auto choices = llvm::ArrayRef(call.arguments).drop_front();
   const auto rows = choices.take_while([](const Operand& c) { return c.type->isIntegerType(); });
   const auto rest = choices.drop_front(rows.size());
   const bool isRow =
-      (rows.empty() || (!rest.empty() && !machine.run.onHost)) &&
+      (rows.empty() || (!rest.empty() && !thread.run.onHost)) &&
       llvm::all_of(rest, [](const Operand& c) { return recordName(c.type) == "ALL_t"; });
-  Term start = rowOf(machine, call.arguments[0], machine.context.CharTy,
+  Term start = rowOf(thread, call.arguments[0], thread.context.CharTy,
                      isRow ? rows : llvm::ArrayRef<Operand>());
   if (!isRow) {
     const Symbol offset{.role = Role::Unknown, .name = "a subview", .isDerived = true};
-    start = start + machine.pool.apply(machine.run.symbolAt(call.key(), offset),
-                                       machine.run.instanceOf({}));
-    if (!machine.run.onHost) machine.run.noteGap("a subview in it is no row of its view", true);
+    start = start +
+            thread.pool.apply(thread.run.symbolAt(call.key(), offset), thread.run.instanceOf({}));
+    if (!thread.run.onHost) thread.run.noteGap("a subview in it is no row of its view", true);
   }
-  Operand result = choices.empty() ? machine.load(call.arguments[0])
-                                   : machine.unknown(call.expression, call.type, "a subview");
+  Operand result = choices.empty() ? thread.load(call.arguments[0])
+                                   : thread.unknown(call.expression, call.type, "a subview");
   overwrite(result.value, 0, kWord, scalarValue(start, kWord));
   return call.result(std::move(result.value));
 }
 
 /// Each view of scratch memory takes the next bytes of it, so each is an object of its own.
 Operand scratchView(LibraryCall& call) {
-  Machine& machine = call.machine;
-  const int next = static_cast<int>(machine.model.objects.size());
-  const int object = machine.run.symbolAt(call.key(1), {.index = next})->index;
+  SymbolicThread& thread = call.thread;
+  const int next = static_cast<int>(thread.model.objects.size());
+  const int object = thread.run.symbolAt(call.key(1), {.index = next})->index;
   if (object == next)
-    machine.memory.declare({.name = "scratch", .space = Space::Shared, .elementSize = 1});
+    thread.memory.declare({.name = "scratch", .space = Space::Shared, .elementSize = 1});
   const bool isOfTeam = call.term(0).isTrue();
-  Operand view = machine.unknown(call.expression, call.type, "the extent of a view");
+  Operand view = thread.unknown(call.expression, call.type, "the extent of a view");
   const Term start =
-      machine.memory.addressOf(object, isOfTeam ? Terms() : Terms{machine.model.threadIdx[1]});
+      thread.memory.addressOf(object, isOfTeam ? Terms() : Terms{thread.model.threadIdx[1]});
   overwrite(view.value, 0, kWord, scalarValue(start, kWord));
   // The stand-in keeps the extents next.
   for (const auto [index, extent] : llvm::enumerate(llvm::drop_begin(call.arguments))) {
     const auto offset = static_cast<std::int64_t>(index + 1) * kWord;
-    if (extent.type->isIntegerType() && offset < machine.types.sizeOf(call.type))
-      overwrite(view.value, offset, kWord, scalarValue(machine.term(extent), kWord));
+    if (extent.type->isIntegerType() && offset < thread.types.sizeOf(call.type))
+      overwrite(view.value, offset, kWord, scalarValue(thread.term(extent), kWord));
   }
   return view;
 }
 
 Result atomic(LibraryCall& call, StringRef operation) {
-  Machine& machine = call.machine;
-  if (machine.run.onHost || call.arguments.empty()) return std::nullopt;
+  SymbolicThread& thread = call.thread;
+  if (thread.run.onHost || call.arguments.empty()) return std::nullopt;
   const bool givesNewValue = operation.consume_back("_fetch");
   operation.consume_front("fetch_");
   if (operation.starts_with("inc") || operation.starts_with("dec")) {
-    const Term step = machine.pool.constant(operation.starts_with("inc") ? 1 : -1);
-    call.arguments.push_back(machine.scalar(step, machine.context.IntTy));
+    const Term step = thread.pool.constant(operation.starts_with("inc") ? 1 : -1);
+    call.arguments.push_back(thread.scalar(step, thread.context.IntTy));
     operation = "add";
   }
   const AtomicOp kind = llvm::StringSwitch<AtomicOp>(operation)
@@ -125,47 +126,47 @@ Result atomic(LibraryCall& call, StringRef operation) {
                             .Case("max", AtomicOp::Max)
                             .Default(AtomicOp::Other);
   if (kind == AtomicOp::Load)
-    call.arguments.push_back(machine.scalar(machine.pool.constant(0), call.type));
+    call.arguments.push_back(thread.scalar(thread.pool.constant(0), call.type));
   call.variant = static_cast<int>(kind);
   Operand old = effects::atomicFunction(call);
   if (!givesNewValue) return old;
   if (kind != AtomicOp::Add) return effects::ignore(call);
-  return call.result(machine.term(old) + (operation == "sub" ? -call.term(1) : call.term(1)));
+  return call.result(thread.term(old) + (operation == "sub" ? -call.term(1) : call.term(1)));
 }
 
 /// The numbers in an argument that is a list of them.
-Terms numbersIn(Machine& machine, const Operand& list) {
+Terms numbersIn(SymbolicThread& thread, const Operand& list) {
   Terms numbers;
-  const clang::ConstantArrayType* array = machine.context.getAsConstantArrayType(list.type);
+  const clang::ConstantArrayType* array = thread.context.getAsConstantArrayType(list.type);
   if (array == nullptr && recordName(list.type) != "Array") return numbers;
   const QualType type =
       array != nullptr ? array->getElementType() : templateArguments(list.type)[0].getAsType();
-  const std::int64_t size = machine.types.sizeOf(type);
-  const Term address = machine.addressOf(list);
-  for (std::int64_t at = 0; at < machine.types.sizeOf(list.type); at += size)
-    numbers.push_back(machine.term(Machine::place(address + at, type, list.source)));
+  const std::int64_t size = thread.types.sizeOf(type);
+  const Term address = thread.addressOf(list);
+  for (std::int64_t at = 0; at < thread.types.sizeOf(list.type); at += size)
+    numbers.push_back(thread.term(SymbolicThread::place(address + at, type, list.source)));
   return numbers;
 }
 
 Result makePolicy(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   Terms words;
   std::vector<Terms> lists;
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-    if (recordName(argument.type) == call.name) return call.result(machine.load(argument).value);
+    if (recordName(argument.type) == call.name) return call.result(thread.load(argument).value);
     if (argument.type->isArithmeticType() || argument.type->isEnumeralType()) {
-      words.push_back(argument.type->isFloatingType() ? Term() : machine.term(argument));
+      words.push_back(argument.type->isFloatingType() ? Term() : thread.term(argument));
     } else if (recordName(argument.type) == "AUTO_t") {
       words.emplace_back();
-    } else if (Terms numbers = numbersIn(machine, argument); !numbers.empty()) {
+    } else if (Terms numbers = numbersIn(thread, argument); !numbers.empty()) {
       lists.push_back(std::move(numbers));
     }
   }
-  if (call.name == "TeamPolicy" && words.size() == 2) words.push_back(machine.pool.constant(1));
+  if (call.name == "TeamPolicy" && words.size() == 2) words.push_back(thread.pool.constant(1));
   if (lists.size() >= 2) {
     for (const auto [first, end] : llvm::zip(lists[0], lists[1])) words.append({first, end});
   }
-  Operand policy = machine.unknown(call.expression, call.type, "a policy");
+  Operand policy = thread.unknown(call.expression, call.type, "a policy");
   for (const auto [index, word] : llvm::enumerate(words)) {
     const auto offset = static_cast<std::int64_t>(index) * kWord;
     if (word.exists() && index < 2 * kMostRanges)
@@ -176,12 +177,12 @@ Result makePolicy(LibraryCall& call) {
 
 /// The stand-in calls this where a team, or the lanes of one of its threads, agree on a value.
 Operand agree(LibraryCall& call) {
-  Machine& machine = call.machine;
-  const auto lanes = machine.model.blockDim[0].constant();
+  SymbolicThread& thread = call.thread;
+  const auto lanes = thread.model.blockDim[0].constant();
   const Group group = call.term(1).isTrue() ? Group{Scope::Block}
                       : lanes               ? Group::warp(*lanes)
                                             : Group::warp();
-  call.assign(call.arguments[0], machine.run.groupValue(call.key(), group, kData | kWritten));
+  call.assign(call.arguments[0], thread.run.groupValue(call.key(), group, kData | kWritten));
   return call.nothing();
 }
 
@@ -204,46 +205,45 @@ bool readProperties(llvm::ArrayRef<clang::TemplateArgument> properties, QualType
 
 std::optional<Operand> callKokkos(LibraryCall& call) {
   if (libraryOf(*call.callee) != "Kokkos" || call.type->isDependentType()) return std::nullopt;
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   StringRef name = call.name;
   const bool constructs = llvm::isa<clang::CXXConstructorDecl>(call.callee);
   const bool takesView = !call.arguments.empty() && isView(call.arguments[0].type);
   if (takesView && (name == "subview" || (constructs && name == "View"))) return subview(call);
-  if (constructs && name == "View" && !machine.run.onHost && !call.arguments.empty() &&
+  if (constructs && name == "View" && !thread.run.onHost && !call.arguments.empty() &&
       recordName(call.arguments[0].type) == "ScratchMemorySpace")
     return scratchView(call);
   // Each call gives other numbers.
-  if (name == "get_state" && !machine.run.onHost)
-    return call.result(machine.run.groupValue(call.key(), {}, kData));
+  if (name == "get_state" && !thread.run.onHost)
+    return call.result(thread.run.groupValue(call.key(), {}, kData));
   if (call.self && isView(call.self->type)) {
     if (name == "operator()" || name == "operator[]" || name == "access") return subscript(call);
     if (name == "data")
-      return call.result(rowOf(machine, *call.self, call.type->getPointeeType(), {}));
+      return call.result(rowOf(thread, *call.self, call.type->getPointeeType(), {}));
     if (name != "operator=" || !takesView) return std::nullopt;
-    machine.store(*call.self, machine.load(call.arguments[0]).value, call.expression);
+    thread.store(*call.self, thread.load(call.arguments[0]).value, call.expression);
     return call.self;
   }
   if (constructs && name.ends_with("Policy")) return makePolicy(call);
   if (call.self && name.starts_with("set_") && recordName(call.self->type).ends_with("Policy"))
     return call.self;
   if (name == "require" && !call.arguments.empty())
-    return call.result(machine.load(call.arguments[0]).value);
+    return call.result(thread.load(call.arguments[0]).value);
   if (name.consume_front("atomic_") && !call.self) return atomic(call, name);
-  if (machine.run.onHost) return std::nullopt;
+  if (thread.run.onHost) return std::nullopt;
   if (name == "agree_on") return agree(call);
   if (name != "join_lanes") return std::nullopt;
-  const auto lanes = machine.model.blockDim[0].constant();
+  const auto lanes = thread.model.blockDim[0].constant();
   if (!lanes) {
-    addOpaque(machine, call.expression, Group::warp(), kBoth,
-              "the end of a loop over vector lanes");
+    addOpaque(thread, call.expression, Group::warp(), kBoth, "the end of a loop over vector lanes");
   } else if (*lanes > 1) {
-    addBarrier(machine, call.expression, Group::warp(*lanes), {.mayDiverge = true});
+    addBarrier(thread, call.expression, Group::warp(*lanes), {.mayDiverge = true});
   }
   return call.nothing();
 }
 
 std::optional<FunctorCalls> kokkosCallsOf(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const auto* functor = llvm::find_if(call.arguments, [](const Operand& argument) {
     return argument.type->isRecordType() && isUsers(*argument.type->getAsRecordDecl());
   });
@@ -254,20 +254,20 @@ std::optional<FunctorCalls> kokkosCallsOf(LibraryCall& call) {
   std::size_t rank = 1;
   if (!readProperties(templateArguments(policy.type), tag, rank) || rank > kMostRanges)
     return std::nullopt;
-  const Term one = machine.pool.constant(1);
+  const Term one = thread.pool.constant(1);
   FunctorCalls calls{
-      .call = call.expression, .functor = machine.load(*functor), .counts = {one, one, one}};
+      .call = call.expression, .functor = thread.load(*functor), .counts = {one, one, one}};
   const auto word = [&](std::size_t index) {
-    return firstWordOf(machine, policy, static_cast<std::int64_t>(index));
+    return firstWordOf(thread, policy, static_cast<std::int64_t>(index));
   };
   const auto addRange = [&](int axis, Term first, Term end) {
     calls.arguments.push_back(
-        {FunctorArgument::kIndex, machine.scalar(first, machine.context.IntTy), axis});
+        {FunctorArgument::kIndex, thread.scalar(first, thread.context.IntTy), axis});
     calls.counts[axis] = end - first;
   };
   if (!tag.isNull()) calls.arguments.push_back({FunctorArgument::kOwn, {.type = tag}});
   if (policy.type->isArithmeticType() || policy.type->isEnumeralType()) {
-    addRange(0, machine.pool.constant(0), machine.term(policy));
+    addRange(0, thread.pool.constant(0), thread.term(policy));
   } else if (kind == "TeamPolicy") {
     constexpr std::int64_t kDim = 4;
     calls.counts[0] = word(0);
@@ -285,7 +285,7 @@ std::optional<FunctorCalls> kokkosCallsOf(LibraryCall& call) {
     calls.arguments.insert(calls.arguments.end(), results, {FunctorArgument::kOwn});
   // Earlier passes of a scan are to have no effects.
   if (call.name == "parallel_scan") calls.arguments.push_back({FunctorArgument::kTrue});
-  calls.method = callOperatorFor(machine, calls.functor.type, calls.arguments, tag);
+  calls.method = callOperatorFor(thread, calls.functor.type, calls.arguments, tag);
   if (calls.method == nullptr) return std::nullopt;
   // Only the stand-in's handle of a team has bodies to follow.
   const QualType handle = calls.method->getParamDecl(member)->getType().getNonReferenceType();

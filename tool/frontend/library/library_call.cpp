@@ -5,14 +5,14 @@
 namespace crl {
 
 Term LibraryCall::term(std::size_t index) const {
-  if (index >= arguments.size()) return machine.run.unknown(key(7), "a missing argument");
-  return machine.term(arguments[index]);
+  if (index >= arguments.size()) return thread.run.unknown(key(7), "a missing argument");
+  return thread.term(arguments[index]);
 }
 
 Operand LibraryCall::pointee(std::size_t index) const {
   if (index >= arguments.size())
-    return Machine::place(term(index), machine.context.IntTy, expression);
-  return machine.pointee(arguments[index], expression);
+    return SymbolicThread::place(term(index), thread.context.IntTy, expression);
+  return thread.pointee(arguments[index], expression);
 }
 
 std::optional<std::int64_t> LibraryCall::templateInteger(unsigned index) const {

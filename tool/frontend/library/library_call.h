@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/machine/machine.h"
+#include "frontend/thread/symbolic_thread.h"
 
 namespace crl {
 
@@ -16,7 +16,7 @@ struct LibraryEntry {
 
 /// A call whose arguments have been evaluated. Those that bind to references are still places.
 struct LibraryCall {
-  Machine& machine;
+  SymbolicThread& thread;
   const clang::Expr* expression;
   const clang::FunctionDecl* callee;  ///< Null where a template leaves the call unresolved.
   std::string name;                   ///< Without its namespaces and class.
@@ -27,15 +27,15 @@ struct LibraryCall {
   /// Runs a call that the library makes of the user's code. It may be null.
   llvm::function_ref<Operand(LibraryCall)> invoke;
 
-  StepKey key(unsigned ordinal = 0) const { return machine.run.keyOf(expression, ordinal + 8); }
+  StepKey key(unsigned ordinal = 0) const { return thread.run.keyOf(expression, ordinal + 8); }
   /// An argument's value; an unknown one if it is not there.
   Term term(std::size_t index) const;
   Operand pointee(std::size_t index) const;
   /// Stores `value` on behalf of the call.
   void assign(const Operand& place, Term value) const {
-    machine.store(place, machine.scalar(value, place.type).value, expression);
+    thread.store(place, thread.scalar(value, place.type).value, expression);
   }
-  Operand result(Term value) const { return machine.scalar(value, type, expression); }
+  Operand result(Term value) const { return thread.scalar(value, type, expression); }
   Operand result(Value value) const {
     return {.type = type, .source = expression, .value = std::move(value)};
   }

@@ -7,11 +7,11 @@ namespace crl::effects {
 namespace {
 
 void touch(LibraryCall& call, const Reach& reach, const std::string& reason, unsigned ordinal) {
-  AccessRequest request = call.machine.request(reach.place, call.expression);
+  AccessRequest request = call.thread.request(reach.place, call.expression);
   request.key = call.key(ordinal);
   request.writes = reach.isWritable;
   if (!reach.isWhole && !reach.place.type->isPointerType()) request.width = 0;
-  call.machine.memory.touch(request, reason);
+  call.thread.memory.touch(request, reason);
 }
 
 std::string reasonFor(const LibraryCall& call) {
@@ -20,30 +20,30 @@ std::string reasonFor(const LibraryCall& call) {
 
 /// Applies an uninterpreted function to the arguments. It also gives what the call changes.
 Operand applyOpaque(LibraryCall& call, Terms inputs) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const auto reach = reachOf(call);
   const bool assigns = call.name == "operator=";
   for (const Operand& argument : call.arguments) {
     if (!argument.isPlace() || argument.type->isPointerType())
-      inputs.push_back(machine.term(argument));
+      inputs.push_back(thread.term(argument));
   }
-  if (call.self && !call.self->isPlace()) inputs.push_back(machine.term(*call.self));
+  if (call.self && !call.self->isPlace()) inputs.push_back(thread.term(*call.self));
   for (const auto [index, target] : llvm::enumerate(reach)) {
-    if (!target.isWhole && !machine.memory.isPrivate(target.place.address)) {
+    if (!target.isWhole && !thread.memory.isPrivate(target.place.address)) {
       touch(call, target, reasonFor(call), 16 + index);
     } else if (!assigns || index > 0) {
-      const Operand value = machine.load(target.place);
-      if (!value.value.empty()) inputs.push_back(machine.term(value));
+      const Operand value = thread.load(target.place);
+      if (!value.value.empty()) inputs.push_back(thread.term(value));
     }
   }
   const auto applied = [&](std::size_t output, clang::QualType type) {
     Terms arguments = inputs;
     arguments.push_back(
-        machine.pool.constant(static_cast<std::int64_t>(output) * 64 + machine.types.sizeOf(type)));
-    return machine.pool.operation(call.name, arguments);
+        thread.pool.constant(static_cast<std::int64_t>(output) * 64 + thread.types.sizeOf(type)));
+    return thread.pool.operation(call.name, arguments);
   };
   for (const auto [index, target] : llvm::enumerate(reach)) {
-    if (!target.isWritable || (!target.isWhole && !machine.memory.isPrivate(target.place.address)))
+    if (!target.isWritable || (!target.isWhole && !thread.memory.isPrivate(target.place.address)))
       continue;
     call.assign(target.place, applied(index + 1, target.place.type));
   }
@@ -52,7 +52,7 @@ Operand applyOpaque(LibraryCall& call, Terms inputs) {
                             call.name == "operator++" || call.name == "operator--";
     return isOperator && !reach.empty()
                ? reach[0].place
-               : machine.unknown(call.expression, call.type, reasonFor(call));
+               : thread.unknown(call.expression, call.type, reasonFor(call));
   }
   return call.type->isVoidType() ? call.nothing() : call.result(applied(0, call.type));
 }
@@ -60,18 +60,18 @@ Operand applyOpaque(LibraryCall& call, Terms inputs) {
 }  // namespace
 
 Operand ignore(LibraryCall& call) {
-  return call.machine.unknown(call.expression, call.type, reasonFor(call));
+  return call.thread.unknown(call.expression, call.type, reasonFor(call));
 }
 
 Operand pure(LibraryCall& call) { return applyOpaque(call, {}); }
 
 Operand fetch(LibraryCall& call) {
   const Symbol symbol{.role = Role::Operation, .name = "texture", .traits = kData};
-  return applyOpaque(call, {call.machine.pool.apply(call.machine.run.symbolAt(0, symbol))});
+  return applyOpaque(call, {call.thread.pool.apply(call.thread.run.symbolAt(0, symbol))});
 }
 
 Operand unknown(LibraryCall& call) {
-  if (call.machine.run.onHost) return callOnHost(call, reasonFor(call));
+  if (call.thread.run.onHost) return callOnHost(call, reasonFor(call));
   const auto reach = reachOf(call);
   for (const auto [index, target] : llvm::enumerate(reach))
     touch(call, target, reasonFor(call), 16 + index);
@@ -79,9 +79,9 @@ Operand unknown(LibraryCall& call) {
 }
 
 Operand unknownCollective(LibraryCall& call) {
-  Machine& machine = call.machine;
-  addOpaque(machine, call.expression, {Scope::Device}, kBoth, reasonFor(call));
-  machine.threadIdx(0);  // It may well tell the threads apart.
+  SymbolicThread& thread = call.thread;
+  addOpaque(thread, call.expression, {Scope::Device}, kBoth, reasonFor(call));
+  thread.threadIdx(0);  // It may well tell the threads apart.
   return unknown(call);
 }
 

@@ -34,7 +34,7 @@ bool holdsUsersPointers(const clang::CXXRecordDecl& record) {
 }
 
 /// Adds the variables in shared or global memory that `code`, or a function that it calls, names.
-void addNamed(Machine& machine, const clang::Stmt* code,
+void addNamed(SymbolicThread& thread, const clang::Stmt* code,
               llvm::SmallPtrSetImpl<const clang::Decl*>& seen,
               llvm::SmallVectorImpl<Reach>& reach) {
   if (code == nullptr) return;
@@ -45,72 +45,74 @@ void addNamed(Machine& machine, const clang::Stmt* code,
   if (named != nullptr && isUsers(*named) && seen.insert(named).second) {
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(named);
     if (variable != nullptr && !variable->hasLocalStorage())
-      reach.push_back({machine.global(*variable, use), false, false});
-    if (named->getAsFunction() != nullptr) addNamed(machine, named->getBody(), seen, reach);
+      reach.push_back({thread.global(*variable, use), false, false});
+    if (named->getAsFunction() != nullptr) addNamed(thread, named->getBody(), seen, reach);
   }
-  for (const clang::Stmt* child : code->children()) addNamed(machine, child, seen, reach);
+  for (const clang::Stmt* child : code->children()) addNamed(thread, child, seen, reach);
 }
 
 /// The same for all methods of a functor.
-void addNamed(Machine& machine, clang::QualType functor, llvm::SmallVectorImpl<Reach>& reach) {
+void addNamed(SymbolicThread& thread, clang::QualType functor,
+              llvm::SmallVectorImpl<Reach>& reach) {
   llvm::SmallPtrSet<const clang::Decl*, 8> seen;
   for (const clang::Decl* member : functor->getAsCXXRecordDecl()->decls()) {
     if (const clang::FunctionDecl* method = member->getAsFunction())
-      addNamed(machine, method->getBody(), seen, reach);
+      addNamed(thread, method->getBody(), seen, reach);
   }
 }
 
 /// Adds what the members of a private object point to, as the captures of a lambda do.
-void addHeld(Machine& machine, Operand object, int depth, llvm::SmallVectorImpl<Reach>& reach) {
+void addHeld(SymbolicThread& thread, Operand object, int depth,
+             llvm::SmallVectorImpl<Reach>& reach) {
   constexpr int kDeepest = 6;
   const clang::CXXRecordDecl* record = object.type->getAsCXXRecordDecl();
   if (depth > kDeepest || !Types::hasLayout(record) || !holdsUsersPointers(*record)) return;
-  object.address = machine.addressOf(object);
-  if (!machine.memory.isPrivate(object.address)) return;
+  object.address = thread.addressOf(object);
+  if (!thread.memory.isPrivate(object.address)) return;
   for (const clang::CXXBaseSpecifier& base : record->bases()) {
     const std::int64_t offset =
-        machine.types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl());
-    addHeld(machine, Machine::place(object.address + offset, base.getType(), object.source),
+        thread.types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl());
+    addHeld(thread, SymbolicThread::place(object.address + offset, base.getType(), object.source),
             depth + 1, reach);
   }
   for (const clang::FieldDecl* field : record->fields()) {
-    Operand member = machine.member(object, *field, object.source);
+    Operand member = thread.member(object, *field, object.source);
     if (field->getType()->isReferenceType())
       reach.push_back({member, !member.type.isConstQualified(), true});
     if (member.type->isPointerType() && !member.type->isFunctionPointerType()) {
-      member = machine.pointee(member, object.source);
+      member = thread.pointee(member, object.source);
       reach.push_back({member, !member.type.isConstQualified(), false});
     }
-    addHeld(machine, std::move(member), depth + 1, reach);
+    addHeld(thread, std::move(member), depth + 1, reach);
   }
 }
 
 /// False unless the functor has one call operator, which is no template.
 bool runOnAnyData(LibraryCall& call, const Operand& functor, unsigned round) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const auto* method =
       functor.type->getAsCXXRecordDecl()
-          ->lookup(machine.context.DeclarationNames.getCXXOperatorName(clang::OO_Call))
+          ->lookup(thread.context.DeclarationNames.getCXXOperatorName(clang::OO_Call))
           .find_first<clang::CXXMethodDecl>();
   if (!call.invoke || method == nullptr ||
       !method->getParent()->lookup(method->getDeclName()).isSingleResult()) {
     return false;
   }
-  const llvm::SaveAndRestore<StepKey> context(machine.run.context,
+  const llvm::SaveAndRestore<StepKey> context(thread.run.context,
                                               llvm::hash_combine(call.key(), method, round));
-  LibraryCall inner{.machine = machine,
+  LibraryCall inner{.thread = thread,
                     .expression = call.expression,
                     .callee = method,
                     .self = functor,
                     .type = method->getReturnType()};
   for (const clang::ParmVarDecl* parameter : method->parameters()) {
     const clang::QualType type = parameter->getType().getNonReferenceType();
-    const Term data = machine.run.groupValue(machine.run.keyOf(parameter), {}, kData | kWritten,
-                                             machine.types.rangeOf(type));
-    Operand argument = machine.scalar(data, type);
+    const Term data = thread.run.groupValue(thread.run.keyOf(parameter), {}, kData | kWritten,
+                                            thread.types.rangeOf(type));
+    Operand argument = thread.scalar(data, type);
     if (parameter->getType()->isReferenceType()) {
-      argument = Machine::place(machine.memory.allocate(parameter, machine.types.sizeOf(type)),
-                                type, call.expression);
+      argument = SymbolicThread::place(thread.memory.allocate(parameter, thread.types.sizeOf(type)),
+                                       type, call.expression);
       call.assign(argument, data);
     }
     inner.arguments.push_back(std::move(argument));
@@ -132,7 +134,7 @@ llvm::SmallVector<Reach, 4> reachOf(LibraryCall& call) {
     const clang::QualType type =
         isDeclared ? call.callee->getParamDecl(index)->getType() : argument.type;
     if (argument.isPlace() && !argument.type->isArrayType() && !argument.type->isPointerType()) {
-      const bool isWritable = isDeclared ? type->isLValueReferenceType() : !call.machine.run.onHost;
+      const bool isWritable = isDeclared ? type->isLValueReferenceType() : !call.thread.run.onHost;
       reach.push_back(
           {argument, isWritable && !type.getNonReferenceType().isConstQualified(), true});
     } else if (argument.type->isPointerType() || argument.type->isArrayType()) {
@@ -141,32 +143,31 @@ llvm::SmallVector<Reach, 4> reachOf(LibraryCall& call) {
       if (!pointee->isFunctionType()) reach.push_back({target, !pointee.isConstQualified(), false});
     }
   }
-  if (call.machine.run.onHost) return reach;
-  if (call.self) addHeld(call.machine, *call.self, 0, reach);
+  if (call.thread.run.onHost) return reach;
+  if (call.self) addHeld(call.thread, *call.self, 0, reach);
   for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
-    addHeld(call.machine, argument.type->isPointerType() ? call.pointee(index) : argument, 0,
-            reach);
+    addHeld(call.thread, argument.type->isPointerType() ? call.pointee(index) : argument, 0, reach);
     if (call.callee == nullptr || !isUsersFunctor(argument.type)) continue;
-    addNamed(call.machine, argument.type, reach);
-    call.machine.run.noteGap("it passes a function to '" + call.name + "'");
-    call.machine.threadIdx(0);  // That function may well tell the threads apart.
+    addNamed(call.thread, argument.type, reach);
+    call.thread.run.noteGap("it passes a function to '" + call.name + "'");
+    call.thread.threadIdx(0);  // That function may well tell the threads apart.
   }
   return reach;
 }
 
 void runFunctors(LibraryCall& call, llvm::ArrayRef<Operand> arguments, unsigned round) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   llvm::SmallVector<Reach, 4> reach;
   for (const Operand& argument : arguments) {
     if (!isUsersFunctor(argument.type) || runOnAnyData(call, argument, round)) continue;
-    addHeld(machine, argument, 0, reach);
-    addNamed(machine, argument.type, reach);
+    addHeld(thread, argument, 0, reach);
+    addNamed(thread, argument.type, reach);
   }
   for (const auto [index, target] : llvm::enumerate(reach)) {
-    AccessRequest request = machine.request(target.place, call.expression);
+    AccessRequest request = thread.request(target.place, call.expression);
     request.key = llvm::hash_combine(call.key(), round, index);
     request.writes = target.isWritable;
-    machine.memory.touch(request, "the function that is passed to '" + call.name + "'");
+    thread.memory.touch(request, "the function that is passed to '" + call.name + "'");
   }
 }
 

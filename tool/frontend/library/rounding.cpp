@@ -9,12 +9,12 @@ namespace {
 
 std::optional<Fraction> fractionAt(LibraryCall& call, std::size_t index) {
   if (index >= call.arguments.size() || call.arguments[index].isPlace()) return std::nullopt;
-  return call.machine.fractions.of(call.term(index), call.arguments[index].type);
+  return call.thread.fractions.of(call.term(index), call.arguments[index].type);
 }
 
 Operand standingFor(Operand result, Term number, LibraryCall& call) {
   if (number.exists() && !result.isPlace() && result.value.size() == 1)
-    call.machine.fractions.note(result.value[0].term, Fraction::whole(number));
+    call.thread.fractions.note(result.value[0].term, Fraction::whole(number));
   return result;
 }
 
@@ -40,7 +40,7 @@ Operand power(LibraryCall& call) {
   const auto exponent = fractionAt(call, 1);
   const bool isOfTwo = base && exponent && base->isWhole() && exponent->isWhole() &&
                        base->numerator.equals(2) && exponent->numerator->presumedLow >= 0;
-  call.machine.run.wantsUnrolling |= isOfTwo && exponent->numerator.has(kPlaceholder);
+  call.thread.run.wantsUnrolling |= isOfTwo && exponent->numerator.has(kPlaceholder);
   return standingFor(pure(call), isOfTwo ? pow2(exponent->numerator) : Term(), call);
 }
 
@@ -49,7 +49,7 @@ Operand binaryLogarithm(LibraryCall& call) {
   const auto bits =
       static_cast<std::uint64_t>(x && x->isWhole() ? x->numerator.constant().value_or(0) : 0);
   if (!llvm::has_single_bit(bits)) return pure(call);
-  return standingFor(pure(call), call.machine.pool.constant(llvm::countr_zero(bits)), call);
+  return standingFor(pure(call), call.thread.pool.constant(llvm::countr_zero(bits)), call);
 }
 
 }  // namespace crl::effects

@@ -6,55 +6,56 @@ namespace {
 constexpr const char* kClusterReason = "the cluster's barrier";
 constexpr std::int64_t kBarrierBytes = 8;
 
-void addHalves(Machine& machine, const clang::Stmt* call, Sync sync, Half half) {
+void addHalves(SymbolicThread& thread, const clang::Stmt* call, Sync sync, Half half) {
   for (const auto& [part, kind] :
        {std::pair(kSignals, SyncKind::Arrive), std::pair(kWaits, SyncKind::Await)}) {
     sync.kind = kind;
-    if ((half & part) != 0) addSync(machine, call, sync);
+    if ((half & part) != 0) addSync(thread, call, sync);
   }
 }
 
 }  // namespace
 
-void addSync(Machine& machine, const clang::Stmt* call, Sync sync) {
-  sync.site = machine.sites.at(call, call);
-  machine.run.synchronise(std::move(sync));
+void addSync(SymbolicThread& thread, const clang::Stmt* call, Sync sync) {
+  sync.site = thread.sites.at(call, call);
+  thread.run.synchronise(std::move(sync));
 }
 
-void addBarrier(Machine& machine, const clang::Stmt* call, Group group, Sync details) {
+void addBarrier(SymbolicThread& thread, const clang::Stmt* call, Group group, Sync details) {
   details.scope = group.scope;
   details.count = group.size;
-  addSync(machine, call, std::move(details));
+  addSync(thread, call, std::move(details));
 }
 
-void addWarpBarrier(Machine& machine, const clang::Stmt* call, Term mask) {
+void addWarpBarrier(SymbolicThread& thread, const clang::Stmt* call, Term mask) {
   Sync details;
   if (mask.exists() && !namesAllLanes(mask)) {
     // Lanes need not have met again after a branch, so the active ones may be this one alone.
     if (Shuffles::isActiveMask(mask)) return;
     details.mayDiverge = !mask.is(Op::Constant);
-    details.guard = machine.shuffles.voteBehind(mask);
+    details.guard = thread.shuffles.voteBehind(mask);
     if (!details.guard.exists()) {
       if (mask.has(kApproximate | kData))
-        return addOpaque(machine, call, Group::warp(), kBoth, "a mask of lanes that is not known");
+        return addOpaque(thread, call, Group::warp(), kBoth, "a mask of lanes that is not known");
       details.condition = mask;
     }
   }
-  addBarrier(machine, call, Group::warp(), details);
+  addBarrier(thread, call, Group::warp(), details);
 }
 
-void inLockStep(Machine& machine, const clang::Stmt* call, llvm::function_ref<void()> access) {
-  machine.model.assumptions.insert(Assumption::MatrixSync);
+void inLockStep(SymbolicThread& thread, const clang::Stmt* call,
+                llvm::function_ref<void()> access) {
+  thread.model.assumptions.insert(Assumption::MatrixSync);
   Sync implicit;
   implicit.mayDiverge = true;
-  addBarrier(machine, call, Group::warp(), implicit);
+  addBarrier(thread, call, Group::warp(), implicit);
   access();
-  addBarrier(machine, call, Group::warp(), implicit);
+  addBarrier(thread, call, Group::warp(), implicit);
 }
 
-void addOpaque(Machine& machine, const clang::Stmt* call, Group group, Half half,
+void addOpaque(SymbolicThread& thread, const clang::Stmt* call, Group group, Half half,
                std::string reason, BarrierId barrier) {
-  addSync(machine, call,
+  addSync(thread, call,
           {.kind = SyncKind::Opaque,
            .scope = group.scope,
            .count = group.size,
@@ -64,60 +65,61 @@ void addOpaque(Machine& machine, const clang::Stmt* call, Group group, Half half
            .reason = std::move(reason)});
 }
 
-void passNamedBarrier(Machine& machine, const clang::Stmt* call, Term number, Term count,
+void passNamedBarrier(SymbolicThread& thread, const clang::Stmt* call, Term number, Term count,
                       Half half) {
-  if (!count.exists()) return addBarrier(machine, call, {Scope::Block});
-  addHalves(machine, call, {.barrier = {.offset = number}, .expected = count}, half);
+  if (!count.exists()) return addBarrier(thread, call, {Scope::Block});
+  addHalves(thread, call, {.barrier = {.offset = number}, .expected = count}, half);
 }
 
-void passGroupBarrier(Machine& machine, const clang::Stmt* call, GroupBarrier barrier, Half half) {
-  const KernelModel& model = machine.model;
-  Sync sync{.barrier = {.offset = machine.pool.constant(barrier)},
+void passGroupBarrier(SymbolicThread& thread, const clang::Stmt* call, GroupBarrier barrier,
+                      Half half) {
+  const KernelModel& model = thread.model;
+  Sync sync{.barrier = {.offset = thread.pool.constant(barrier)},
             .expected = model.threadsPerBlock()};
   if (barrier == kGridBarrier) {
     sync.scope = Scope::Device;
     sync.expected = sync.expected * model.blocksPerGrid();
   }
   if (half == kBoth) {
-    addBarrier(machine, call, {sync.scope});
+    addBarrier(thread, call, {sync.scope});
   } else {
-    addHalves(machine, call, sync, half);
+    addHalves(thread, call, sync, half);
   }
   // The cluster's barrier surely takes in the block. Which other blocks it does is not followed.
-  if (barrier == kClusterBarrier) addOpaque(machine, call, {Scope::Cluster}, half, kClusterReason);
+  if (barrier == kClusterBarrier) addOpaque(thread, call, {Scope::Cluster}, half, kClusterReason);
 }
 
-void arriveRelaxedAtCluster(Machine& machine, const clang::Stmt* call) {
-  addOpaque(machine, call, {Scope::Cluster}, kSignals, kClusterReason,
-            {.offset = machine.pool.constant(kClusterBarrier)});
+void arriveRelaxedAtCluster(SymbolicThread& thread, const clang::Stmt* call) {
+  addOpaque(thread, call, {Scope::Cluster}, kSignals, kClusterReason,
+            {.offset = thread.pool.constant(kClusterBarrier)});
 }
 
-BarrierId useBarrier(Machine& machine, const clang::Stmt* call, const Operand& place,
+BarrierId useBarrier(SymbolicThread& thread, const clang::Stmt* call, const Operand& place,
                      Term newCount) {
-  if (machine.memory.isPrivate(place.address)) return {};
-  AccessRequest request = machine.request(
-      Machine::place(place.address, machine.context.LongLongTy, place.source), call);
+  if (thread.memory.isPrivate(place.address)) return {};
+  AccessRequest request = thread.request(
+      SymbolicThread::place(place.address, thread.context.LongLongTy, place.source), call);
   if (newCount.exists()) request.value = scalarValue(newCount, kBarrierBytes);
-  machine.memory.move(std::move(request), newCount.exists());
+  thread.memory.move(std::move(request), newCount.exists());
   const auto targets = targetsOf(place.address);
   if (targets.size() != 1 || !targets[0].base.exists() || !targets[0].base->operands.empty())
     return {};
   return {targets[0].object(), targets[0].offset};
 }
 
-void useMbarrier(Machine& machine, const clang::Stmt* call, const Operand& place, Half half,
+void useMbarrier(SymbolicThread& thread, const clang::Stmt* call, const Operand& place, Half half,
                  Scope scope, Term newCount) {
-  addOpaque(machine, call, {scope}, half, "the phases of an mbarrier",
-            useBarrier(machine, call, place, newCount));
+  addOpaque(thread, call, {scope}, half, "the phases of an mbarrier",
+            useBarrier(thread, call, place, newCount));
 }
 
-void commitCopies(Machine& machine, const clang::Stmt* call) {
-  addSync(machine, call, {.kind = SyncKind::Commit, .scope = Scope::Thread});
+void commitCopies(SymbolicThread& thread, const clang::Stmt* call) {
+  addSync(thread, call, {.kind = SyncKind::Commit, .scope = Scope::Thread});
 }
 
-void awaitCopies(Machine& machine, const clang::Stmt* call, Term pending) {
+void awaitCopies(SymbolicThread& thread, const clang::Stmt* call, Term pending) {
   addSync(
-      machine, call,
+      thread, call,
       {.kind = SyncKind::Wait, .scope = Scope::Thread, .count = pending.constant().value_or(-1)});
 }
 

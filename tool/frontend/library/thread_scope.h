@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/machine/types.h"
+#include "frontend/thread/types.h"
 
 namespace crl {
 

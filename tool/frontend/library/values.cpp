@@ -14,7 +14,7 @@ Operand weighBits(LibraryCall& call, llvm::function_ref<std::int64_t(int)> weigh
   constexpr std::int64_t kLargestNumber = 4095;
   const Term number = call.term(0);
   if (!number->range.within({0, kLargestNumber}) || number.has(kData)) return pure(call);
-  Term sum = call.machine.pool.constant(0);
+  Term sum = call.thread.pool.constant(0);
   for (int bit = 0; number->range.high >> bit != 0; ++bit)
     sum = sum + mod(div(number, std::int64_t{1} << bit), 2) * weightOf(bit);
   return call.result(sum);
@@ -31,12 +31,12 @@ Operand firstArgument(LibraryCall& call) {
 
 Operand addressOf(LibraryCall& call) {
   return call.arguments.empty() ? unknown(call)
-                                : call.result(call.machine.addressOf(call.arguments[0]));
+                                : call.result(call.thread.addressOf(call.arguments[0]));
 }
 
 Operand allocate(LibraryCall& call) {
-  if (call.machine.run.onHost) return unknown(call);
-  const Term address = call.machine.memory.allocateOnHeap(call.expression);
+  if (call.thread.run.onHost) return unknown(call);
+  const Term address = call.thread.memory.allocateOnHeap(call.expression);
   if (call.arguments.size() == 1) return call.result(address);
   const Operand result = call.pointee(0);
   call.assign(result, address);
@@ -44,10 +44,10 @@ Operand allocate(LibraryCall& call) {
 }
 
 Operand makeVector(LibraryCall& call) {
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   const auto count = static_cast<std::int64_t>(call.arguments.size());
   if (count == 0 || !call.type->isRecordType()) return pure(call);
-  const std::int64_t size = machine.types.sizeOf(call.type) / count;
+  const std::int64_t size = thread.types.sizeOf(call.type) / count;
   Operand vector = call.nothing();
   for (std::int64_t i = 0; i < count; ++i) vector.value.push_back({i * size, size, call.term(i)});
   return vector;
@@ -57,9 +57,9 @@ Operand multiply(LibraryCall& call) {
   const auto lowBits = [&](Term factor) {
     constexpr std::int64_t kModulus = std::int64_t{1} << 24;
     // Sizes that the code leaves open are taken to be small enough, as for any index.
-    const bool isOpen =
-        factor.has(kParameter | kData | kPlaceholder) || !factor->range.boundedAbove() ||
-        (factor.has(kBlock) && !call.machine.model.blocksPerGrid().is(Op::Constant));
+    const bool isOpen = factor.has(kParameter | kData | kPlaceholder) ||
+                        !factor->range.boundedAbove() ||
+                        (factor.has(kBlock) && !call.thread.model.blocksPerGrid().is(Op::Constant));
     const std::int64_t low = call.name == "__mul24" ? -kModulus / 2 : 0;
     return isOpen || factor->range.high < low + kModulus ? factor
                                                          : mod(factor - low, kModulus) + low;
@@ -68,8 +68,8 @@ Operand multiply(LibraryCall& call) {
 }
 
 Operand multiplyHigh(LibraryCall& call) {
-  return call.result(call.machine.pool.operation(kHighProduct, {call.term(0), call.term(1)},
-                                                 Interval::atLeast(0)));
+  return call.result(
+      call.thread.pool.operation(kHighProduct, {call.term(0), call.term(1)}, Interval::atLeast(0)));
 }
 
 bool isHighProduct(Term term) {
@@ -77,7 +77,7 @@ bool isHighProduct(Term term) {
 }
 
 Operand countBits(LibraryCall& call) {
-  const Term votes = call.machine.shuffles.countVotes(call.term(0));
+  const Term votes = call.thread.shuffles.countVotes(call.term(0));
   return votes.exists() ? call.result(votes) : weighBits(call, [](int) { return 1; });
 }
 
@@ -93,10 +93,10 @@ Operand absolute(LibraryCall& call) {
 
 Operand commutative(LibraryCall& call) {
   if (call.arguments.size() != 2 || call.self) return pure(call);
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   call.type = call.type.getNonReferenceType();
-  for (Operand& argument : call.arguments) argument = machine.load(argument);
-  const Term agreed = machine.shuffles.combine(call.key(), call.term(0), call.term(1));
+  for (Operand& argument : call.arguments) argument = thread.load(argument);
+  const Term agreed = thread.shuffles.combine(call.key(), call.term(0), call.term(1));
   return agreed.exists() ? call.result(agreed) : pure(call);
 }
 
@@ -104,57 +104,57 @@ Operand extreme(LibraryCall& call) {
   const auto isInteger = [](const Operand& argument) { return Types::isInteger(argument.type); };
   if (call.arguments.size() != 2) return unknown(call);
   if (!llvm::all_of(call.arguments, isInteger)) return floatExtreme(call);
-  Machine& machine = call.machine;
+  SymbolicThread& thread = call.thread;
   call.type = call.type.getNonReferenceType();
-  const IntegerType type = machine.types.integerOf(call.type);
+  const IntegerType type = thread.types.integerOf(call.type);
   const Term a = normalise(call.term(0), type);
   const Term b = normalise(call.term(1), type);
-  if (const Term agreed = machine.shuffles.combine(call.key(), a, b); agreed.exists())
+  if (const Term agreed = thread.shuffles.combine(call.key(), a, b); agreed.exists())
     return call.result(agreed);
   return call.result(call.variant == kDown ? minimum(a, b) : maximum(a, b));
 }
 
 Operand assume(LibraryCall& call) {
-  call.machine.run.require(truth(call.term(0)));
+  call.thread.run.require(truth(call.term(0)));
   return call.nothing();
 }
 
 Operand indices(LibraryCall& call) {
-  return call.result(indicesOf(call.machine, static_cast<IdVector>(call.variant)));
+  return call.result(indicesOf(call.thread, static_cast<IdVector>(call.variant)));
 }
 
 Operand extents(LibraryCall& call) {
-  return call.result(extentsOf(call.machine, static_cast<IdVector>(call.variant)));
+  return call.result(extentsOf(call.thread, static_cast<IdVector>(call.variant)));
 }
 
 Operand rank(LibraryCall& call) {
-  return call.result(rankOf(call.machine, static_cast<IdVector>(call.variant)));
+  return call.result(rankOf(call.thread, static_cast<IdVector>(call.variant)));
 }
 
 Operand count(LibraryCall& call) {
-  return call.result(countOf(call.machine, static_cast<IdVector>(call.variant)));
+  return call.result(countOf(call.thread, static_cast<IdVector>(call.variant)));
 }
 
 Operand readRegister(LibraryCall& call) {
   std::string name = llvm::StringRef(call.name).split("sreg_").second.str();
   if (name.size() > 2 && name[name.size() - 2] == '_') name[name.size() - 2] = '.';
-  return call.result(specialRegister(call.machine, name, call.key()));
+  return call.result(specialRegister(call.thread, name, call.key()));
 }
 
 Operand readClock(LibraryCall& call) {
-  return call.machine.run.onHost ? unknown(call) : call.result(timeAt(call.machine, call.key()));
+  return call.thread.run.onHost ? unknown(call) : call.result(timeAt(call.thread, call.key()));
 }
 
 Operand mapToBlock(LibraryCall& call) {
-  return call.result(inAnotherBlock(call.machine, call.pointee(0).address, call.key()));
+  return call.result(inAnotherBlock(call.thread, call.pointee(0).address, call.key()));
 }
 
 Operand sameObject(LibraryCall& call) {
   if (!call.self) return unknown(call);
-  return Machine::place(call.machine.addressOf(*call.self), call.type.getNonReferenceType(),
-                        call.expression);
+  return SymbolicThread::place(call.thread.addressOf(*call.self), call.type.getNonReferenceType(),
+                               call.expression);
 }
 
-Operand laneId(LibraryCall& call) { return call.result(call.machine.lane()); }
+Operand laneId(LibraryCall& call) { return call.result(call.thread.lane()); }
 
 }  // namespace crl::effects

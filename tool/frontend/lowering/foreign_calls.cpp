@@ -19,7 +19,7 @@ constexpr std::size_t kMostChains = 64;
 
 class Exporter {
  public:
-  Exporter(Machine& host, llvm::ArrayRef<Value> own, ForeignCall& call)
+  Exporter(SymbolicThread& host, llvm::ArrayRef<Value> own, ForeignCall& call)
       : host_(host), own_(own), call_(call) {}
 
   std::vector<PortableCell> cellsOf(const Value& value) {
@@ -98,7 +98,7 @@ class Exporter {
     return nodes_[term] = static_cast<int>(call_.nodes.size()) - 1;
   }
 
-  Machine& host_;
+  SymbolicThread& host_;
   llvm::ArrayRef<Value> own_;
   ForeignCall& call_;
   llvm::DenseMap<Term, int> nodes_;
@@ -106,7 +106,7 @@ class Exporter {
 };
 
 /// `given` are the arguments of the function that makes the call, as far as they are known.
-Term importLeaf(Machine& host, const PortableNode& node, llvm::ArrayRef<Value> given) {
+Term importLeaf(SymbolicThread& host, const PortableNode& node, llvm::ArrayRef<Value> given) {
   const bool isArgument = node.leaf >= PortableNode::kArgument;
   if (isArgument && node.value < std::ssize(given) && !given[node.value].empty()) {
     const Value& whole = given[node.value];
@@ -127,7 +127,8 @@ Term importLeaf(Machine& host, const PortableNode& node, llvm::ArrayRef<Value> g
                              .isIndirect = node.leaf == PortableNode::kResult});
 }
 
-std::vector<Value> importOne(Machine& host, const ForeignCall& call, llvm::ArrayRef<Value> given) {
+std::vector<Value> importOne(SymbolicThread& host, const ForeignCall& call,
+                             llvm::ArrayRef<Value> given) {
   Terms terms;
   for (const PortableNode& node : call.nodes) {
     Terms operands;
@@ -173,7 +174,7 @@ void addChains(const std::string& signature, llvm::ArrayRef<ForeignCall> calls,
 
 }  // namespace
 
-ForeignCall exportCall(Machine& host, const Launch& call, llvm::ArrayRef<Value> own) {
+ForeignCall exportCall(SymbolicThread& host, const Launch& call, llvm::ArrayRef<Value> own) {
   ForeignCall result{.callee = signatureOf(*call.kernel),
                      .location = locationOf(call.call->getSourceRange(), host.context)};
   Exporter exporter(host, own, result);
@@ -185,7 +186,7 @@ ForeignCall exportCall(Machine& host, const Launch& call, llvm::ArrayRef<Value> 
         (!pointee->isRecordType() && !parameter->getType()->isReferenceType()) ||
         host.run.locals.isUntouched(value[0].term->symbol->index))
       continue;
-    Value members = host.load(Machine::place(value[0].term, pointee, nullptr)).value;
+    Value members = host.load(SymbolicThread::place(value[0].term, pointee, nullptr)).value;
     // Members that getters fill, such as a tensor's strides, are tied in ways that do not show.
     llvm::erase_if(members, [&](const Cell& cell) {
       const Term term = host.origins.asKnownPointer(cell.term);
@@ -204,7 +205,7 @@ ForeignCall exportCall(Machine& host, const Launch& call, llvm::ArrayRef<Value> 
   return result;
 }
 
-std::vector<Value> importCall(Machine& host, llvm::ArrayRef<const ForeignCall*> chain) {
+std::vector<Value> importCall(SymbolicThread& host, llvm::ArrayRef<const ForeignCall*> chain) {
   std::vector<Value> arguments;
   for (const ForeignCall* call : chain) arguments = importOne(host, *call, arguments);
   return arguments;

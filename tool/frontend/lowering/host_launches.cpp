@@ -3,8 +3,8 @@
 #include <clang/AST/DeclTemplate.h>
 
 #include "frontend/census/audit.h"
+#include "frontend/interpreter/interpreter.h"
 #include "frontend/lowering/foreign_calls.h"
-#include "frontend/lowering/interpreter.h"
 #include "frontend/source/signature.h"
 #include "frontend/source/statement_site.h"
 #include "model/limits.h"
@@ -23,22 +23,22 @@ class ForeignCallObserver : public RunObserver {
       : foreign_(foreign), found_(found) {}
 
   void noteUnknownCall(LibraryCall& call) override {
-    Machine& machine = call.machine;
+    SymbolicThread& thread = call.thread;
     if (call.callee == nullptr || !foreign_.contains(call.callee->getCanonicalDecl()) ||
-        machine.run.rehearsing || machine.run.isDead())
+        thread.run.rehearsing || thread.run.isDead())
       return;
     Launch details{.kernel = call.callee->getCanonicalDecl(), .call = call.expression};
     for (const auto [parameter, argument] : llvm::zip(call.callee->parameters(), call.arguments)) {
       const clang::QualType type = parameter->getType();
       if (type->isReferenceType() || type->isPointerType()) {
-        const Term address = type->isReferenceType() ? machine.addressOf(argument)
-                                                     : machine.pointee(argument, nullptr).address;
+        const Term address = type->isReferenceType() ? thread.addressOf(argument)
+                                                     : thread.pointee(argument, nullptr).address;
         details.arguments.push_back(scalarValue(address, kPointerSize));
       } else {
-        details.arguments.push_back(machine.load(argument).value);
+        details.arguments.push_back(thread.load(argument).value);
       }
     }
-    details.path = machine.run.path;
+    details.path = thread.run.path;
     found_(std::move(details));
   }
 
@@ -52,7 +52,7 @@ class ForeignCallObserver : public RunObserver {
 HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census, Functions foreign)
     : census_(census),
       launchers_(census, foreign),
-      machine_(unit, model_, true),
+      thread_(unit, model_, true),
       foreign_(std::move(foreign)) {
   const auto drop = [](const Launch&) {};
   runAll(launchers_.entryPoints(), drop, runInitialisers(drop));
@@ -67,7 +67,7 @@ HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census, Functio
 
 HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census,
                            llvm::ArrayRef<ForeignCall> calls)
-    : census_(census), launchers_(census), machine_(unit, model_, true) {
+    : census_(census), launchers_(census), thread_(unit, model_, true) {
   const auto keep = [&](Launch launch) { launches_[launch.kernel].push_back(std::move(launch)); };
   Functions leads = runInitialisers(keep);
   Functions open = runCallsFromOtherUnits(calls, leads);
@@ -144,15 +144,15 @@ void HostLaunches::addForeignLaunch(const FunctionDecl& kernel,
   startRun();
   // An expression of this unit stands for the launch.
   Launch launch{.kernel = &kernel,
-                .call = new (machine_.context) clang::OpaqueValueExpr(
-                    kernel.getLocation(), machine_.context.VoidTy, clang::VK_PRValue),
-                .arguments = importCall(machine_, chain),
+                .call = new (thread_.context) clang::OpaqueValueExpr(
+                    kernel.getLocation(), thread_.context.VoidTy, clang::VK_PRValue),
+                .arguments = importCall(thread_, chain),
                 .origin = chain.back()->location};
   for (Value* shape : {&launch.block, &launch.grid}) {
     *shape = launch.arguments.back();
     launch.arguments.pop_back();
   }
-  launch.path = machine_.run.path;
+  launch.path = thread_.run.path;
   if (!launch.path.isFalse()) launches_[&kernel].push_back(std::move(launch));
 }
 
@@ -212,17 +212,17 @@ void HostLaunches::runAll(const Functions& entries, Found found, Functions leads
 
 void HostLaunches::startRun() {
   model_.threadIdx = model_.blockIdx = model_.blockDim = model_.gridDim =
-      Axes{machine_.pool.constant(1), machine_.pool.constant(1), machine_.pool.constant(1)};
-  machine_.run.restore({machine_.pool.boolean(true), {}});
-  machine_.run.jumps.clear();
-  machine_.pool.renewWork();
-  machine_.run.stepsLeft = limits::kStepsOnHost;
-  machine_.sites.coverage = {};
+      Axes{thread_.pool.constant(1), thread_.pool.constant(1), thread_.pool.constant(1)};
+  thread_.run.restore({thread_.pool.boolean(true), {}});
+  thread_.run.jumps.clear();
+  thread_.pool.renewWork();
+  thread_.run.stepsLeft = limits::kStepsOnHost;
+  thread_.sites.coverage = {};
 }
 
 Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* initialiser,
                                 Found found, llvm::ArrayRef<const ForeignCall*> chain) {
-  const Run& run = machine_.run;
+  const Run& run = thread_.run;
   startRun();
   const auto leadsToLaunch = [&](const FunctionDecl& f) {
     return launchers_.contains(f) || foreign_.contains(f.getCanonicalDecl());
@@ -233,15 +233,15 @@ Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* in
   const auto note = [&](Launch launch) {
     launched.insert(launch.kernel);
     if (foreign_.contains(launch.kernel))
-      foreignCalls_.emplace_back(entry, exportCall(machine_, launch, arguments));
+      foreignCalls_.emplace_back(entry, exportCall(thread_, launch, arguments));
     found(std::move(launch));
   };
   ForeignCallObserver observer(foreign_, note);
-  Interpreter interpreter(machine_, {leadsToLaunch, note, candidates},
+  Interpreter interpreter(thread_, {leadsToLaunch, note, candidates},
                           foreign_.empty() ? nullptr : &observer);
   if (entry != nullptr) {
     arguments = interpreter.anyArguments(*entry);
-    for (auto [argument, given] : llvm::zip(arguments, importCall(machine_, chain))) {
+    for (auto [argument, given] : llvm::zip(arguments, importCall(thread_, chain))) {
       for (const Cell& cell : given)
         overwrite(argument, cell.offset, cell.size, scalarValue(cell.term, cell.size));
     }
@@ -253,8 +253,8 @@ Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* in
   // A jump that is left over went backwards, so the launches may repeat with other values.
   if (!run.jumps.empty()) withLostLaunch_.set_union(launched);
   Audit audit(census_, Audit::kHost);
-  const bool isWhole = machine_.sites.coverage.isWhole && run.jumps.empty();
-  audit.addRun(machine_.sites.coverage, isWhole ? "" : "its run was cut short", initialiser);
+  const bool isWhole = thread_.sites.coverage.isWhole && run.jumps.empty();
+  audit.addRun(thread_.sites.coverage, isWhole ? "" : "its run was cut short", initialiser);
   Functions open;
   for (const FunctionDecl* lead : audit.leads) {
     if (lead->hasAttr<clang::CUDAGlobalAttr>()) escaped_.insert(lead->getDefinition());
@@ -262,7 +262,7 @@ Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* in
   }
   // The audit does not follow the address of a function that has no body here.
   for (const FunctionDecl* function : foreign_) {
-    const bool isCalled = machine_.sites.coverage.calledThroughPointer.contains(function);
+    const bool isCalled = thread_.sites.coverage.calledThroughPointer.contains(function);
     if (!isWhole || (census_.isAddressTaken(*function) && !isCalled)) escaped_.insert(function);
   }
   for (const Audit::OpenStatement& statement : audit.open) {
@@ -311,7 +311,7 @@ Functions HostLaunches::candidatesOf(const clang::CallExpr& launch) const {
   named.remove_if(isNoKernel);
   if (named.empty()) {
     named =
-        census_.pointedTo(isWritten ? launch.getCallee()->getType() : machine_.context.VoidPtrTy);
+        census_.pointedTo(isWritten ? launch.getCallee()->getType() : thread_.context.VoidPtrTy);
   }
   Functions kernels;
   for (const FunctionDecl* function : named) {

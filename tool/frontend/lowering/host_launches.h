@@ -1,8 +1,8 @@
 #pragma once
 
 #include "frontend/census/launchers.h"
-#include "frontend/lowering/launch.h"
-#include "frontend/machine/machine.h"
+#include "frontend/interpreter/launch.h"
+#include "frontend/thread/symbolic_thread.h"
 #include "model/unit_summary.h"
 
 namespace crl {
@@ -30,8 +30,8 @@ class HostLaunches {
   }
   /// Whether its address goes where it was not followed.
   bool escapes(const clang::FunctionDecl& instance) const { return escaped_.contains(&instance); }
-  /// The machine that the launches' terms belong to.
-  const Machine& machine() const { return machine_; }
+  /// The symbolic thread that the launches' terms belong to.
+  const SymbolicThread& thread() const { return thread_; }
 
  private:
   using Found = llvm::function_ref<void(Launch)>;
@@ -58,7 +58,7 @@ class HostLaunches {
   const Census& census_;
   Launchers launchers_;
   KernelModel model_;
-  Machine machine_;
+  SymbolicThread thread_;
   llvm::MapVector<const clang::FunctionDecl*, std::vector<Launch>> launches_;
   Functions done_;
   Functions withLostLaunch_;

@@ -69,7 +69,7 @@ bool comesFromCall(Term term) {
   });
 }
 
-HostValues::HostValues(Machine& device, const Machine& host, Term path,
+HostValues::HostValues(SymbolicThread& device, const SymbolicThread& host, Term path,
                        llvm::ArrayRef<Value> arguments)
     : device_(device), host_(host), path_(path) {
   for (const Value& argument : arguments) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/lowering/launch_facts.h"
-#include "frontend/machine/machine.h"
+#include "frontend/thread/symbolic_thread.h"
 
 namespace crl {
 
@@ -9,7 +9,8 @@ namespace crl {
 class HostValues {
  public:
   /// `path` holds on the host at the launch, which passes `arguments`.
-  HostValues(Machine& device, const Machine& host, Term path, llvm::ArrayRef<Value> arguments);
+  HostValues(SymbolicThread& device, const SymbolicThread& host, Term path,
+             llvm::ArrayRef<Value> arguments);
 
   /// What the host computes in ways that are not arithmetic becomes a parameter.
   Term number(Term term, Interval range = {}, bool isExtent = false);
@@ -46,8 +47,8 @@ class HostValues {
   Term sideOnPath(Term choice) const;
   bool isPassedTwice(llvm::ArrayRef<Target> choices) const;
 
-  Machine& device_;
-  const Machine& host_;
+  SymbolicThread& device_;
+  const SymbolicThread& host_;
   Term path_;
   llvm::DenseMap<Term, Term> terms_;
   Terms defaulted_;  ///< Choices between a member and its default, imported as the member.

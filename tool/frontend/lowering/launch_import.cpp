@@ -28,8 +28,8 @@ std::string memberName(const std::string& owner, const clang::CXXRecordDecl& rec
 }
 
 /// `known` may have gaps, or be empty.
-Value importValue(Machine& device, HostValues& host, const Value& known, clang::QualType type,
-                  const std::string& name) {
+Value importValue(SymbolicThread& device, HostValues& host, const Value& known,
+                  clang::QualType type, const std::string& name) {
   const Types& types = device.types;
   const std::int64_t size = types.sizeOf(type);
   const Term whole = known.size() == 1 && known[0].size == size ? known[0].term : Term();
@@ -80,7 +80,8 @@ Value importValue(Machine& device, HostValues& host, const Value& known, clang::
   return result;
 }
 
-void importFunctor(Machine& device, HostValues& host, FunctorCalls calls, KernelInputs& inputs) {
+void importFunctor(SymbolicThread& device, HostValues& host, FunctorCalls calls,
+                   KernelInputs& inputs) {
   for (Operand* input : calls.inputs()) {
     const bool isNamed = input != &calls.functor && input->source != nullptr;
     const std::string name = isNamed ? textOf(input->source->getSourceRange(), device.context) : "";
@@ -171,7 +172,7 @@ bool importExtent(KernelModel& model, HostValues& importer, const Extent& extent
 }
 
 /// Parameters are named by their order alone, and functions not at all.
-std::string signatureOf(Term term, const Machine& device) {
+std::string signatureOf(Term term, const SymbolicThread& device) {
   std::string text = toString(term);
   for (const Term symbol : symbolsOf(term)) {
     text += llvm::formatv(" {0} {1} {2} {3} {4}", symbol->range.low, symbol->range.high,
@@ -183,8 +184,9 @@ std::string signatureOf(Term term, const Machine& device) {
 
 }  // namespace
 
-KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, const Machine& host,
-                          const Launch* launch, const StatedShape& stated) {
+KernelInputs importLaunch(SymbolicThread& device, const clang::FunctionDecl& kernel,
+                          const SymbolicThread& host, const Launch* launch,
+                          const StatedShape& stated) {
   KernelModel& model = device.model;
   HostValues importer(
       device, host, launch != nullptr ? launch->path : host.pool.boolean(true),

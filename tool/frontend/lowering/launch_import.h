@@ -1,8 +1,8 @@
 #pragma once
 
-#include "frontend/lowering/launch.h"
+#include "frontend/interpreter/launch.h"
 #include "frontend/lowering/launch_facts.h"
-#include "frontend/machine/machine.h"
+#include "frontend/thread/symbolic_thread.h"
 #include "model/analysis_options.h"
 
 namespace crl {
@@ -19,7 +19,8 @@ struct KernelInputs {
 
 /// Sets the shape, the ids and the facts of `device`'s model, from what the user states and from
 /// `launch`, which may be null.
-KernelInputs importLaunch(Machine& device, const clang::FunctionDecl& kernel, const Machine& host,
-                          const Launch* launch, const StatedShape& stated);
+KernelInputs importLaunch(SymbolicThread& device, const clang::FunctionDecl& kernel,
+                          const SymbolicThread& host, const Launch* launch,
+                          const StatedShape& stated);
 
 }  // namespace crl

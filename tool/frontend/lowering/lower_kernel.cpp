@@ -2,7 +2,7 @@
 
 #include <clang/AST/Attr.h>
 
-#include "frontend/lowering/interpreter.h"
+#include "frontend/interpreter/interpreter.h"
 #include "frontend/lowering/stated_facts.h"
 #include "frontend/source/source_location.h"
 #include "model/polynomial.h"
@@ -36,30 +36,30 @@ std::int64_t laneCountOf(const KernelModel& model) {
 KernelLowering::KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl& instance,
                                const HostLaunches& host, const Launch* launch,
                                const StatedShape& stated, const StatedKernel& facts)
-    : instance_(instance), machine_(unit, model_, false) {
-  machine_.kernel = &instance;
-  Interpreter(machine_).applyLaunchBounds(instance);
+    : instance_(instance), thread_(unit, model_, false) {
+  thread_.kernel = &instance;
+  Interpreter(thread_).applyLaunchBounds(instance);
   const auto* bounds = instance.getAttr<clang::CUDALaunchBoundsAttr>();
   model_.hasLaunchBounds = bounds != nullptr && !bounds->getMaxThreads()->isValueDependent();
-  inputs_ = importLaunch(machine_, instance, host.machine(), launch, stated);
+  inputs_ = importLaunch(thread_, instance, host.thread(), launch, stated);
   if (!inputs_.functor)
-    faultyFacts_ = applyStatedFacts(machine_, instance, inputs_.arguments, facts);
+    faultyFacts_ = applyStatedFacts(thread_, instance, inputs_.arguments, facts);
   model_.isShapeOverruled = stated.overrules;
   if (launch != nullptr)
     model_.launch =
-        launch->origin.value_or(locationOf(launch->call->getSourceRange(), host.machine().context));
+        launch->origin.value_or(locationOf(launch->call->getSourceRange(), host.thread().context));
 }
 
 KernelModel& KernelLowering::lower() {
-  if (instance_.isDependentContext()) machine_.run.stepsLeft = limits::kStepsInTemplate;
+  if (instance_.isDependentContext()) thread_.run.stepsLeft = limits::kStepsInTemplate;
   if (inputs_.functor) {
-    Interpreter(machine_).runFunctor(*inputs_.functor);
+    Interpreter(thread_).runFunctor(*inputs_.functor);
   } else {
-    Interpreter(machine_).runEntry(instance_, inputs_.arguments);
+    Interpreter(thread_).runEntry(instance_, inputs_.arguments);
   }
-  if (!machine_.run.jumps.empty()) machine_.run.noteGap("it jumps into a nested statement", true);
-  model_.sites.resize(machine_.sites.size());
-  machine_.origins.settle();
+  if (!thread_.run.jumps.empty()) thread_.run.noteGap("it jumps into a nested statement", true);
+  model_.sites.resize(thread_.sites.size());
+  thread_.origins.settle();
   if (model_.usesShuffles) model_.laneCount = laneCountOf(model_);
   std::vector<bool> isWritten(model_.objects.size());
   for (const Access& access : model_.accesses) {
@@ -77,7 +77,7 @@ KernelModel& KernelLowering::lower() {
   keepRelevantFacts(model_, inputs_.definitions);
   const auto describe = [&](const Event& event) {
     if (event.site >= 0 && model_.sites[event.site].location.line == 0) {
-      Site site = machine_.sites.describe(event.site, machine_.context);
+      Site site = thread_.sites.describe(event.site, thread_.context);
       site.assumptions = std::move(model_.sites[event.site].assumptions);
       model_.sites[event.site] = std::move(site);
     }

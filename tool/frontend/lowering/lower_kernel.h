@@ -23,16 +23,16 @@ class KernelLowering {
   const KernelModel& model() const { return model_; }
   /// Runs the kernel. Only the accesses of objects that it writes are kept.
   KernelModel& lower();
-  bool wasTooLarge() const { return machine_.run.isExhausted(); }
+  bool wasTooLarge() const { return thread_.run.isExhausted(); }
   /// What the launch has cost so far, as `limits::kWorkPerKernel` counts it.
-  std::size_t work() const { return model_.pool->work() + 4 * machine_.run.stepsRun; }
-  const clang::Stmt& statementAt(int site) const { return *machine_.sites.statementAt(site); }
-  const Sites& sites() const { return machine_.sites; }
+  std::size_t work() const { return model_.pool->work() + 4 * thread_.run.stepsRun; }
+  const clang::Stmt& statementAt(int site) const { return *thread_.sites.statementAt(site); }
+  const Sites& sites() const { return thread_.sites; }
 
  private:
   const clang::FunctionDecl& instance_;
   KernelModel model_;
-  Machine machine_;
+  SymbolicThread thread_;
   KernelInputs inputs_;
   std::vector<Note> faultyFacts_;
 };

@@ -31,15 +31,16 @@ StringRef takeName(StringRef& text) {
 
 class Statements {
  public:
-  Statements(Machine& machine, const clang::FunctionDecl& kernel, std::vector<Value>& arguments)
-      : machine_(machine), model_(machine.model), kernel_(kernel), arguments_(arguments) {}
+  Statements(SymbolicThread& thread, const clang::FunctionDecl& kernel,
+             std::vector<Value>& arguments)
+      : thread_(thread), model_(thread.model), kernel_(kernel), arguments_(arguments) {}
 
   void addRelation(const StatedRelation& relation) {
     const Term value = termOf(relation.condition, relation.statement);
     if (!value.exists()) return;
     Term fact = truth(value);
-    if ((allOf(machine_.pool, model_.facts) && fact).isFalse()) {
-      fact = machine_.pool.boolean(false);
+    if ((allOf(thread_.pool, model_.facts) && fact).isFalse()) {
+      fact = thread_.pool.boolean(false);
     } else {
       model_.facts.push_back(fact);
     }
@@ -98,13 +99,12 @@ class Statements {
     if (!Types::hasLayout(record)) return false;
     for (const clang::FieldDecl* field : record->fields()) {
       if (field->getName() != name || field->isBitField()) continue;
-      part = {part.argument, part.offset + machine_.types.bitOffsetOf(*field) / 8,
-              field->getType()};
+      part = {part.argument, part.offset + thread_.types.bitOffsetOf(*field) / 8, field->getType()};
       return true;
     }
     return llvm::any_of(record->bases(), [&](const clang::CXXBaseSpecifier& base) {
       const std::int64_t at =
-          machine_.types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl());
+          thread_.types.offsetOfBase(record, base.getType()->getAsCXXRecordDecl());
       Part inBase{part.argument, part.offset + at, base.getType()};
       if (!selectMember(inBase, name)) return false;
       part = inBase;
@@ -113,14 +113,14 @@ class Statements {
   }
 
   bool selectElement(Part& part, StringRef& rest) const {
-    const clang::ConstantArrayType* array = machine_.context.getAsConstantArrayType(part.type);
+    const clang::ConstantArrayType* array = thread_.context.getAsConstantArrayType(part.type);
     std::uint32_t index = 0;
     if (array == nullptr || !rest.consume_front("[") || rest.consumeInteger(10, index) ||
         !rest.consume_front("]") || index >= array->getZExtSize()) {
       return false;
     }
     part.type = array->getElementType();
-    part.offset += index * machine_.types.sizeOf(part.type);
+    part.offset += index * thread_.types.sizeOf(part.type);
     return true;
   }
 
@@ -140,15 +140,15 @@ class Statements {
   }
 
   Term valueOf(const Part& part) const {
-    const std::int64_t size = machine_.types.sizeOf(part.type);
-    return pack(machine_.pool, slice(*part.argument, part.offset, size), size);
+    const std::int64_t size = thread_.types.sizeOf(part.type);
+    return pack(thread_.pool, slice(*part.argument, part.offset, size), size);
   }
 
   Term pointerNamed(const Statement& statement) {
     const std::string& name = statement.text;
     if (const auto part = partNamed(name); part && part->type->isPointerType()) {
       const Term pointer =
-          machine_.origins.asPointer(valueOf(*part), part->type->getPointeeType(), nullptr);
+          thread_.origins.asPointer(valueOf(*part), part->type->getPointeeType(), nullptr);
       if (pointer.is(Role::Address) && model_.objects[pointer->symbol->index].name.empty())
         model_.objects[pointer->symbol->index].name = name;
       return pointer;
@@ -156,10 +156,10 @@ class Statements {
     for (const clang::DeclContext* scope = kernel_.getDeclContext(); scope != nullptr;
          scope = scope->getParent()) {
       const auto* array = scope->getRedeclContext()
-                              ->lookup(&machine_.context.Idents.get(name))
+                              ->lookup(&thread_.context.Idents.get(name))
                               .find_first<clang::VarDecl>();
       if (array != nullptr && array->getType()->isArrayType())
-        return machine_.global(*array, nullptr).address;
+        return thread_.global(*array, nullptr).address;
     }
     lacks("pointer", name, statement);
     return {};
@@ -176,7 +176,7 @@ class Statements {
       const auto& parameters = *kernel_.getPrimaryTemplate()->getTemplateParameters();
       for (const auto [parameter, argument] : llvm::zip(parameters, given->asArray())) {
         if (parameter->getName() == name && argument.getKind() == clang::TemplateArgument::Integral)
-          return machine_.pool.constant(argument.getAsIntegral().extOrTrunc(64).getSExtValue());
+          return thread_.pool.constant(argument.getAsIntegral().extOrTrunc(64).getSExtValue());
       }
     }
     lacks("integer argument", name, statement);
@@ -186,7 +186,7 @@ class Statements {
   /// Null if a name in it is unknown.
   Term termOf(const Formula& formula, const Statement& statement) {
     using enum Formula::Kind;
-    if (formula.kind == Number) return machine_.pool.constant(formula.number);
+    if (formula.kind == Number) return thread_.pool.constant(formula.number);
     if (formula.kind == Name) return numberNamed(formula.name, statement);
     const Term a = termOf(formula.operands.front(), statement);
     const Term b = formula.kind == Not ? a : termOf(formula.operands.back(), statement);
@@ -222,7 +222,7 @@ class Statements {
     }
   }
 
-  Machine& machine_;
+  SymbolicThread& thread_;
   KernelModel& model_;
   const clang::FunctionDecl& kernel_;
   std::vector<Value>& arguments_;
@@ -230,9 +230,9 @@ class Statements {
 
 }  // namespace
 
-std::vector<Note> applyStatedFacts(Machine& machine, const clang::FunctionDecl& kernel,
+std::vector<Note> applyStatedFacts(SymbolicThread& thread, const clang::FunctionDecl& kernel,
                                    std::vector<Value>& arguments, const StatedKernel& stated) {
-  Statements statements(machine, kernel, arguments);
+  Statements statements(thread, kernel, arguments);
   for (const std::vector<Statement>& group : stated.aliases) statements.addAliases(group);
   for (const Statement& table : stated.uniqueTables) statements.addUniqueTable(table);
   for (const StatedRelation& relation : stated.relations) statements.addRelation(relation);

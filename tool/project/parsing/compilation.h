@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "project/parsing/parse_observer.h"
-#include "project/parsing/parser_files.h"
+#include "project/recovery/parser_files.h"
 #include "project/setup/toolchain.h"
 
 namespace clang {

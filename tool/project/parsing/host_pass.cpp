@@ -4,7 +4,7 @@
 #include <clang/AST/Stmt.h>
 
 #include "frontend/source/signature.h"
-#include "project/parsing/losses.h"
+#include "project/recovery/losses.h"
 
 namespace crl {
 

@@ -13,7 +13,7 @@
 #include <bit>
 
 #include "frontend/library/library_table.h"
-#include "project/parsing/void_arithmetic.h"
+#include "project/recovery/void_arithmetic.h"
 
 namespace crl {
 namespace {

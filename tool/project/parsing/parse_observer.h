@@ -3,8 +3,8 @@
 #include <array>
 #include <memory>
 
-#include "project/parsing/parse_log.h"
-#include "project/parsing/shared_objects.h"
+#include "project/recovery/parse_log.h"
+#include "project/recovery/shared_objects.h"
 
 namespace clang {
 class ASTConsumer;

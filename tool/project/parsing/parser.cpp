@@ -4,9 +4,9 @@
 #include <llvm/Support/BuryPointer.h>
 
 #include "files/text_file.h"
-#include "project/parsing/losses.h"
 #include "project/parsing/passes.h"
-#include "project/parsing/stated_instances.h"
+#include "project/recovery/losses.h"
+#include "project/recovery/stated_instances.h"
 #include "project/workers/archive.h"
 
 namespace crl {
@@ -37,7 +37,7 @@ std::string precompileLayer(const Frontend& frontend, const Precompiled& precomp
   usePrelude(*compilation, layer, precompiled.layers);
   const std::string bytes = compilation->precompile(addLayerText(*compilation, layer));
   llvm::BuryPointer(std::move(compilation));
-  return Product::pack(bytes, files->dependencies());
+  return WorkerResult::pack(bytes, files->dependencies());
 }
 
 std::string precompilePrefix(const Unit& unit, const Frontend& frontend,
@@ -54,7 +54,7 @@ std::string precompilePrefix(const Unit& unit, const Frontend& frontend,
         packPrefix({compilation->log().missingHeaders, seen.unseen, seen.filesRead}, text, bytes);
   }
   llvm::BuryPointer(std::move(compilation));
-  return Product::pack(bytes, files->dependencies());
+  return WorkerResult::pack(bytes, files->dependencies());
 }
 
 std::string lintUnit(const Unit& unit, const Frontend& frontend, const Precompiled& precompiled,
@@ -64,7 +64,7 @@ std::string lintUnit(const Unit& unit, const Frontend& frontend, const Precompil
   archive::forEach<Location>(outcome, [&](Location& at) { files->restoreColumns(at); });
   std::vector<Dependency> dependencies = files->dependencies();
   if (precompiled.prefix) llvm::append_range(dependencies, precompiled.prefix->dependencies());
-  return Product::pack(archive::bytesOf(outcome), dependencies);
+  return WorkerResult::pack(archive::bytesOf(outcome), dependencies);
 }
 
 }  // namespace crl

@@ -9,17 +9,17 @@
 #include "model/analysis_options.h"
 #include "model/unit_summary.h"
 #include "project/setup/toolchain.h"
-#include "project/workers/product.h"
+#include "project/workers/worker_result.h"
 
 // These run in a worker, which exits afterwards, so they do not free the AST. Each returns a packed
-// `Product`.
+// `WorkerResult`.
 
 namespace crl {
 
 /// What need not be read as text. With or without it, a unit has the same outcome.
 struct Precompiled {
-  std::vector<llvm::StringRef> layers;  ///< Of the prelude, from the first one on.
-  const Product* prefix = nullptr;      ///< The first of the unit's leading includes.
+  std::vector<llvm::StringRef> layers;   ///< Of the prelude, from the first one on.
+  const WorkerResult* prefix = nullptr;  ///< The first of the unit's leading includes.
 };
 
 /// Precompiles the layer that follows `precompiled`. The data is empty if its headers have errors.

@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "model/partial_report.h"
-#include "project/parsing/partial_kernels.h"
+#include "project/recovery/partial_kernels.h"
 
 namespace crl {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "project/parsing/differences.h"
-#include "project/parsing/unit_outcome.h"
+#include "project/workers/unit_outcome.h"
 
 namespace crl {
 

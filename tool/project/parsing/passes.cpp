@@ -9,10 +9,10 @@
 #include "frontend/source/source_location.h"
 #include "project/parsing/differences.h"
 #include "project/parsing/host_pass.h"
-#include "project/parsing/losses.h"
-#include "project/parsing/lost_code.h"
 #include "project/parsing/pass_outcomes.h"
 #include "project/parsing/refusal.h"
+#include "project/recovery/losses.h"
+#include "project/recovery/lost_code.h"
 
 namespace crl {
 namespace {

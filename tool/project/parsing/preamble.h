@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "project/parsing/compilation.h"
-#include "project/parsing/unit_outcome.h"
+#include "project/workers/unit_outcome.h"
 
 // What a compilation reads before the main file: the prelude, the flags, and a precompiled prefix.
 

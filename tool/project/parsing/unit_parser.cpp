@@ -4,7 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "project/parsing/build_switch.h"
-#include "project/parsing/macro_guess.h"
+#include "project/recovery/macro_guess.h"
 #include "project/setup/prelude.h"
 
 namespace crl {

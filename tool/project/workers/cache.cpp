@@ -42,27 +42,27 @@ std::string Cache::pathOf(llvm::StringRef recipe) const {
   return directory_ + "/llvmcache-" + llvm::toHex(hash.final<16>(), /*LowerCase=*/true);
 }
 
-std::optional<Product> Cache::load(llvm::StringRef recipe) {
+std::optional<WorkerResult> Cache::load(llvm::StringRef recipe) {
   if (!isOn()) return std::nullopt;
   auto buffer = llvm::MemoryBuffer::getFile(pathOf(recipe), false, false);
   if (!buffer) return std::nullopt;
-  std::optional<Product> product = Product::unpack(std::move(*buffer));
+  std::optional<WorkerResult> result = WorkerResult::unpack(std::move(*buffer));
   const auto holds = [&](const Dependency& dependency) { return checker_.holds(dependency); };
-  if (!product || !llvm::all_of(product->dependencies(), holds)) return std::nullopt;
-  return product;
+  if (!result || !llvm::all_of(result->dependencies(), holds)) return std::nullopt;
+  return result;
 }
 
 bool Cache::hasEntry(llvm::StringRef recipe) const {
   return isOn() && llvm::sys::fs::exists(pathOf(recipe));
 }
 
-void Cache::store(llvm::StringRef recipe, const Product& product) {
+void Cache::store(llvm::StringRef recipe, const WorkerResult& result) {
   if (!isOn() || llvm::sys::fs::create_directories(directory_)) return;
-  bytesStored_ += product.packed().size();
+  bytesStored_ += result.packed().size();
   // In one step, but without waiting for the disk: the checksum catches what a power cut leaves.
   llvm::consumeError(llvm::writeToOutput(pathOf(recipe), [&](llvm::raw_ostream& stream) {
     auto& file = static_cast<llvm::raw_fd_ostream&>(stream);
-    file << product.packed();
+    file << result.packed();
     file.flush();
     const std::error_code error = file.error();
     file.clear_error();  // Or a full disk would end the process.

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "project/workers/product.h"
+#include "project/workers/worker_result.h"
 
 namespace crl {
 
@@ -28,10 +28,10 @@ class Cache {
 
   bool isOn() const { return !directory_.empty(); }
   /// `recipe` holds all that a product depends on apart from files.
-  std::optional<Product> load(llvm::StringRef recipe);
+  std::optional<WorkerResult> load(llvm::StringRef recipe);
   /// Whether there is a product, up to date or not.
   bool hasEntry(llvm::StringRef recipe) const;
-  void store(llvm::StringRef recipe, const Product& product);
+  void store(llvm::StringRef recipe, const WorkerResult& result);
   /// Evicts the entries that were used least recently, down to the capacity.
   void prune() const;
 

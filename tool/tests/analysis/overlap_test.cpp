@@ -1,4 +1,4 @@
-#include "analysis/overlap.h"
+#include "analysis/overlap/overlap.h"
 
 #include <gtest/gtest.h>
 

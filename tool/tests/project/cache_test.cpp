@@ -41,8 +41,9 @@ class Caching : public TreeTest {
     }
     return times;
   }
-  static Product product(const std::string& data, const std::vector<Dependency>& inputs = {}) {
-    return *Product::unpack(llvm::MemoryBuffer::getMemBufferCopy(Product::pack(data, inputs)));
+  static WorkerResult result(const std::string& data, const std::vector<Dependency>& inputs = {}) {
+    return *WorkerResult::unpack(
+        llvm::MemoryBuffer::getMemBufferCopy(WorkerResult::pack(data, inputs)));
   }
 };
 
@@ -124,9 +125,9 @@ TEST_F(Caching, AFullDiskLeavesNoEntry) {
   const auto storeWithLittleRoom = [&] {
     const rlimit limit{100, 100};
     setrlimit(RLIMIT_FSIZE, &limit);
-    cache.store("small", product(""));  // LLVM sets its signal handlers on the first write.
+    cache.store("small", result(""));  // LLVM sets its signal handlers on the first write.
     std::ignore = std::signal(SIGXFSZ, SIG_IGN);
-    cache.store("large", product(std::string(1000, 'x')));
+    cache.store("large", result(std::string(1000, 'x')));
     _exit(0);
   };
   EXPECT_EXIT(storeWithLittleRoom(), testing::ExitedWithCode(0), "");
@@ -166,7 +167,7 @@ TEST_F(Caching, StaysWithinItsCapacityAndDeletesOnlyItsOwnFiles) {
   write("cache/mine.txt", std::string(5000, 'x'));
   Cache cache(path("cache"), "build", 3500);
   for (const char* recipe : {"a", "b", "c", "d", "e"})
-    cache.store(recipe, product(std::string(1000, 'x')));
+    cache.store(recipe, result(std::string(1000, 'x')));
   cache.prune();
   EXPECT_EQ(entries().size(), 3);
   EXPECT_TRUE(fs::exists(path("cache/mine.txt")));

@@ -2,11 +2,11 @@
 
 #include <random>
 
-#include "project/parsing/unit_outcome.h"
 #include "project/scanning/respelling.h"
 #include "project/scanning/source_scan.h"
 #include "project/setup/compile_flags.h"
 #include "project/workers/archive.h"
+#include "project/workers/unit_outcome.h"
 #include "support/sandbox.h"
 
 namespace crl::test {

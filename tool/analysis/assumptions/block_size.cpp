@@ -1,0 +1,137 @@
+#include "analysis/assumptions/block_size.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/bit.h>
+
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+/// The part of `polynomial` that has the same symbolic factors as the monomial of `id`, without
+/// them.
+Term digitOf(Term polynomial, Term id) {
+  const Polynomial parts(polynomial);
+  for (const Monomial& monomial : parts.monomials()) {
+    if (llvm::is_contained(monomial.factors(), id)) {
+      const Term stride = splitBy(monomial.term, id).quotient;
+      return stride.is(Op::Constant) ? polynomial : splitBy(polynomial, stride).quotient;
+    }
+  }
+  return {};
+}
+
+/// Whether a guard, and not the block's size, is what keeps `id` small.
+bool isBoundedByGuard(Term guard, Term id) {
+  return llvm::any_of(conjunctsOf(guard), [&](Term literal) {
+    const auto isOther = [&](Term t) { return t.is(Op::Apply) && t != id && t.has(kVarying); };
+    const auto isOutsideRemainders = [&] {
+      bool found = false;
+      walk(literal, [&](Term part) { return !(found |= part == id) && !part.is(Op::Mod); });
+      return found;
+    };
+    const auto grows = [&](const Monomial& m) {
+      return m.coefficient > 0 && (m.term == id || (m.term.is(Op::Div) && m.term[0] == id));
+    };
+    return isOutsideRemainders() && collect(literal, kVarying, isOther).empty() &&
+           (!literal.is(Op::AtMostZero) || llvm::any_of(Polynomial(literal[0]).monomials(), grows));
+  });
+}
+
+void keepLeast(std::optional<std::int64_t>& least, std::int64_t value) {
+  if (value > 1 && value <= kLargestBlock) least = std::min(least.value_or(value), value);
+}
+
+struct LeastStrides {
+  std::optional<std::int64_t> ofBlocks;
+  std::optional<std::int64_t> ofRows;
+};
+
+/// Strides in `index` that step over `id`, or over its warp's number.
+void addStrides(Term index, Term id, LeastStrides& least) {
+  for (const auto& [counted, threads] :
+       {std::pair(id, std::int64_t{1}), std::pair(div(id, kWarpSize), kWarpSize)}) {
+    const Term digit = digitOf(index, counted);
+    if (!digit.exists()) continue;
+    const Polynomial parts(digit);
+    const std::int64_t own = std::abs(parts.coefficientOf(counted));
+    for (const Monomial& other : parts.monomials()) {
+      const bool steps = other.term.is(Role::BlockIdx) || other.term.is(Role::Counter) ||
+                         other.term.is(Role::ThreadIdx);
+      const std::int64_t stride = std::abs(other.coefficient);
+      if (own != 0 && steps && stride > own && stride % own == 0)
+        keepLeast(other.term.is(Role::BlockIdx) ? least.ofBlocks : least.ofRows,
+                  stride / own * threads);
+    }
+  }
+}
+
+/// A loop that steps by `gridDim.x * 256` takes a block to have that many threads.
+void addGridStrides(Term index, Term id, Term blocks, LeastStrides& least) {
+  const Polynomial parts(index);
+  const std::int64_t own = parts.coefficientOf(id);
+  for (const Monomial& step : parts.monomials()) {
+    const llvm::ArrayRef<Term> factors = step.factors();
+    if (own > 0 && step.coefficient % own == 0 && factors.size() == 2 && factors[0] == blocks &&
+        factors[1].is(Role::Counter)) {
+      keepLeast(least.ofBlocks, step.coefficient / own);
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axis) {
+  const Term id = model.threadIdx[axis];
+  const Term dim = model.blockDim[axis];
+  LeastStrides least;
+  llvm::DenseMap<std::pair<int, Term>, std::int64_t> firstStores;
+  for (const Access& access : model.accesses) {
+    if (!access.writes || access.isAtomic()) continue;
+    addGridStrides(access.offset, id, model.gridDim[axis], least);
+    if (isBoundedByGuard(access.guard, id) || contains(access.offset, dim)) continue;
+    walk(access.offset, [&](Term part) {
+      if (part.is(Op::Sum)) addStrides(part, id, least);
+      // A table's entry stands for the thread that loads it.
+      return part.has(kThread) &&
+             (!part.is(Op::Apply) || (part.is(Role::Memory) && !model.blockDimSet[axis]));
+    });
+    // Two stores a whole number of warps apart, as in s[t] and s[t + 256].
+    const Polynomial parts(access.offset);
+    const std::int64_t own = std::abs(parts.coefficientOf(id));
+    const auto first =
+        firstStores.try_emplace({access.object, access.offset - parts.constant()}, parts.constant())
+            .first;
+    const std::int64_t gap = std::abs(parts.constant() - first->second);
+    if (own != 0 && gap % (own * kWarpSize) == 0) keepLeast(least.ofRows, gap / own);
+  }
+  const auto [ofBlocks, ofRows] = least;
+  if (!ofRows && !ofBlocks && axis == 0 && model.laneCount > 0) return model.laneCount;
+  if (!ofRows || (ofBlocks && *ofBlocks <= *ofRows)) return ofBlocks;
+  // A row of an odd length is padded, or has a tail that other code handles.
+  const bool isOdd = *ofRows % kWarpSize != 0 && (!ofBlocks || *ofBlocks % *ofRows != 0);
+  return isOdd ? llvm::bit_floor(static_cast<std::uint64_t>(*ofRows)) : *ofRows;
+}
+
+std::optional<std::int64_t> largestBlockExtent(const KernelModel& model, int axis) {
+  const Term id = model.threadIdx[axis];
+  std::optional<std::int64_t> least;
+  for (const Access& access : model.accesses) {
+    if (isBoundedByGuard(access.guard, id)) continue;
+    for (const Term literal : conjunctsOf(access.inBounds)) {
+      if (!literal.is(Op::AtMostZero)) continue;
+      const Polynomial parts(literal[0]);
+      if (parts.monomials().size() != 1 || parts.monomials()[0].coefficient != 1) continue;
+      const Term atom = parts.monomials()[0].term;
+      if (atom == id) keepLeast(least, 1 - parts.constant());
+      if (atom.is(Op::Div) && atom[0] == id && atom[1].is(Op::Constant)) {
+        keepLeast(least, (1 - parts.constant()) * atom[1]->value);
+      }
+    }
+  }
+  return least;
+}
+
+}  // namespace crl

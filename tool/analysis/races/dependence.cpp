@@ -1,0 +1,199 @@
+#include "analysis/races/dependence.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "model/arithmetic.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+bool readsBytesOf(Term load, const Access& store) {
+  const auto gap = (load[0] - store.offset).constant();
+  return gap && *gap < store.width && -*gap < load->symbol->width;
+}
+
+bool usesAsData(const Access& access, Term load) {
+  return contains(access.offset, load) ||
+         llvm::any_of(access.value, [&](const Cell& cell) { return contains(cell.term, load); });
+}
+
+/// Whether the outcome of a test of `load` goes into `value`. In a variable that a loop carries,
+/// the load stands with a bound variable for its iteration.
+bool holdsOutcome(Term value, Term load) {
+  const Terms counters = collect(load, Role::Counter);
+  const auto isLoad = [&](Term carried) {
+    return carried->symbol == load->symbol &&
+           llvm::any_of(collect(carried, Role::Bound), [&](Term bound) {
+             return llvm::any_of(counters,
+                                 [&](Term k) { return Substitution(k, bound)(load) == carried; });
+           });
+  };
+  const auto testsLoad = [&](Term part) {
+    return part.isCondition() &&
+           (contains(part, load) || (part.has(kBound) && !collect(part, kBound, isLoad).empty()));
+  };
+  return !collect(value, kData, testsLoad).empty();
+}
+
+/// To raise one flag for all threads is not to count.
+bool countsOutcome(const Access& store, Term load) {
+  return llvm::any_of(store.value, [&](const Cell& cell) {
+    const bool isFlag = cell.term->range.within({0, 1}) && !store.offset.has(kThread) &&
+                        store.atomic != AtomicOp::Add;
+    return !isFlag && holdsOutcome(cell.term, load);
+  });
+}
+
+bool storesCommonValue(const Access& access) {
+  return !access.isAtomic() && llvm::none_of(access.value, [](const Cell& cell) {
+    return cell.term.has(kThread | kBlock | kWritten);
+  });
+}
+
+bool isInitialised(const KernelModel& model, const Access& update) {
+  return llvm::any_of(model.accesses, [&](const Access& store) {
+    if (store.object != update.object || !store.writes || store.position >= update.position ||
+        store.width != update.width || store.isAtomic() || !store.valueLoads.empty() ||
+        !store.guardLoads.empty()) {
+      return false;
+    }
+    // An earlier loop may have filled the elements that this one goes through.
+    Substitution alike;
+    for (const auto [own, later] : llvm::zip(store.loops, update.loops))
+      alike.replace(model.loops[own].counter, model.loops[later].counter);
+    return alike(store.offset) == update.offset && follows(alike(store.guard), update.guard);
+  });
+}
+
+bool readsBeforeBarrier(const KernelModel& model, const Access& update) {
+  const auto barrier = llvm::find_if(llvm::reverse(model.syncs), [&](const Sync& sync) {
+    return sync.kind == SyncKind::Barrier && sync.scope >= Scope::Block &&
+           sync.position < update.position && sync.loops == update.loops &&
+           follows(sync.guard, update.guard);
+  });
+  return barrier != model.syncs.rend() && llvm::none_of(model.accesses, [&](const Access& read) {
+           return read.position > barrier->position && read.position < update.position &&
+                  llvm::is_contained(update.valueLoads, read.result);
+         });
+}
+
+const Access* ownStoreBefore(const KernelModel& model, const Access& read) {
+  if (read.writes || !read.result.exists() || !read.result.is(Role::Forwarded)) return nullptr;
+  for (const Access* store = &read; store-- != model.accesses.data();) {
+    if (!store->writes || store->object != read.object || store->offset != read.offset) continue;
+    const bool isSure = follows(store->guard, read.guard) && store->value.size() == 1 &&
+                        store->value[0].term == read.result[1] && !store->isAsync();
+    return isSure ? store : nullptr;
+  }
+  return nullptr;
+}
+
+void addShuffledReads(const KernelModel& model, const Access& store, Dependence& dependence) {
+  for (const Access& read : llvm::ArrayRef(model.accesses.data(), &store)) {
+    if (read.writes || !llvm::is_contained(store.shuffledLoads, read.result)) continue;
+    const auto shuffle = llvm::find_if(model.syncs, [&](const Sync& sync) {
+      return sync.kind == SyncKind::Exchange && sync.position > read.position &&
+             sync.position < store.position && contains(sync.condition, read.result);
+    });
+    if (shuffle != model.syncs.end())
+      dependence.shuffledReads.emplace_back(&read, shuffle->position);
+  }
+}
+
+/// What depends on one load.
+struct Uses {
+  bool guardsBarrier = false;
+  bool isData = false;
+  bool guardsAtomicOnIt = false;
+  bool guardsCommonStoreToIt = false;
+  bool guardsCommonStoreElsewhere = false;
+  bool guardsOtherEffect = false;
+  bool isCompared = false;
+  bool isStoredUntested = false;
+};
+
+Uses usesOf(const KernelModel& model, Term load) {
+  Uses uses;
+  uses.guardsBarrier = llvm::any_of(model.syncs, [&](const Sync& sync) {
+    return sync.kind == SyncKind::Barrier && !sync.mayDiverge && contains(sync.guard, load);
+  });
+  uses.guardsOtherEffect = llvm::any_of(model.syncs, [&](const Sync& sync) {
+    return sync.kind == SyncKind::Exchange && holdsOutcome(sync.condition, load);
+  });
+  for (const Access& access : model.accesses) {
+    if (!access.writes) continue;
+    const bool isOnIt = access.object == load->symbol->index && readsBytesOf(load, access);
+    if (isOnIt && access.atomic == AtomicOp::CompareExchange &&
+        contains(access.result[kAtomicComparand], load)) {
+      uses.isCompared = true;
+      continue;
+    }
+    uses.isData |= usesAsData(access, load);
+    // A loop that ends before its first exchange returns its seed, but only after a test of it.
+    uses.isStoredUntested |=
+        !contains(access.guard, load) && llvm::any_of(access.value, [&](const Cell& cell) {
+          return contains(cell.term, load) && !holdsOutcome(cell.term, load);
+        });
+    uses.guardsOtherEffect |= !isOnIt && countsOutcome(access, load);
+    if (!contains(access.guard, load)) continue;
+    if (isOnIt && access.isAtomic()) {
+      uses.guardsAtomicOnIt = true;
+    } else if (storesCommonValue(access) || (isOnIt && access.valueLoads.empty())) {
+      (isOnIt ? uses.guardsCommonStoreToIt : uses.guardsCommonStoreElsewhere) = true;
+    } else {
+      uses.guardsOtherEffect = true;
+    }
+  }
+  return uses;
+}
+
+}  // namespace
+
+std::vector<Dependence> dependencesOf(const KernelModel& model) {
+  llvm::DenseMap<Term, Uses> tested;
+  const auto uses = [&](Term load) {
+    const auto [entry, isNew] = tested.try_emplace(load);
+    if (isNew) entry->second = usesOf(model, load);
+    return entry->second;
+  };
+  std::vector<Dependence> dependences(model.accesses.size());
+  for (auto [store, dependence] : llvm::zip(model.accesses, dependences)) {
+    const auto isOwn = [&store = store](Term load) { return readsBytesOf(load, store); };
+    dependence.keepsBits = llvm::any_of(store.keptLoads, [&store = store](Term load) {
+      return load[0] == store.offset && load->symbol->width == store.width;
+    });
+    dependence.ownStore = ownStoreBefore(model, store);
+    if (!store.shuffledLoads.empty()) addShuffledReads(model, store, dependence);
+    dependence.valueFromOld = llvm::any_of(store.valueLoads, isOwn);
+    dependence.isInitialised = dependence.valueFromOld && isInitialised(model, store);
+    dependence.readsBeforeBarrier = dependence.valueFromOld && readsBeforeBarrier(model, store);
+    for (const Term load : llvm::make_filter_range(store.guardLoads, isOwn)) {
+      const Uses found = uses(load);
+      if (found.guardsBarrier) continue;
+      dependence.guardedByOld = true;
+      dependence.isClaim |= found.guardsOtherEffect || found.guardsAtomicOnIt;
+      dependence.raisesFlag |= found.guardsCommonStoreElsewhere;
+    }
+    if (store.atomic == AtomicOp::CompareExchange) {
+      for (const Term load : collect(store.result[kAtomicComparand], kData, [](Term t) {
+             return t.is(Role::Memory) || t.is(Role::Forwarded);
+           })) {
+        uses(load);
+      }
+    }
+  }
+  for (auto [read, dependence] : llvm::zip(model.accesses, dependences)) {
+    const auto found = read.writes || read.isAtomic() ? tested.end() : tested.find(read.result);
+    if (found == tested.end()) continue;
+    const Uses& use = found->second;
+    const bool onlyGuards = !use.isData && !use.guardsBarrier;
+    dependence.seedsCompareExchange = use.isCompared && !use.isStoredUntested;
+    dependence.guardsOnlyAtomic = onlyGuards && use.guardsAtomicOnIt;
+    dependence.guardsOnlySameValue =
+        onlyGuards && use.guardsCommonStoreToIt && !use.guardsOtherEffect && !use.guardsAtomicOnIt;
+  }
+  return dependences;
+}
+
+}  // namespace crl

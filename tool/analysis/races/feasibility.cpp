@@ -1,0 +1,234 @@
+#include "analysis/races/feasibility.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "analysis/query/evidence.h"
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+
+namespace crl {
+namespace {
+
+/// The parts of `index` that satisfy `test`. What steers a load or an atomic is not looked at.
+Terms sourcesOf(Term index, llvm::function_ref<bool(Term)> test) {
+  Terms found;
+  walk(index, [&](Term part) {
+    if (part.is(Role::AtomicResult)) return false;
+    if (!test(part)) return !part.is(Role::Memory);
+    found.push_back(part);
+    return false;
+  });
+  return found;
+}
+
+bool isFilled(Term part) { return part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0; }
+
+/// A function of arguments that no test in `guards` compares with anything.
+bool isOpenSize(Term size, Term guards) {
+  const auto isCompared = [&](Term input) {
+    return llvm::any_of(conjunctsOf(guards), [&](Term test) {
+      return test.is(Op::AtMostZero) && contains(test, input);
+    });
+  };
+  return size.has(kParameter) && !size.has(kVarying | kData) &&
+         llvm::none_of(outerSymbolsOf(size), isCompared);
+}
+
+/// As for the `channel` of `pixels[4 * x + channel]`, beside a store to another one of that pixel.
+void addComponentLimits(const Access& store, const Access& other, Term guards, Terms& limits) {
+  const Term gap = store.offset - other.offset;
+  if (gap.has(kVarying)) return;
+  const Polynomial parts(store.offset);
+  std::int64_t record = 0;
+  for (const auto [part, step] : parts.monomials()) {
+    if (part.is(Role::ThreadIdx) && (record == 0 || step < record)) record = step;
+  }
+  for (const auto [part, step] : parts.monomials()) {
+    if (step == store.width && record > 2 * step && !part.is(Op::Product) && contains(gap, part) &&
+        isOpenSize(part, guards)) {
+      limits.append({ge(part, 0), lt(part, record / step)});
+    }
+  }
+}
+
+/// As for `a[end + i] = a[list[i]]`, which appends copies of elements that lie before `end`.
+void addAppendLimit(const Access& store, const Access& read, Substitution& ofSecond,
+                    Terms& limits) {
+  const Term end = Polynomial(store.offset - read.offset).part([](const Monomial& m) {
+    return m.term.is(Role::Parameter) && m.coefficient > 0;
+  });
+  const Term source =
+      Polynomial(read.offset).part([](const Monomial& m) { return m.term.has(kVarying); });
+  if (!end.has(kParameter) || store.offset.has(kData) || !store.offset.has(kVarying) ||
+      source.equals(0))
+    return;
+  const Polynomial parts(source);
+  if (llvm::all_of(parts.monomials(), [](const Monomial& m) { return m.term.has(kData); }))
+    limits.push_back(lt(ofSecond(source), end));
+}
+
+/// In `row * strides[b] + column`, the column stays below the stride that is loaded.
+void addLoadedStrideLimit(const Monomial& row, const Polynomial& offset, Terms& limits) {
+  const llvm::ArrayRef<Term> factors = row.factors();
+  const auto* stride = llvm::find_if(factors, [](Term factor) { return factor.has(kData); });
+  if (stride == factors.end() || !stride->has(kVarying) || row.coefficient < 0 ||
+      llvm::count_if(
+          factors, [](Term factor) { return factor.has(kVarying); }) != 2 ||
+      llvm::count_if(factors, [](Term factor) { return factor.has(kData); }) != 1) {
+    return;
+  }
+  const Term column =
+      offset.part([](const Monomial& m) { return m.term.has(kVarying) && !m.term.has(kData); });
+  limits.push_back(lt(column, *stride * row.coefficient));
+}
+
+/// As for the `n` of `if (x < 0) x += n`.
+void addPeriodLimits(Term offset, Substitution& ofSecond, Term guards, Terms& limits) {
+  const Polynomial parts(offset);
+  for (const Monomial& part : parts.monomials()) {
+    for (const Term wrap : part.factors()) {
+      if (!wrap.is(Op::Ite) || !wrap[0].is(Op::AtMostZero) || !wrap[0].has(kThread) ||
+          !isOpenSize(wrap[1] - wrap[2], guards))
+        continue;
+      const Term period = maximum(wrap[1] - wrap[2], wrap[2] - wrap[1]);
+      const Term apart = wrap[0][0] - ofSecond(wrap[0][0]);
+      limits.append({lt(apart, period), lt(-apart, period)});
+    }
+  }
+}
+
+}  // namespace
+
+Term isSteeredByInput(const KernelModel& model, const Access& access) {
+  TermPool& pool = *model.pool;
+  Terms firstPass;
+  for (const Term load : sourcesOf(access.offset, isFilled)) {
+    if (!load.is(Role::Memory) || model.objects[load->symbol->index].space != Space::Global)
+      return pool.boolean(false);
+    const auto firstStore = llvm::find_if(model.accesses, [&](const Access& other) {
+      return other.writes && other.object == load->symbol->index;
+    });
+    if (firstStore == model.accesses.end() || firstStore->position < access.position)
+      return pool.boolean(false);
+    for (const int loop : firstStore->loops) {
+      if (llvm::is_contained(access.loops, loop))
+        firstPass.push_back(eq(model.loops[loop].counter, 0));
+    }
+  }
+  return allOf(pool, firstPass);
+}
+
+Term staysInRow(const Access& access) {
+  const Polynomial parts(access.offset);
+  Terms limits;
+  for (const Monomial& row : parts.monomials()) addLoadedStrideLimit(row, parts, limits);
+  for (const auto [column, unit] : parts.monomials()) {
+    if (!column.has(kData) || !column.has(kVarying) || column.has(kAtomicResult) || unit < 0)
+      continue;
+    limits.push_back(ge(column, 0));
+    for (const auto [row, stride] : parts.monomials()) {
+      if (!row.has(kData) && row.has(kThread | kBlock) && stride > unit)
+        limits.push_back(lt(column, stride / unit));
+    }
+  }
+  return allOf(access.offset.pool(), limits);
+}
+
+Term keptByCallers(const Access& first, const Access& second, Substitution& ofSecond, Term guards) {
+  Terms limits;
+  if (first.writes && second.writes && (first.offset - second.offset).has(kParameter)) {
+    addComponentLimits(first, second, guards, limits);
+    addComponentLimits(second, first, guards, limits);
+  }
+  if (!second.writes && second.offset.has(kData)) addAppendLimit(first, second, ofSecond, limits);
+  if (first.writes && second.writes && first.offset == second.offset)
+    addPeriodLimits(first.offset, ofSecond, guards, limits);
+  return allOf(first.offset.pool(), limits);
+}
+
+Term staysInImpliedGrid(const KernelModel& model, const Access& access) {
+  Terms limits;
+  const Polynomial parts(access.offset);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Term id = model.blockIdx[axis];
+    const std::int64_t share =
+        id.is(Op::Constant) || model.gridDimSet[axis] ? 0 : parts.coefficientOf(id);
+    for (const auto [counter, step] : parts.monomials()) {
+      if (share > 0 && counter.is(Role::Counter) && step > share && step % share == 0)
+        limits.push_back(lt(id, step / share));
+    }
+  }
+  return allOf(*model.pool, limits);
+}
+
+Term hasWideRows(const KernelModel& model, Solver& solver) {
+  const Term wide = ge(model.blockDim[0], kWarpSize);
+  const bool isOpen =
+      !model.blockDimSet[0] && !wide.is(Op::Constant) && !model.blockDim[1].is(Op::Constant);
+  return isOpen && !solver.refutesQuickly(wide && model.premises()) ? wide
+                                                                    : model.pool->boolean(true);
+}
+
+std::string constrainedInputOf(const KernelModel& model, const Access& first,
+                               const Access& second) {
+  for (const Access* access : {&first, &second}) {
+    for (const Term load : sourcesOf(access->offset, isFilled)) {
+      if (load.is(Role::Memory))
+        return "an index in '" + load->symbol->name + "', which the kernel itself fills";
+    }
+  }
+  for (const bool isDerived : {true, false}) {
+    for (const NamedTerm& argument : model.arguments) {
+      const auto isCause = [&](Term input) {
+        return (isDerived ? input->symbol->isDerived : input->symbol->isIndirect) &&
+               (contains(first.offset, input) || contains(second.offset, input));
+      };
+      if (llvm::any_of(outerSymbolsOf(argument.term), isCause))
+        return "the argument '" + argument.name + "', whose computation could not be followed";
+    }
+  }
+  for (const Access* access : {&first, &second}) {
+    const auto isComputed = [](Term part) {
+      return part.is(Role::Operation) && !isPart(part) && !part.has(kData);
+    };
+    if (const Terms results = sourcesOf(access->offset, isComputed); !results.empty())
+      return phraseFor(*results[0]->symbol);
+  }
+  for (const NamedTerm& argument : model.arguments) {
+    if (argument.term.isVariable() && contains(first.offset - second.offset, argument.term))
+      return "the argument '" + argument.name + "', which only its callers keep in range";
+  }
+  return "";
+}
+
+Term feasiblePart(Term overlap, Term distance, Term guards, llvm::function_ref<Term()> fromInput) {
+  const Polynomial apart(distance);
+  const Term shift = apart.part([](const Monomial& m) { return !m.term.has(kVarying); });
+  // Callers often keep a halved offset even.
+  Terms rounded;
+  walk(distance, [&](Term part) {
+    if (part.is(Op::Div) && !part.has(kVarying)) llvm::append_range(rounded, symbolsOf(part));
+    return part.is(Op::Sum) || part.is(Op::Ite);
+  });
+  const auto isUnfollowed = [&](Term part) {
+    if (part.is(Role::Operation))
+      return (!part.has(kData) || part->symbol->isDerived) && !isPart(part);
+    if (!part.is(Role::Parameter)) return false;
+    if (part->symbol->isIndirect) {
+      return llvm::is_contained(rounded, part) ||
+             (contains(shift, part) && !contains(distance - shift, part) &&
+              !contains(guards, part));
+    }
+    // Where loaded indices meet, only an argument that shifts one of them matters.
+    return part->symbol->isDerived && (!overlap.has(kData) || apart.coefficientOf(part) != 0);
+  };
+  const auto without = [](Term condition, llvm::function_ref<bool(Term)> test) {
+    return exactPart(condition, [&](Term part) { return !sourcesOf(part, test).empty(); });
+  };
+  const Term followed = without(overlap, isUnfollowed);
+  const Term unfilled = without(followed, isFilled);
+  return unfilled == followed ? followed : unfilled || (followed && fromInput());
+}
+
+}  // namespace crl

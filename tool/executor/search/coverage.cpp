@@ -1,0 +1,137 @@
+#include "executor/search/coverage.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace crl::executor {
+namespace {
+
+/// A condition is computed shortly before its branch.
+constexpr std::uint32_t kInstructionsBeforeBranch = 6;
+/// A loop that ends after so many is not what makes a run too long.
+constexpr std::uint32_t kUsualTrips = 8;
+
+}  // namespace
+
+Coverage::Coverage(const Program& program)
+    : program_(program),
+      reached_(program.sites.size()),
+      branches_(program.branches.size()),
+      trips_(program.loops.size()),
+      leavesLoop_(program.branches.size()) {
+  for (const Loop& loop : program.loops) {
+    for (const std::uint32_t exit : loop.exits) leavesLoop_[exit] = true;
+  }
+}
+
+bool Coverage::add(const Outcome& outcome) {
+  bool isNew = false;
+  for (auto [known, seen] : llvm::zip(branches_, outcome.branches)) {
+    isNew |= (seen.wentThen && !known.wentThen) || (seen.wentElse && !known.wentElse);
+    known = {known.wentThen || seen.wentThen, known.wentElse || seen.wentElse,
+             known.taint | seen.taint};
+  }
+  for (auto [known, seen] : llvm::zip(trips_, outcome.trips)) known = std::max(known, seen);
+  std::transform(reached_.begin(), reached_.end(), outcome.reached.begin(), reached_.begin(),
+                 std::logical_or());
+  return isNew;
+}
+
+llvm::SmallVector<std::uint32_t, 2> Coverage::successorsOf(std::uint32_t at) const {
+  const Instruction& instruction = program_.code[at];
+  if (instruction.op == Op::Jump) return {instruction.b};
+  if (instruction.op == Op::Branch) return {instruction.b, instruction.c};
+  const bool ends = instruction.op == Op::Leave || at + 1 == program_.code.size();
+  return ends ? llvm::SmallVector<std::uint32_t, 2>() : llvm::SmallVector<std::uint32_t, 2>{at + 1};
+}
+
+std::vector<Frontier> Coverage::frontiers(const std::vector<bool>& wanted) const {
+  // Backwards from those sites, through code that has not run.
+  std::vector<bool> leadsThere(program_.code.size());
+  for (const auto [index, site] : llvm::enumerate(program_.sites))
+    leadsThere[site.at] = wanted[index] && !reached_[index];
+  const auto hasRun = [&](const Instruction& instruction) {
+    return instruction.op == Op::Branch &&
+           (branches_[instruction.index].wentThen || branches_[instruction.index].wentElse);
+  };
+  for (bool hasGrown = llvm::is_contained(leadsThere, true); std::exchange(hasGrown, false);) {
+    for (std::uint32_t at = leadsThere.size(); at-- > 0;) {
+      if (leadsThere[at] || hasRun(program_.code[at])) continue;
+      leadsThere[at] =
+          llvm::any_of(successorsOf(at), [&](std::uint32_t next) { return leadsThere[next]; });
+      hasGrown |= leadsThere[at];
+    }
+  }
+  std::vector<Frontier> found;
+  for (const auto [branch, profile] : llvm::zip(program_.branches, branches_)) {
+    const Instruction& instruction = program_.code[branch.at];
+    if (profile.wentThen == profile.wentElse ||
+        !leadsThere[profile.wentThen ? instruction.c : instruction.b])
+      continue;
+    Frontier& frontier = found.emplace_back(Frontier{profile.taint});
+    for (std::uint32_t at = branch.at - std::min(branch.at, kInstructionsBeforeBranch);
+         at < branch.at; ++at) {
+      for (const Constant& constant : program_.functions.front().constants) {
+        const Instruction& test = program_.code[at];
+        if (test.op == Op::Test && (constant.slot == test.a || constant.slot == test.b))
+          frontier.constants.push_back(llvm::SignExtend64(constant.bits, test.operation.bits));
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<Taint> Coverage::shortLoops(std::uint32_t trips) const {
+  std::vector<Taint> bounds;
+  for (const auto [loop, most] : llvm::zip(program_.loops, trips_)) {
+    Taint taint = 0;
+    for (const std::uint32_t exit : loop.exits) taint |= branches_[exit].taint;
+    if (loop.affectsOthers && most < trips && (taint & (kArguments | kData)) != 0 &&
+        !llvm::is_contained(bounds, taint))
+      bounds.push_back(taint);
+  }
+  return bounds;
+}
+
+bool Coverage::awaitsTicket() const {
+  return llvm::any_of(branches_, [](const BranchProfile& branch) {
+    return branch.wentThen != branch.wentElse && (branch.taint & kTicket) != 0;
+  });
+}
+
+Taint Coverage::longLoops(const Outcome& outcome) const {
+  Taint bounds = 0;
+  for (const auto [loop, trips] : llvm::zip(program_.loops, outcome.trips)) {
+    for (const std::uint32_t exit : loop.exits) {
+      const BranchProfile& profile = outcome.branches[exit];
+      const bool hasEnded = profile.wentThen && profile.wentElse;
+      if (trips > (hasEnded ? kUsualTrips : 1)) bounds |= profile.taint;
+    }
+  }
+  return bounds;
+}
+
+bool Coverage::isSaturated(const Outcome& outcome) const {
+  std::vector<bool> seen(program_.code.size());
+  for (std::vector<std::uint32_t> open = outcome.stoppedAt; !open.empty();) {
+    const std::uint32_t at = open.back();
+    open.pop_back();
+    if (at >= seen.size() || seen[at]) continue;
+    seen[at] = true;
+    const Instruction& instruction = program_.code[at];
+    if (instruction.op == Op::Effect) {
+      const Effect& effect = program_.effects[instruction.index];
+      if (!outcome.reached[effect.site] && effect.kind <= EffectKind::Touch) return false;
+    }
+    if (instruction.op == Op::Branch && !leavesLoop_[instruction.index]) {
+      const BranchProfile& profile = outcome.branches[instruction.index];
+      if (profile.wentThen != profile.wentElse) {
+        open.push_back(profile.wentThen ? instruction.b : instruction.c);
+        continue;
+      }
+    }
+    llvm::append_range(open, successorsOf(at));
+  }
+  return true;
+}
+
+}  // namespace crl::executor

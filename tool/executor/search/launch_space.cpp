@@ -1,0 +1,299 @@
+#include "executor/search/launch_space.h"
+
+#include <llvm/IR/GlobalVariable.h>
+
+#include "executor/gpu/limits.h"
+#include "model/arithmetic.h"
+#include "model/polynomial.h"
+#include "model/rewrite.h"
+#include "model/tensor_map.h"
+#include "solver/sample.h"
+
+namespace crl::executor {
+namespace {
+
+constexpr int kSamplerTrials = 400;
+/// A smaller one makes no loop long. The other bits of a taint are kept for what is open.
+constexpr std::int64_t kLargeConstant = 128;
+constexpr unsigned kConstantsFollowed = 24;
+/// Of a buffer that the host has cleared: flags and counters lie at its start.
+constexpr std::int64_t kClearedBytes = 4096;
+
+void addContents(const Object& object, Buffer& buffer) {
+  for (const Cell& cell : object.start == Start::Given ? object.contents : Value()) {
+    if (!cell.term.is(crl::Op::Constant) || (cell.size > 8 && !cell.term.equals(0))) continue;
+    for (std::int64_t done = 0; done < std::min(cell.size, kClearedBytes); done += 8)
+      buffer.contents.push_back(
+          {cell.offset + done,
+           static_cast<std::uint8_t>(std::min<std::int64_t>(cell.size - done, 8)),
+           {static_cast<std::uint64_t>(cell.term->value)}});
+  }
+}
+
+/// The first, its neighbours along each axis, the last, and then the others.
+std::vector<Dim3> clustersToRun(const Plan& plan, const Wish& wish) {
+  Dim3 counts;
+  std::ranges::transform(plan.grid.extents, plan.cluster, counts.begin(), std::divides());
+  const std::int64_t all = Shape{counts}.count();
+  const std::int64_t room = limits::kThreads / (plan.block.count() * Shape{plan.cluster}.count());
+  const auto wanted =
+      static_cast<std::size_t>(std::min({all, wish.clusters, std::max<std::int64_t>(room, 1)}));
+  llvm::SetVector<std::int64_t> ranks;
+  const std::int64_t random = wish.blockSeed % all;
+  for (const std::int64_t rank :
+       {random, random + 1, random + counts[0], random + counts[0] * counts[1], all - 1})
+    ranks.insert(rank % all);
+  for (std::int64_t rank = 0; ranks.size() < wanted; ++rank) {
+    ranks.insert(rank);
+    // Faults of a stride or a mask show between blocks that lie a power of two apart.
+    if (rank < 31 && ranks.size() < wanted) ranks.insert((std::int64_t{4} << rank) % all);
+  }
+  std::vector<Dim3> firsts;
+  for (const std::int64_t rank : ranks.getArrayRef().take_front(wanted))
+    std::ranges::transform(coordinatesOf(rank, counts), plan.cluster, firsts.emplace_back().begin(),
+                           std::multiplies());
+  return firsts;
+}
+
+}  // namespace
+
+LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
+                         const clang::FunctionDecl& kernel, const DeviceCode& code,
+                         Layouts& layouts)
+    : shown_(shown),
+      model_(model),
+      cluster_(code.cluster ? code.cluster : shown.cluster),
+      isExact_(model.launch.has_value()) {
+  Terms relevant = conjunctsOf(model.premises());
+  Terms links;
+  const auto link = [&](Term original, Term now) {
+    if (original == now || original.has(kAddress)) return;
+    narrowed_[original] = now;
+    links.push_back(eq(original, now));
+  };
+  for (const auto [original, now] : llvm::zip(shown.named, model.arguments))
+    link(original.term, now.term);
+  for (int axis = 0; axis < 3; ++axis) {
+    link(shown.blockDim[axis], model.blockDim[axis]);
+    link(shown.gridDim[axis], model.gridDim[axis]);
+  }
+  relevant.push_back(
+      le(shown.blockDim[0] * shown.blockDim[1] * shown.blockDim[2], model.mostThreads));
+  relevant.append(links);
+  Terms all;
+  for (const auto& [name, formula] : shown.definitions) {
+    formulas_[name] = formula;
+    all.push_back(model.pool->intern(crl::Op::IsZero, name - formula));
+  }
+  all.append(shown.facts);
+  all.append(relevant);
+  const auto conjunction = [&](Terms& conditions) {
+    llvm::erase_if(conditions, [](Term condition) { return condition.has(kAddress | kVarying); });
+    return allOf(*model.pool, conditions);
+  };
+  relevant_ = conjunction(relevant);
+  for (const Assumed& assumed : model.assumed) links.push_back(assumed.condition);
+  shaped_ = conjunction(links);
+  all_ = conjunction(all);
+
+  const bool hasRows = !model.blockDim[1].is(crl::Op::Constant);
+  for (int axis = 0; axis < 3; ++axis) {
+    blockTaints_[axis] = addOpenNumber(shown.blockDim[axis], Input::kBlockExtent,
+                                       std::array{hasRows ? 32 : 128, 4, 2}[axis]);
+    gridTaints_[axis] = addOpenNumber(shown.gridDim[axis], Input::kGridExtent, axis == 0 ? 4 : 2);
+  }
+  addVariables(code, layouts);
+  for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
+    const Layout* layout = layouts.of(parameter->getType());
+    if (layout == nullptr) continue;
+    for (const Layout::Field& field : layout->fields)
+      addScalar({index, &field, parameter->getNameAsString() + field.name}, shown.arguments[index]);
+  }
+  for (const Term symbol : outerSymbolsOf(all_)) inputFor(symbol);
+}
+
+std::size_t LaunchSpace::inputFor(Term symbol) {
+  if (const auto known = uses_.find(symbol); known != uses_.end()) return known->second.input;
+  // What an assumption puts in the place of a parameter has its name.
+  const auto [entry, isNew] = inputsByName_.try_emplace(toString(symbol), inputs_.size());
+  if (isNew) inputs_.emplace_back();
+  isExact_ &= !symbol->symbol->isDerived;
+  uses_[symbol] = {entry->second, 1};
+  return entry->second;
+}
+
+void LaunchSpace::addInputs(Term term, Taint bit, llvm::DenseSet<Term>& seen) {
+  for (const Term symbol : outerSymbolsOf(term)) {
+    if (symbol.is(Role::Address) || !seen.insert(symbol).second) continue;
+    const std::size_t input = inputFor(symbol);
+    inputs_[input].bits |= bit;
+    if (const Term formula = formulas_.lookup(symbol); formula.exists())
+      addInputs(formula, bit, seen);
+  }
+}
+
+Taint LaunchSpace::addOpenNumber(Term term, Input::Kind kind, std::int64_t usual) {
+  const Term now = narrowed_.lookup_or(term, term);
+  if (now.is(crl::Op::Constant)) return 0;
+  Taint& bit = taints_[term];
+  if (bit == 0) bit = argumentBit(bitsUsed_++);
+  constantBits_ &= ~bit;
+  llvm::DenseSet<Term> seen;
+  addInputs(term, bit, seen);
+  if (term.is(crl::Op::Apply)) {
+    const std::size_t index = inputFor(term);
+    if (kind != Input::kSize && inputs_[index].kind == Input::kSize)
+      inputs_[index] = {kind, inputs_[index].bits, usual};
+    const Polynomial multiple(now);
+    if (multiple.monomials().size() == 1 && multiple.monomials()[0].term.is(crl::Op::Apply) &&
+        multiple.monomials()[0].coefficient > 0)
+      uses_[multiple.monomials()[0].term] = {index, multiple.monomials()[0].coefficient};
+  }
+  addInputs(now, bit, seen);
+  return bit;
+}
+
+Address LaunchSpace::addBuffer(std::string name, const Layout* element) {
+  buffers_.push_back({std::move(name), element});
+  return baseOf(kFirstBuffer + buffers_.size() - 1);
+}
+
+void LaunchSpace::addVariables(const DeviceCode& code, Layouts& layouts) {
+  for (const Variable& variable : code.program.globalVariables) {
+    const clang::VarDecl* declared = code.variables.lookup(variable.global);
+    addBuffer(declared != nullptr ? declared->getNameAsString() : "a constant",
+              declared != nullptr
+                  ? layouts.of(declared->getASTContext().getBaseElementType(declared->getType()))
+                  : nullptr);
+    Buffer& buffer = buffers_.back();
+    for (const auto [part, bits] : llvm::zip(variable.parts, variable.values))
+      buffer.contents.push_back({part.offset, part.size, {bits}});
+    for (const Object& object : model_.objects) {
+      if (object.name == buffer.name && !object.assumedDistinct) addContents(object, buffer);
+    }
+  }
+  variables_ = buffers_.size();
+}
+
+Address LaunchSpace::addressOf(Term symbol, const Layout* element) {
+  Address& address = addresses_[symbol];
+  if (address != 0) return address;
+  if (symbol->symbol->index < 0) return address = addBuffer("memory", element);
+  const Object& object = model_.objects[symbol->symbol->index];
+  for (std::size_t i = 0; i < variables_ && !object.assumedDistinct; ++i) {
+    if (buffers_[i].name == object.name) return address = baseOf(kFirstBuffer + i);
+  }
+  address = addBuffer(object.name, element);
+  addContents(object, buffers_.back());
+  return address;
+}
+
+void LaunchSpace::addScalar(Scalar scalar, const Value& value) {
+  const Layout::Field& field = *scalar.field;
+  const Value cells = slice(value, field.offset, field.size);
+  const Term term = cells.size() == 1 && cells[0].size == field.size ? cells[0].term : Term();
+  const bool isInteger = field.kind == ScalarKind::Integer || field.kind == ScalarKind::Boolean;
+  if (term.exists() && (isInteger || (field.kind == ScalarKind::Pointer &&
+                                      (term.has(kAddress) || term.equals(0))))) {
+    scalar.term = term;
+    for (const Term object : collect(term, Role::Address)) addressOf(object, field.pointee);
+    const auto isNumber = [](Term symbol) { return !symbol.is(Role::Address); };
+    if (llvm::any_of(outerSymbolsOf(term), isNumber))
+      scalar.taint = addOpenNumber(term, Input::kSize, 0);
+    if (isInteger && term.is(crl::Op::Constant) && term->value >= kLargeConstant &&
+        term->value <= INT32_MAX && bitsUsed_ < kConstantsFollowed) {
+      constantBits_ |= scalar.taint = argumentBit(bitsUsed_++);
+      scalar.constant = inputs_.size();
+      inputs_.push_back({Input::kLargeConstant, scalar.taint, term->value});
+    }
+  } else if (field.kind == ScalarKind::Pointer) {
+    scalar.buffer = addBuffer(scalar.name, field.pointee);
+  }
+  if (field.kind == ScalarKind::Pointer && !(scalar.term.exists() && term.equals(0))) {
+    scalar.taint |= kPointer;
+    ++openPointers_;
+  }
+  scalars_.push_back(std::move(scalar));
+}
+
+std::optional<Valuation> LaunchSpace::solve(Term premises, const Wish& wish) const {
+  const auto wanted = [&](Term symbol) {
+    const Use use = uses_.lookup_or(symbol, Use{inputs_.size(), 1});
+    return use.input < inputs_.size() ? llvm::divideCeilSigned(wish.inputs[use.input], use.unit)
+                                      : 1;
+  };
+  std::optional<Valuation> solved =
+      premises.isFalse() ? std::nullopt : sampleNear(premises, wanted, kSamplerTrials);
+  if (!solved) return std::nullopt;
+  const Terms bound = outerSymbolsOf(premises);
+  Valuation values;
+  for (const auto& [symbol, use] : uses_) {
+    const std::int64_t free = std::clamp(wanted(symbol), symbol->range.low, symbol->range.high);
+    values.set(symbol,
+               llvm::is_contained(bound, symbol) ? solved->exactly(symbol).value_or(free) : free);
+  }
+  for (const auto& [symbol, address] : addresses_)
+    values.set(symbol, static_cast<std::int64_t>(address));
+  return values;
+}
+
+std::optional<Sample> LaunchSpace::sample(const Wish& wish) const {
+  Sample sample;
+  std::optional<Valuation> values = solve(all_, wish);
+  sample.meetsAllFacts = values.has_value();
+  if (!values) values = solve(relevant_, wish);
+  if (!values) values = solve(shaped_, wish);
+  if (!values) return std::nullopt;
+  Plan& plan = sample.plan = {.grid = {.taints = gridTaints_},
+                              .block = {.taints = blockTaints_},
+                              .cluster = wish.cluster,
+                              .buffers = buffers_,
+                              .contents = wish.contents,
+                              .isReversed = wish.isReversed};
+  for (int axis = 0; axis < 3; ++axis) {
+    plan.block.extents[axis] = values->exactly(shown_.blockDim[axis]).value_or(0);
+    std::int64_t& blocks = plan.grid.extents[axis] =
+        values->exactly(shown_.gridDim[axis]).value_or(0);
+    if (plan.block.extents[axis] < 1 || blocks < 1 || blocks > (axis == 0 ? INT32_MAX : UINT16_MAX))
+      return std::nullopt;
+    if (blocks % wish.cluster[axis] != 0) {
+      sample.meetsAllFacts = false;
+      blocks = llvm::alignTo(blocks, wish.cluster[axis]);
+    }
+  }
+  if (plan.block.count() > kLargestBlock) return std::nullopt;
+  plan.clusters = clustersToRun(plan, wish);
+  sample.hasAllBlocks =
+      static_cast<std::int64_t>(plan.clusters.size()) * Shape{plan.cluster}.count() ==
+      plan.grid.count();
+  plan.arguments.resize(shown_.arguments.size());
+  std::size_t pointers = 0;
+  for (const Scalar& scalar : scalars_) {
+    const Layout::Field& field = *scalar.field;
+    Word word{scalar.buffer, scalar.taint};
+    if (scalar.term.exists()) {
+      std::int64_t number = values->exactly(scalar.term).value_or(0);
+      if (scalar.constant && wish.inputs[*scalar.constant] != number) {
+        number = wish.inputs[*scalar.constant];
+        sample.meetsAllFacts = false;
+      }
+      const bool isFree =
+          scalar.taint != 0 && scalar.term.is(crl::Op::Apply) && !contains(all_, scalar.term);
+      if (isFree && field.kind == ScalarKind::Boolean) number = number != 0 ? 1 : 0;
+      if (isFree && field.most >= 0) number %= field.most + 1;
+      word.bits = lowBits(number, field.size * 8);
+      if (field.kind != ScalarKind::Pointer && number >> 32 != kTensorMapTag >> 32)
+        sample.arguments.push_back({scalar.name, number});
+    } else if (field.kind >= ScalarKind::Half && field.kind <= ScalarKind::Double) {
+      word = {encode(std::array{0.75, 1.0, 2.0}[wish.contents.kind], formatOf(field.kind)), kData};
+    }
+    if ((scalar.taint & kPointer) != 0 && pointers++ == wish.nullPointer) {
+      word.bits = 0;
+      sample.meetsAllFacts &= !model_.launch;
+    }
+    plan.arguments[scalar.argument].push_back({field.offset, field.size, word});
+  }
+  return sample;
+}
+
+}  // namespace crl::executor

@@ -1,0 +1,403 @@
+#include "executor/search/search.h"
+
+#include "executor/gpu/limits.h"
+#include "executor/gpu/simulate.h"
+
+namespace crl::executor {
+namespace {
+
+/// The first is a multiple of usual tiles. The others follow where the kernel rejects it.
+constexpr std::int64_t kUsualSize = 64;
+constexpr std::int64_t kOtherSizes[] = {256, 32, 1024, 4, 1};
+/// Round numbers, which keep a launch sensible, and the edges of signs and flags.
+constexpr std::int64_t kTelling[] = {0, 1, 1, 2, 2, 3, 4, 8, 16, 32, 128, 256, 512, 1024, 4096, -1};
+/// Work does not divide evenly among most of these.
+constexpr std::int64_t kGrids[] = {1, 2, 3, 5, 7, 13, 16, 132};
+constexpr std::int64_t kUnevenGrid = 7;
+/// All sizes behind a branch get each of these, before any is changed at random.
+constexpr std::int64_t kExtremes[] = {1024, 1};
+constexpr Contents kUsualContents{Contents::kRandom, 63};
+constexpr std::int64_t kFirstClusters = 2;
+/// The first, the next along each axis, and the last.
+constexpr std::int64_t kNeighbours = 5;
+constexpr std::int64_t kMostClusters = 24;
+constexpr int kAttemptsAtValidLaunch = 16;
+constexpr int kAttemptsAtOneBranch = 32;
+/// A fault between iterations shows on the second trip. A ring of stages has to go round twice.
+constexpr std::uint32_t kTrips = 3;
+constexpr std::uint32_t kTripsOfPipeline = 17;
+constexpr std::int64_t kGrowth = 8;
+constexpr int kGrowthSteps = 3;
+
+/// Other contents may make the values differ.
+bool storesSameValue(const Race& race) {
+  return race.earlier.writes && race.later.writes && race.earlier.value == race.later.value;
+}
+
+}  // namespace
+
+const Trial* Search::run(const Wish& wish, std::int64_t workLimit) {
+  ++attempts_;
+  std::optional<Sample> sample = space_.sample(wish);
+  if (!sample) return nullptr;
+  sample->plan.workLimit = workLimit;
+  Trial& trial = trials_.emplace_back(Trial{wish, std::move(*sample)});
+  const Outcome& outcome = trial.outcome = simulate(program_, trial.sample.plan);
+  work_ += outcome.work + limits::kWorkPerSample;
+  trial.isWhole = outcome.ending == Outcome::kComplete ||
+                  (outcome.ending == Outcome::kTooLong && coverage_.isSaturated(outcome));
+  isLastNew_ = trial.isWhole && coverage_.add(outcome);
+  bounds_ |= outcome.bounds;
+  offsets_ |= outcome.offsets;
+  return &trial;
+}
+
+bool Search::tryOut(const Wish& wish) {
+  const Trial* trial = run(wish, base_->sample.plan.workLimit);
+  return trial != nullptr && trial->isWhole;
+}
+
+bool Search::has(EffectKind kind) const {
+  return llvm::any_of(program_.effects, [&](const Effect& effect) { return effect.kind == kind; });
+}
+
+std::int64_t Search::clustersFor(std::int64_t work) const {
+  return std::min(work * std::ssize(base_->sample.plan.clusters) / (base_->outcome.work + 1),
+                  kMostClusters);
+}
+
+bool Search::mayGoOn() const {
+  return attempts_ < limits::kRunsPerLaunch && work_ < limits::kWorkPerLaunch * scale_;
+}
+
+void Search::setSizes(Wish& wish, std::int64_t size) const {
+  wish.inputs.clear();
+  for (const Input& input : space_.inputs())
+    wish.inputs.push_back(input.kind == Input::kSize ? size : input.usual);
+  wish.contents.scale = std::min(size - 1, kUsualContents.scale);
+}
+
+bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints) {
+  const auto value = [&] {
+    return !hints.empty() && below(2) == 0
+               ? hints[below(hints.size())] + static_cast<std::int64_t>(below(3)) - 1
+               : kTelling[below(std::size(kTelling))];
+  };
+  llvm::SmallVector<std::function<void()>> changes;
+  for (const auto [index, input] : llvm::enumerate(space_.inputs())) {
+    const bool isGrid = input.kind == Input::kGridExtent && (taint & kBlockId) != 0;
+    if (((input.bits & taint) == 0 && !isGrid) || input.kind == Input::kLargeConstant) continue;
+    changes.push_back([&, index, kind = input.kind, usual = input.usual] {
+      if (kind == Input::kGridExtent) {
+        wish.inputs[index] = kGrids[below(std::size(kGrids))];
+      } else {
+        wish.inputs[index] =
+            kind == Input::kSize ? value() : std::max<std::int64_t>(usual << below(6) >> 2, 1);
+      }
+    });
+  }
+  if ((taint & kData) != 0) {
+    changes.push_back([&] {
+      const auto kind = static_cast<Contents::Kind>(below(3));
+      wish.contents = {
+          kind, kind == Contents::kEqual ? value() : std::max<std::int64_t>(value(), 1), random_()};
+    });
+  }
+  if ((taint & kBlockId) != 0) wish.blockSeed = random_() >> 1;
+  if ((taint & kPointer) != 0 && space_.openPointers() != 0)
+    changes.push_back([&] {
+      wish.nullPointer =
+          wish.nullPointer ? std::nullopt : std::optional(below(space_.openPointers()));
+    });
+  if (changes.empty()) return (taint & kBlockId) != 0;
+  changes[below(changes.size())]();
+  const std::uint64_t oneIn = below(2) == 0 ? 2 : changes.size() + 1;
+  for (const auto& change : changes) {
+    if (below(oneIn) == 0) change();
+  }
+  return true;
+}
+
+bool Search::halveBlock(Wish& wish, Taint blame) const {
+  std::int64_t threads = 1;
+  std::int64_t* longest = nullptr;
+  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+    if (input.kind != Input::kBlockExtent) continue;
+    threads *= value;
+    if ((input.bits & blame) != 0 && (longest == nullptr || value > *longest)) longest = &value;
+  }
+  if (longest == nullptr || *longest == 1 || threads <= kWarpSize) return false;
+  *longest /= 2;
+  return true;
+}
+
+bool Search::shorten(Wish& wish, Taint bounds) const {
+  bool isShorter = (bounds & kData) != 0 && wish.contents.scale > 1;
+  if (isShorter) wish.contents.scale = std::max<std::int64_t>(wish.contents.scale / kGrowth, 1);
+  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+    const std::int64_t least = input.kind == Input::kLargeConstant ? kUsualSize : 2;
+    const bool isSize = input.kind == Input::kSize || input.kind == Input::kLargeConstant;
+    if (!isSize || (input.bits & bounds) == 0 || value <= least) continue;
+    value = std::max<std::int64_t>(llvm::bit_floor<std::uint64_t>(value) /
+                                       (value >= kUsualSize * kUsualSize ? kUsualSize : kGrowth),
+                                   least);
+    isShorter = true;
+  }
+  return isShorter;
+}
+
+/// Rows overlap where a size is less than one tile of a kernel that takes whole tiles for granted.
+void Search::fillTiles() {
+  const auto overlapsOf = [&](const Trial& trial) {
+    Taint sizes = 0;
+    for (const Race& race : trial.outcome.races) {
+      if (race.earlier.writes && race.later.writes)
+        sizes |= race.earlier.addressTaint | race.later.addressTaint;
+    }
+    return sizes & kArguments & ~space_.constantBits() & ~trial.wish.widened;
+  };
+  const Taint sizes = overlapsOf(*base_);
+  Wish wish = base_->wish;
+  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+    if (input.kind == Input::kSize && (input.bits & sizes) != 0 && (input.bits & bounds_) == 0)
+      value = kLargestBlock;
+  }
+  if (wish.inputs == base_->wish.inputs || !tryOut(wish) || overlapsOf(trials_.back()) != 0) return;
+  base_ = &trials_.back();
+  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+    if (value == kLargestBlock && input.kind == Input::kSize) wish.widened |= input.bits & sizes;
+  }
+  strides_ = trials_.back().wish.widened = wish.widened;
+}
+
+void Search::findFirstLaunch() {
+  const bool guessesCluster = !space_.cluster() && program_.usesClusters;
+  Wish wish{.contents = kUsualContents,
+            .cluster = space_.cluster().value_or(Dim3{guessesCluster ? 2 : 1, 1, 1}),
+            .clusters = kFirstClusters};
+  setSizes(wish, kUsualSize);
+  llvm::ArrayRef<std::int64_t> others = kOtherSizes;
+  std::int64_t workLimit = limits::kWorkPerTrial * scale_;
+  const auto resize = [&](llvm::ArrayRef<std::int64_t>& sizes) {
+    if (sizes.empty()) return false;
+    setSizes(wish, sizes.consume_front());
+    return true;
+  };
+  while (attempts_ < kAttemptsAtValidLaunch) {
+    const Trial* trial = run(wish, workLimit);
+    if (trial == nullptr) {
+      if (!resize(others)) return;
+      continue;
+    }
+    const Outcome& outcome = trial->outcome;
+    if (trial->isWhole) {
+      base_ = trial;
+      return;
+    }
+    if (outcome.ending == Outcome::kTooLong) {
+      if (!shorten(wish, coverage_.longLoops(outcome)) &&
+          std::exchange(workLimit, limits::kWorkPerRun) == limits::kWorkPerRun)
+        return;
+    } else if (outcome.ending == Outcome::kInvalid) {
+      if (outcome.neededClusterSize != 0 && guessesCluster) {
+        wish.cluster[0] = llvm::PowerOf2Ceil(outcome.neededClusterSize);
+      } else if (halveBlock(wish, outcome.blame)) {
+        continue;
+      } else if ((attempts_ % 3 == 0 || !mutate(wish, outcome.blame & ~kPointer)) &&
+                 !resize(others) && attempts_ % 3 != 0) {
+        return;
+      }
+    } else if (outcome.ending == Outcome::kStuck && !trial->sample.hasAllBlocks &&
+               !outcome.divergence && wish.clusters < limits::kThreads) {
+      wish.clusters = limits::kThreads;
+    } else if (outcome.ending == Outcome::kStuck && guessesCluster && wish.cluster[0] == 2) {
+      wish.cluster[0] = 1;
+    } else if (outcome.ending == Outcome::kStuck && !wish.isReversed) {
+      wish.isReversed = true;
+    } else {
+      return;
+    }
+  }
+}
+
+/// The layout assumption lets a stride be as large as it needs to be.
+void Search::widenStrides() {
+  Wish wish = base_->wish;
+  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+    if (input.kind != Input::kSize || (input.bits & offsets_) == 0 ||
+        (input.bits & (bounds_ | space_.gridBits() | base_->wish.widened)) != 0)
+      continue;
+    // At random, so that no small multiples of two are close.
+    value = static_cast<std::int64_t>(512 + below(4096)) * 256;
+    wish.widened |= input.bits;
+  }
+  if (wish.widened == base_->wish.widened) return;
+  // The host may compute a stride from the extents, and then it stays as it is.
+  const std::optional<Sample> sample = space_.sample(wish);
+  if (!sample || (!sample->meetsAllFacts && base_->sample.meetsAllFacts) || !tryOut(wish)) return;
+  base_ = &trials_.back();
+  strides_ = wish.widened;
+}
+
+void Search::reachSites() {
+  std::map<Taint, int> attempts;
+  while (mayGoOn()) {
+    const std::vector<Frontier> frontiers = coverage_.frontiers(wanted_);
+    const auto least = std::ranges::min_element(
+        frontiers, {}, [&](const Frontier& f) { return attempts[f.taint]; });
+    if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
+    Wish wish = base_->wish;
+    if ((least->taint & kBlockId) != 0)
+      wish.clusters = std::max(wish.clusters, clustersFor(limits::kWorkOnMoreBlocks / 4));
+    const auto attempt = static_cast<std::size_t>(attempts[least->taint]);
+    if (attempt <= std::size(kExtremes)) {
+      for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+        if (input.kind == Input::kGridExtent && (least->taint & kBlockId) != 0) value = kUnevenGrid;
+        if (input.kind == Input::kSize && (input.bits & least->taint & ~wish.widened) != 0)
+          value = kExtremes[attempt - 1];
+      }
+    }
+    const bool isChanged = wish.inputs != base_->wish.inputs;
+    if (!isChanged && !mutate(wish, least->taint & ~wish.widened, least->constants)) {
+      attempts[least->taint] = kAttemptsAtOneBranch;
+    } else if (tryOut(wish) && isLastNew_) {
+      attempts[least->taint] = 0;
+      // A launch in which the kernel does less is no place to go on from.
+      const Trial& last = trials_.back();
+      if (llvm::count(last.outcome.reached, true) * 2 < llvm::count(base_->outcome.reached, true))
+        continue;
+      base_ = &last;
+      widenStrides();
+    }
+  }
+}
+
+void Search::lengthenLoops() {
+  const std::uint32_t trips = has(EffectKind::MbarrierWait) ? kTripsOfPipeline : kTrips;
+  bool isFirst = true;
+  for (const Taint bound : coverage_.shortLoops(trips)) {
+    Wish wish = base_->wish;
+    wish.clusters =
+        std::min(wish.clusters, base_->sample.hasAllBlocks ? wish.clusters : kFirstClusters);
+    for (int step = 0; step < kGrowthSteps && (std::exchange(isFirst, false) || mayGoOn()) &&
+                       llvm::is_contained(coverage_.shortLoops(trips), bound);
+         ++step) {
+      const Wish before = wish;
+      for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+        // One of the sizes may be the loop's step.
+        if (input.kind == Input::kSize && (input.bits & bound & ~wish.widened) != 0 &&
+            (step == 0 || below(4) != 0))
+          value = std::max<std::int64_t>(value, 1) * kGrowth;
+      }
+      if ((bound & kData) != 0) wish.contents.scale = wish.contents.scale * kGrowth + kGrowth - 1;
+      if (wish.inputs == before.inputs && (bound & kData) == 0) break;
+      if (!tryOut(wish)) break;
+    }
+  }
+}
+
+void Search::vary() {
+  const Trial& base = *base_;
+  const bool isCostly = base.outcome.work > limits::kWorkPerTrial / 2;
+  Wish wish = base.wish;
+  if (!base.sample.hasAllBlocks) {
+    const auto started = static_cast<std::int64_t>(base.sample.plan.clusters.size());
+    const Dim3& grid = base.sample.plan.grid.extents;
+    const std::int64_t neighbours =
+        2 + llvm::count_if(grid, [](std::int64_t extent) { return extent > 1; });
+    wish.clusters =
+        std::max(clustersFor(limits::kWorkOnMoreBlocks), isCostly ? started : neighbours);
+  }
+  if (coverage_.awaitsTicket()) wish.clusters = limits::kThreads;
+  wish.isReversed = !wish.isReversed;
+  if (wish.clusters > base.wish.clusters || base.outcome.synchronisesByMemory) tryOut(wish);
+
+  // Sizes that keep vectors aligned and rise, and then odd ones that fall.
+  for (const auto& excesses : {std::array{8, 24, 40, 56}, std::array{61, 35, 19, 3}}) {
+    wish = base.wish;
+    wish.isRagged = true;
+    wish.blockSeed = excesses[0] % 2 == 0 ? INT64_MAX : 0;
+    wish.clusters = std::max(wish.clusters, kNeighbours);
+    std::size_t changed = 0;
+    for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+      if (input.kind == Input::kSize && (input.bits & bounds_ & ~wish.widened) != 0 &&
+          value >= kUsualSize)
+        value += excesses[changed++ % excesses.size()];
+    }
+    if (changed != 0 && !isCostly) tryOut(wish);
+  }
+
+  if (((bounds_ | offsets_) & kData) == 0 &&
+      llvm::none_of(base.outcome.branches,
+                    [](const BranchProfile& b) { return (b.taint & kData) != 0; }) &&
+      llvm::none_of(base.outcome.races, storesSameValue))
+    return;
+  for (const Contents contents :
+       {kUsualContents, Contents{Contents::kEqual, 2}, Contents{Contents::kSorted, 3}}) {
+    if (contents.kind == base.wish.contents.kind) continue;
+    wish = base.wish;
+    wish.contents = contents;
+    tryOut(wish);
+  }
+}
+
+std::vector<std::uint64_t> Search::usualLaunch() const {
+  Wish wish;
+  setSizes(wish, kUsualSize);
+  const std::optional<Sample> sample = space_.sample(wish);
+  if (!sample) return {};
+  std::vector<std::uint64_t> numbers;
+  for (const Dim3& extents :
+       {sample->plan.grid.extents, sample->plan.block.extents, space_.cluster().value_or(Dim3())})
+    llvm::append_range(numbers, extents);
+  for (const std::vector<Piece>& argument : sample->plan.arguments) {
+    for (const Piece& piece : argument)
+      llvm::append_values(numbers, piece.value.bits, piece.value.taint);
+  }
+  for (const Buffer& buffer : sample->plan.buffers) {
+    for (const Piece& piece : buffer.contents) numbers.push_back(piece.value.bits);
+  }
+  return numbers;
+}
+
+void Search::explore() {
+  if (has(EffectKind::MbarrierWait) || has(EffectKind::Wgmma))
+    scale_ = limits::kWorkFactorOfPipelines;
+  findFirstLaunch();
+  if (base_ == nullptr) return;
+  widenStrides();
+  fillTiles();
+  const Trial* first = base_;
+  lengthenLoops();
+  reachSites();
+  if (base_ != first) lengthenLoops();
+  if (llvm::count(first->outcome.reached, true) >= llvm::count(base_->outcome.reached, true))
+    base_ = first;
+  vary();
+}
+
+const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending) {
+  Wish wish = trial.wish;
+  const auto count = static_cast<std::int64_t>(wish.inputs.size());
+  std::int64_t rank = 0;
+  for (auto [index, input, value] : llvm::enumerate(space_.inputs(), wish.inputs)) {
+    if ((input.bits & taint) == 0 || input.kind == Input::kLargeConstant) continue;
+    if (input.kind == Input::kBlockExtent) {
+      // A kernel with a barrier is meant for more than one warp.
+      const std::int64_t least = has(EffectKind::Barrier) ? 2 * kWarpSize : kWarpSize;
+      value = trial.sample.plan.block.count() > least && value > 1 ? value / 2 : value * 2;
+      continue;
+    }
+    const std::int64_t distinct = 1 + (isDescending ? (count - 1 - rank++) : rank++) % 8;
+    value += distinct * (value < kWarpSize ? 1 : kWarpSize);
+  }
+  if ((taint & kData) != 0) {
+    const bool wasRandom = wish.contents.kind == Contents::kRandom;
+    wish.contents = wasRandom && isDescending
+                        ? Contents{Contents::kSorted, 5}
+                        : Contents{Contents::kRandom, kUsualContents.scale + 30, random_()};
+  }
+  return run(wish, trial.sample.plan.workLimit);
+}
+
+}  // namespace crl::executor

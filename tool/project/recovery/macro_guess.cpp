@@ -1,0 +1,83 @@
+#include "project/recovery/macro_guess.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+
+#include <map>
+#include <set>
+
+#include "files/paths.h"
+#include "project/scanning/source_scan.h"
+#include "project/scanning/source_tree.h"
+
+namespace crl {
+namespace {
+
+using llvm::StringRef;
+
+constexpr StringRef kBuildFiles[] = {"Makefile",       "makefile", "GNUmakefile",
+                                     "CMakeLists.txt", "setup.py", "meson.build"};
+
+/// The text of the build files in each directory up to the top of the tree, without comments.
+std::vector<std::string> buildTextsAbove(StringRef path, llvm::vfs::FileSystem& files) {
+  std::vector<std::string> texts;
+  StringRef directory = llvm::sys::path::parent_path(path);
+  for (const std::string root = SourceTree::rootAround(directory);
+       !directory.empty() && isWithin(directory, root);
+       directory = llvm::sys::path::parent_path(directory)) {
+    std::string& text = texts.emplace_back();
+    for (const StringRef name : kBuildFiles) {
+      const auto file = files.getBufferForFile(directory + "/" + name);
+      if (!file) continue;
+      for (const StringRef line : llvm::split((*file)->getBuffer(), '\n'))
+        text.append(" ").append(line.split('#').first).append(" ");
+    }
+  }
+  return texts;
+}
+
+/// Greater for a nearer file, and for a flag than for a mention. 0 if no file has the macro.
+std::size_t supportFor(const std::string& macro, llvm::ArrayRef<std::string> buildTexts) {
+  const llvm::Regex flag("-D *" + macro + "[^A-Za-z0-9_]");
+  const llvm::Regex mention("[^A-Za-z0-9_]" + macro + "[^A-Za-z0-9_]");
+  for (; !buildTexts.empty(); buildTexts = buildTexts.drop_front()) {
+    if (flag.match(buildTexts.front())) return 2 * buildTexts.size();
+    if (mention.match(buildTexts.front())) return 2 * buildTexts.size() - 1;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::vector<MacroGuess> guessMissingMacros(const ParseLog& log, const clang::SourceManager& sources,
+                                           const std::string& path, llvm::vfs::FileSystem& files) {
+  std::set<std::string> wanted;
+  std::set<std::string> undeclared;
+  for (const ParseLog::Error& error : log.errors) {
+    if (!error.wantedName.empty()) wanted.insert(error.wantedName);
+    if (error.isUndeclared) undeclared.insert(error.wantedName);
+  }
+  if (wanted.empty()) return {};
+  std::map<std::string, std::set<std::string>> supplied;
+  for (const clang::SourceRange range : log.inactiveRanges) {
+    const std::string flag = flagThatEnables(directiveOf(range, sources));
+    if (!flag.starts_with("-D")) continue;
+    std::set<std::string> names = namesSuppliedBy(textBetween(range, sources).str(), wanted);
+    if (!names.empty()) supplied[flag.substr(2)].merge(names);
+  }
+  if (supplied.empty()) return {};
+
+  const std::vector<std::string> buildTexts = buildTextsAbove(path, files);
+  std::multimap<std::pair<std::size_t, std::size_t>, MacroGuess, std::greater<>> ranked;
+  for (const auto& [macro, names] : supplied) {
+    const std::size_t support = supportFor(macro, buildTexts);
+    const auto declared = llvm::count_if(names, [&](auto& n) { return undeclared.contains(n); });
+    // A missing overload or specialisation alone is too weak a sign to be worth a parse.
+    if (support > 0 || declared > 0) ranked.insert({{support, declared}, {macro, support > 0}});
+  }
+  const auto guesses = llvm::make_second_range(ranked);
+  return {guesses.begin(), guesses.end()};
+}
+
+}  // namespace crl
