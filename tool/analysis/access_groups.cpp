@@ -79,6 +79,7 @@ std::array<Access, 2> hullsOf(llvm::ArrayRef<const AccessGroup*> groups) {
 
 std::vector<AccessFamily> familiesOf(const std::vector<AccessGroup>& groups,
                                      const KernelModel& model) {
+  // Up to here it is cheap, and more exact, to ask about each pair of groups.
   constexpr std::size_t kFewGroups = 32;
   std::vector<AccessFamily> families;
   std::map<Key, std::size_t> numbers;

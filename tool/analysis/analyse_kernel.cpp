@@ -99,7 +99,7 @@ class StoreClassifier {
     if (!access.writes) return true;
     const SiteState& state = sites_[access.site];
     return state.verdict.storeClass == StoreClass::Undecided &&
-           (solver_.isInHaste() || (state.precedent->undecidedBecause && solver_.hasFailed()));
+           (solver_.isThrottled() || (state.precedent->undecidedBecause && solver_.hasFailed()));
   }
 
   bool isSettled(const AccessGroup& stores, const AccessGroup& others) {

@@ -11,6 +11,7 @@
 namespace crl {
 namespace {
 
+/// Each one is tried with a query of its own.
 constexpr std::size_t kMostRelations = 5;
 
 /// An argument that the launch leaves open, with its value in the witness.

@@ -178,8 +178,10 @@ Error unknownOption(StringRef word) {
           [&](StringRef flag) { return word.starts_with(flag); })) {
     advice = "compiler flags go after '--'";
   }
+  // With more of its letters wrong, it is another word and not a slip.
+  constexpr std::size_t kLettersPerTypo = 4;
   for (const Option& option : kOptions) {
-    if (name.ltrim('-').edit_distance(option.name) <= name.size() / 4) {
+    if (name.ltrim('-').edit_distance(option.name) <= name.size() / kLettersPerTypo) {
       advice = "did you mean '--" + std::string(option.name) + "'?";
     }
   }

@@ -9,7 +9,9 @@
 namespace crl {
 namespace {
 
+/// Each load is compared with every store to its object, so with more it is left as a load.
 constexpr std::size_t kMostStoresSearched = 24;
+/// A larger value is no index, and would only slow down the queries that it enters.
 constexpr unsigned kLargestValue = 300;
 
 /// Whether no thread's `store` can be seen by `load`, short of a race.

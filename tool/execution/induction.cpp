@@ -13,7 +13,9 @@
 namespace crl {
 namespace {
 
+/// Enough for a variable that steps through two to four buffers.
 constexpr int kLongestPeriod = 4;
+/// Such a step is a short expression, and the search substitutes it once for each period.
 constexpr unsigned kLargestPeriodicUpdate = 24;
 
 /// `term - start`, with the subtraction moved into choices so that it cancels.
@@ -22,6 +24,7 @@ Term increment(Term term, Term start, Term placeholder) {
   const Term choice = Polynomial(difference).part([&](const Monomial& m) {
     return m.term.is(Op::Ite) && m.coefficient == 1 && contains(m.term, placeholder);
   });
+  // Both sides of the choice are rebuilt, which is too costly for a large one.
   constexpr unsigned kLargestChoice = 200;
   if (!choice.is(Op::Ite) || choice->size > kLargestChoice) return difference;
   const Term rest = choice - difference;

@@ -34,6 +34,7 @@ bool hasMultiplierOver(Term value, std::int64_t limit) {
 
 /// A number of known size is shifted so far that its top falls off.
 bool losesTopBits(Term value, IntegerType type) {
+  // A larger multiplier shifts into the top byte of an `int`.
   constexpr std::int64_t kTopByte = (std::int64_t{1} << 24) - 1;
   return hasMultiplierOver(value, kTopByte) && value->range.boundedAbove() &&
          value->range.high >= modulusOf(type);
@@ -147,6 +148,7 @@ Term resultOf(Term value, IntegerType type) {
 }
 
 Term summand(Term value, IntegerType type) {
+  // An unsigned constant this close to 2^32 is a negative offset that was converted.
   constexpr std::int64_t kLargestNegative = std::int64_t{1} << 24;
   const bool isNegative = value.is(Op::Constant) && !type.isSigned && type.bits == kIntBits &&
                           value->value >= modulusOf(type) - kLargestNegative;

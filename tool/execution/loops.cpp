@@ -9,9 +9,13 @@
 namespace crl {
 namespace {
 
+/// A loop that halves or doubles an `int` ends within so many iterations, and is unrolled.
 constexpr std::int64_t kLongestGeometric = 32;
+/// A loop with no closed form is unrolled if it is this short.
 constexpr std::int64_t kLongestIrregular = 8;
+/// Nested unrolling multiplies the accesses, so it stops at so many copies of a body.
 constexpr std::int64_t kMostCopies = 64;
+/// Trial runs of a body, each of which finds more of the variables that it changes.
 constexpr int kMostRehearsals = 8;
 
 /// Adds `bytes` to sorted, disjoint ranges. Returns whether that changed them.
@@ -59,6 +63,7 @@ void Loops::execute(const LoopCode& code) {
 
 /// Runs iterations while the test is constant. Returns whether the loop has ended.
 bool Loops::unroll(const LoopCode& code, std::int64_t most) {
+  // Most unrolled loops end long before `most`, so they count as no more than this.
   constexpr std::int64_t kTypicalTrips = 8;
   if (copies_ > kMostCopies) return false;
   const llvm::SaveAndRestore copies(copies_, copies_ * std::min(most, kTypicalTrips));

@@ -138,6 +138,7 @@ Terms Memory::keptLoads(const Access& store) const {
       llvm::append_range(pending, bitOperands_.lookup(cell.term));
     }
   }
+  // Packing a word takes a few masks and shifts. A longer computation makes a new value.
   constexpr std::size_t kMostSteps = 16;
   for (std::size_t i = 0; i < std::min(pending.size(), kMostSteps); ++i) {
     if (isLoadOf(pending[i], store.object)) {

@@ -6,6 +6,7 @@
 namespace crl {
 namespace {
 
+/// Each object that a pointer may point to gets an access of its own.
 constexpr std::size_t kMostTargets = 16;
 
 void addTargets(Term pointer, Term condition, llvm::SmallVector<Target, 1>& targets) {

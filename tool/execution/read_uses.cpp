@@ -8,6 +8,7 @@ namespace {
 
 /// Beyond these, a read counts as used: long computations are not written to be thrown away.
 constexpr std::size_t kMostReads = 8;
+/// Under a larger condition, a read counts as always used.
 constexpr unsigned kLargestCondition = 100;
 
 }  // namespace

@@ -13,6 +13,7 @@ namespace {
 
 /// In how many launches a store is looked for, once the kernel's first budget is spent.
 constexpr int kAttemptsAtOneStore = 2;
+/// The report shows what was tried, and a kernel can have hundreds of runs.
 constexpr std::size_t kRunsListed = 12;
 
 using Stores = llvm::SmallVector<const StoreReport*, 1>;

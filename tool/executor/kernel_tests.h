@@ -1,11 +1,17 @@
 #pragma once
 
-// The executor: the second engine. It runs every thread of a few blocks on the CPU, with concrete
-// ids, arguments and memory, under a happens-before race detector. It shares no reasoning with the
-// prover, and takes from it only the facts and assumptions about a launch.
+// The executor: the second engine. For the stores that the prover leaves undecided, it finds a race
+// or marks them `tested`. It shares no reasoning with the prover, and takes from it only the facts
+// and assumptions about a launch.
 //
-// A race that it reports has happened in a run. Where it sees none, that holds only for the
-// launches and contents that it has tried, so the store is `tested`, and never proved.
+// It interprets the kernel's LLVM IR for every thread of a few blocks, with concrete ids, arguments
+// and memory, under a vector-clock race detector (gpu/race_detector.h). Taint tracking tells which
+// inputs decide a branch, and a coverage-guided search changes those to reach more stores
+// (search/).
+//
+// A race that it reports has happened in a run. It can miss one that needs other arguments, other
+// contents of memory, blocks that it has not run, or another order of locks and tickets. So a store
+// that runs clean is `tested`, and never proved.
 
 #include <set>
 
@@ -24,7 +30,7 @@ class KernelTests {
 
   /// Whether a launch with this report from the prover should be run.
   bool isWorthRunning(const KernelReport& report) const;
-  /// Adds the findings of its runs to `report`. `model` has been narrowed by the assumptions.
+  /// Adds the findings of its runs to `report`. `model` holds the prover's assumptions.
   void run(const clang::FunctionDecl& instance, const ShownLaunch& shown, const KernelModel& model,
            KernelReport& report);
   /// The template's arguments are guesses, so a race counts only if all guesses have it. Returns

@@ -66,7 +66,9 @@ llvm::StringRef whyNotText(llvm::StringRef bytes) {
   if (llvm::hasUTF16ByteOrderMark({bytes.data(), bytes.size()}))
     return "the file is UTF-16; save it as UTF-8";
   // Compilers put up with a stray NUL, but text does not have many.
-  if (bytes.take_front(1024).count('\0') > 4)
+  constexpr std::size_t kBytesSampled = 1024;
+  constexpr std::size_t kStrayNuls = 4;
+  if (bytes.take_front(kBytesSampled).count('\0') > kStrayNuls)
     return "the file holds NUL bytes, so it is binary or UTF-16; save it as UTF-8";
   return "";
 }

@@ -24,6 +24,7 @@ constexpr auto kPatience = 5s;
 constexpr auto kPatienceAtFirst = 60s;
 /// Each has a worker for every core already. With two, a long check does not hold up all others.
 constexpr std::ptrdiff_t kChecksAtOnce = 2;
+/// A check that no request waits for yields to the editor and to builds.
 constexpr int kBackgroundNiceness = 10;
 
 }  // namespace

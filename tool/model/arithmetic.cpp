@@ -80,6 +80,7 @@ Term maskedBy(Term a, std::int64_t mask) {
 }
 
 bool isSimpleMask(std::int64_t mask) {
+  // Up to three runs of ones. Each edge of a run costs a remainder.
   constexpr int kMostEdges = 6;
   const auto bits = static_cast<std::uint64_t>(mask < 0 ? ~mask : mask);
   return bits < kUnbounded / 2 && llvm::popcount(bits ^ (bits << 1U)) <= kMostEdges;
@@ -257,6 +258,7 @@ Term bitXor(Term a, Term b) {
 
 Term pow2(Term exponent) {
   TermPool& pool = exponent.pool();
+  // A higher power of two reaches `kUnbounded`.
   constexpr std::int64_t kLargest = 61;
   const std::int64_t fixed = Polynomial(exponent).constant();
   if (exponent.is(Op::Constant)) {

@@ -43,7 +43,7 @@ struct Site {
   Location location;
   std::vector<Location> via;
   std::string text;         ///< The accessed expression, or the barrier's call.
-  Assumptions assumptions;  ///< Of a store: those that narrowed it, or an access that it may meet.
+  Assumptions assumptions;  ///< Of a store: those on it, or on an access that it may meet.
   /// How many of the last calls of `via` lead to small helpers, which only access what they are
   /// given; and how many of those take no index either.
   std::size_t accessorCalls = 0;

@@ -19,6 +19,7 @@ Term distribute(Term term, Term (*compare)(Term)) {
   };
   TermPool& pool = term.pool();
   if (atom.isCondition()) return ite(atom, with(pool.constant(1)), with(pool.constant(0)));
+  // Splitting builds the comparison twice, which is too costly for a large choice.
   constexpr unsigned kLargestChoice = 200;
   if (atom.is(Op::Ite) && atom->size < kLargestChoice &&
       (atom[1].is(Op::Constant) || atom[2].is(Op::Constant))) {

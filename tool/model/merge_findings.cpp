@@ -16,6 +16,7 @@ using Cause = std::tuple<std::string, Level, std::string, Location, Location, st
 /// By finding, whether it is one of three or more on lines in a row that one fact would clear, as
 /// the updates of x, y and z are.
 std::vector<bool> componentsAmong(const std::vector<Finding>& findings) {
+  // As for x, y and z. Two neighbours may well have two causes.
   constexpr std::size_t kFewestComponents = 3;
   const auto follows = [](const Finding& a, const Finding& b) {
     return a.hint && b.hint && a.hint->item == b.hint->item && a.kernel == b.kernel &&

@@ -8,6 +8,7 @@ std::string toString(Term term) {
   static constexpr std::array kNames = {"",       "",    "",     "product", "div",   "mod",
                                         "bitand", "xor", "pow2", "ite",     "least", "le0",
                                         "eq0",    "ne0", "and",  "or"};
+  // Terms share their parts, so the text of a large one can be exponentially long.
   constexpr unsigned kLongest = 400;
   if (term.is(Op::Constant)) return std::to_string(term->value);
   if (term->size > kLongest) return "#" + std::to_string(term->age);

@@ -23,12 +23,13 @@ Identity identityOf(const Gap& gap, const std::string& root, SourceTexts& source
 
 Fingerprints::Fingerprints(const RunOutcome& outcome, const std::string& root,
                            SourceTexts& sources) {
+  constexpr std::size_t kHexDigits = 32;  // Fixed by the format cudaRaceLint/v1.
   std::map<Identity, unsigned> seen;
   const auto next = [&](const Identity& identity) {
     const std::string key = llvm::join_items('\n', identity.file, identity.kernel, identity.rule,
                                              identity.code, std::to_string(seen[identity]++));
     return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(key)), /*LowerCase=*/true)
-        .substr(0, 32);
+        .substr(0, kHexDigits);
   };
   std::vector<std::pair<const Occurrence*, const Finding*>> all;
   for (const Finding& finding : outcome.findings) {

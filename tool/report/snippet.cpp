@@ -11,6 +11,7 @@ namespace crl {
 namespace {
 
 constexpr std::size_t kTabStop = 8;
+/// Before and after the caret. Generated code can have lines of megabytes.
 constexpr std::size_t kLongestPart = 160;
 
 bool continuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }

@@ -16,6 +16,7 @@ constexpr StringRef kRed = "\033[1;31m";
 constexpr StringRef kGreen = "\033[1;32m";
 constexpr StringRef kMagenta = "\033[1;35m";
 constexpr StringRef kCyan = "\033[1;36m";
+/// Later errors mostly follow from the first ones. `--all-stores` shows them all.
 constexpr std::size_t kCausesShown = 3;
 
 class TextWriter {

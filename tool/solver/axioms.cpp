@@ -6,6 +6,7 @@
 namespace crl {
 namespace {
 
+/// Shifts by more are rare in an index, and each power adds a case.
 constexpr std::int64_t kTabulatedPowers = 12;
 
 Term axiomOfBitAnd(Term atom) {
@@ -19,9 +20,10 @@ Term axiomOfBitAnd(Term atom) {
     facts.push_back(lt(a + b - atom, static_cast<std::int64_t>(llvm::bit_ceil(
                                          static_cast<std::uint64_t>(both.high + 1)))));
   }
+  constexpr std::int64_t kLargestPower = std::int64_t{1} << 30;  // That an `int` holds.
   for (const auto& [x, below] : {std::pair(a, b), std::pair(b, a)}) {
     if (x == below + 1)
-      facts.push_back(implies(ge(x, 1), eq(eq(atom, 0), isPowerOfTwo(x, std::int64_t{1} << 30))));
+      facts.push_back(implies(ge(x, 1), eq(eq(atom, 0), isPowerOfTwo(x, kLargestPower))));
   }
   return allOf(atom.pool(), facts);
 }

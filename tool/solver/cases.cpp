@@ -9,6 +9,7 @@ namespace crl {
 namespace {
 
 Terms casesOfExponent(Term equation) {
+  // 2^10 is the largest block. One more case stands for all higher exponents.
   constexpr std::int64_t kLargestExponent = 10;
   for (const Term power : collect(equation, kCounter, [](Term t) { return t.is(Op::Pow2); })) {
     const Polynomial exponent(power[0]);
@@ -25,6 +26,7 @@ Terms casesOfExponent(Term equation) {
 
 /// `choice` is a condition such as `x == 1 || x == 2 || x == 4`.
 Terms casesOfSize(Term choice, Term core) {
+  // As many as there are powers of two up to the largest block.
   constexpr std::size_t kMostSizes = 11;
   if (!choice.is(Op::Or) || choice->operands.size() > kMostSizes || !choice[0].is(Op::IsZero))
     return {};
@@ -46,6 +48,7 @@ Terms casesOfSize(Term choice, Term core) {
 
 /// An argument that is one of a few powers of two.
 Terms casesOfPowerOfTwo(Term core) {
+  // As many as there are up to the largest block.
   constexpr std::int64_t kMostPowers = 11;
   for (const Term power : collect(core, kParameter, [](Term t) { return t.is(Op::Pow2); })) {
     const Interval range = power[0]->range;

@@ -14,8 +14,11 @@
 namespace crl {
 namespace {
 
+/// Of the variables on one side of an equation: a thread's id, and three bits more.
 constexpr std::int64_t kMostValues = 1 << 13;
+/// With more, the equation is too loose for its solutions to be worth listing.
 constexpr std::int64_t kMostMatches = 4 * kMostValues;
+/// Each solution that is listed costs a query.
 constexpr std::size_t kMostCases = 8;
 
 Terms variablesOf(Term term) {

@@ -12,11 +12,14 @@ namespace {
 using Result = IntegerSystem::Result;
 using Bound = IntegerSystem::Bound;
 
+/// Elimination multiplies coefficients. Beyond this the solver gives up, before they overflow.
 constexpr std::int64_t kLargestCoefficient = std::int64_t{1} << 40;
 constexpr std::int64_t kLargestConstant = kUnbounded - 1;
 /// Rows that contradict each other can push a bound up for ever.
 constexpr std::int64_t kLargestDerivedBound = std::int64_t{1} << 24;
+/// Tighter bounds only speed up the elimination, which is exact without them.
 constexpr int kPropagationRounds = 3;
+/// The Omega test's cases where an elimination is inexact. Their number grows with coefficients.
 constexpr std::int64_t kMostSplinters = 48;
 
 Wide floorDivideWide(Wide a, std::int64_t b) {
@@ -215,6 +218,7 @@ class Elimination {
   }
 
   bool mergeParallelRows() {
+    // Two rows are compared far faster than one is rewritten, which is the unit of work.
     constexpr std::int64_t kComparisonsPerUnit = 64;
     work_ -= std::ssize(rows_) * std::ssize(rows_) / kComparisonsPerUnit;
     for (std::size_t i = 0; i < rows_.size(); ++i) {

@@ -10,7 +10,9 @@
 namespace crl {
 namespace {
 
+/// Each lemma adds cases to the linear problem, and the next solution may break none of the rest.
 constexpr std::size_t kMostLemmasPerRound = 24;
+/// For one factor. They are compared in pairs.
 constexpr std::size_t kMostCofactors = 24;
 
 Term productLemma(Term factor, Term cofactor) {
@@ -109,7 +111,8 @@ Terms ProductLemmas::brokenBy(Valuation& values, llvm::ArrayRef<Term> atoms) {
   if (factors_.size() > limits::kAtomsPerQuery) return {};
   if (factorsSplitBy_ != factors_.size()) split_.clear();
   factorsSplitBy_ = factors_.size();
-  for (const Term polynomial : polynomials_) addCofactors(polynomial, 2);
+  constexpr int kNestedStrides = 2;  // With the outermost, an index of four dimensions.
+  for (const Term polynomial : polynomials_) addCofactors(polynomial, kNestedStrides);
   Terms lemmas;
   const auto consider = [&](Term factor, Term cofactor) {
     if (cofactor.is(Op::Constant) || lemmas.size() >= kMostLemmasPerRound) return;

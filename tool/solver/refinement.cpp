@@ -18,6 +18,7 @@ Outcome Refinement::run() {
       return outcome;
     }
     if (hasRest_ && isSolution()) return Outcome::Possible;
+    // Lemmas can go on for ever, so now and then it looks for a solution instead.
     constexpr unsigned kRoundsBetweenAttempts = 4;
     if (addBrokenLemmas() && round % kRoundsBetweenAttempts != kRoundsBetweenAttempts - 1) continue;
     if (!std::exchange(hasRest_, true)) {
@@ -34,6 +35,7 @@ Valuation Refinement::minimise(llvm::ArrayRef<Term> objectives) {
   Term bounds = pool_.boolean(true);
   for (const Term objective : objectives) {
     std::int64_t low = std::max<std::int64_t>(objective->range.low, 0);
+    // Each step is a query, and a witness need only be small enough to read.
     constexpr int kMostSteps = 10;
     for (int step = 0; step < kMostSteps; ++step) {
       const std::int64_t high = best.exactly(objective).value_or(low);
@@ -79,6 +81,7 @@ void Refinement::state(Term condition) {
 }
 
 Outcome Refinement::check(Term assumed) {
+  // What it costs to set up a check, in rows.
   constexpr std::int64_t kWorkPerAtom = 5;
   work -= kWorkPerAtom * std::ssize(linear_.atoms());
   if (work < 0 || isTooLarge()) return Outcome::Unknown;
@@ -100,6 +103,7 @@ Outcome Refinement::check(Term assumed) {
 bool Refinement::addBrokenLemmas() {
   const bool isTrue =
       values.exactly(query_.core) == 1 && (!hasRest_ || values.exactly(query_.rest) == 1);
+  // What it costs to look for broken lemmas, in rows.
   constexpr std::int64_t kWorkPerAtom = 100;
   if (!isTrue) work -= kWorkPerAtom * std::ssize(linear_.atoms());
   const Terms digits = isTrue || work < 0 ? Terms() : products_.brokenBy(values, linear_.atoms());
@@ -130,6 +134,7 @@ bool Refinement::fixPivots(Term assumed) {
   }
   if (fixed.size() == 1) return false;
   const Term linearCase = allOf(pool_, fixed);
+  // A choice of pivots that needs more lemmas than this is dropped for the next.
   constexpr int kMostRepairs = 4;
   for (int repair = 0; repair < kMostRepairs && check(linearCase) == Outcome::Possible; ++repair) {
     if (isSolution()) return true;
@@ -140,7 +145,9 @@ bool Refinement::fixPivots(Term assumed) {
 }
 
 bool Refinement::solveWithSmallPivots() {
+  // Products of larger pivots overflow the linear solver's coefficients.
   constexpr std::int64_t kLargestBound = std::int64_t{1} << 24;
+  // After so many failures the bound rises, although smaller values are left.
   constexpr int kAttemptsPerBound = 4;
   if (++attempts_ % kAttemptsPerBound == 0) bound_ *= 2 * kSmall;
   for (; bound_ <= kLargestBound; bound_ *= 2 * kSmall) {

@@ -20,6 +20,7 @@ class Refinement {
   bool linearGaveUp = false;
 
  private:
+  /// The first bound on the values that are tried. Most races show with tiny sizes.
   static constexpr std::int64_t kSmall = 4;
 
   void add(Term condition);

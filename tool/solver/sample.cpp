@@ -85,8 +85,9 @@ class Sampler {
   bool mend(Term fault, Terms& broken) {
     const Symbols inputs = inputsOf(fault);
     constexpr std::int64_t kLarger = -1;  // Stands for four times the variable's size.
-    for (const std::int64_t choice :
-         std::initializer_list<std::int64_t>{1, 32, kLarger, 0, 2, 256, 1024}) {
+    // The values that checks of sizes commonly ask for, the likeliest first.
+    constexpr std::int64_t kChoices[] = {1, 32, kLarger, 0, 2, 256, 1024};
+    for (const std::int64_t choice : kChoices) {
       for (const Term input : inputs) {
         const std::int64_t value = choice == kLarger ? sizeOf_(input) * 4 : choice;
         const auto found = free_.find(input);

@@ -37,7 +37,9 @@ Query propagateEqualities(Query query) {
 }
 
 Term coarsened(Term condition) {
+  // In terms. A larger part that all threads share is replaced by a variable.
   constexpr unsigned kLongestShared = 10;
+  // In terms. A larger condition on data is dropped, which can only add solutions.
   constexpr unsigned kLongestKept = 120;
   Terms parts = conjunctsOf(condition);
   llvm::erase_if(parts,

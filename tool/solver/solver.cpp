@@ -10,6 +10,25 @@
 #include "solver/simplify.h"
 
 namespace crl {
+namespace {
+
+/// For a simplified form of a query: a coarser one, or one with its arguments fixed.
+constexpr std::int64_t kWorkPerShortcut = 4 * limits::kLeastWorkPerQuery;
+/// For one case of a query that has been split, and for all of them.
+constexpr std::int64_t kWorkPerCase = 2 * limits::kLeastWorkPerQuery;
+constexpr std::int64_t kWorkOnAllCases = 2 * limits::kWorkPerQuery;
+/// Arguments are tried at a size that leaves a ragged edge, and at one that fills usual tiles.
+constexpr std::int64_t kSampleSizes[] = {3, 64};
+
+/// `work`, cut to an eighth for each time that the kernel has wasted its allowance.
+std::int64_t throttled(std::int64_t work, std::int64_t wasted) {
+  constexpr std::int64_t kBitsPerCut = 3;
+  constexpr std::int64_t kLongestShift = 30;  // Nothing is left of any budget by then.
+  const std::int64_t cuts = wasted / limits::kWastedWorkBeforeThrottling;
+  return std::max(work >> std::min(kBitsPerCut * cuts, kLongestShift), limits::kLeastWorkPerQuery);
+}
+
+}  // namespace
 
 Outcome Solver::solve(const Query& posed) {
   const Query query = propagateEqualities(posed);
@@ -18,18 +37,16 @@ Outcome Solver::solve(const Query& posed) {
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end())
     return known->second.outcome;
   if (isExhausted()) return Outcome::Unknown;
-  const bool wasInHaste = isInHaste();
+  const bool wasThrottled = isThrottled();
   const Term coarse = coarsened(whole);
-  Answer answer =
-      2 * coarse->size < whole->size && refutesQuickly(coarse, 4 * limits::kLeastWorkPerQuery)
-          ? Answer{Outcome::Impossible}
-          : refine(*linear_.quick, query, limits::kWorkPerQuery);
+  Answer answer = 2 * coarse->size < whole->size && refutesQuickly(coarse, kWorkPerShortcut)
+                      ? Answer{Outcome::Impossible}
+                      : refine(*linear_.quick, query, limits::kWorkPerQuery);
   if (answer.outcome == Outcome::Unknown) {
     if (auto special = solveAtSampleArguments(query)) answer = std::move(*special);
   }
-  if (answer.outcome == Outcome::Unknown && !wasInHaste) {
-    if (auto exact = solveByCases(query, spent_ + 2 * limits::kWorkPerQuery))
-      answer = std::move(*exact);
+  if (answer.outcome == Outcome::Unknown && !wasThrottled) {
+    if (auto exact = solveByCases(query, spent_ + kWorkOnAllCases)) answer = std::move(*exact);
   }
   if (answer.linearGaveUp && linear_.z3Credit > 0) {
     if (!linear_.z3) linear_.z3 = makeZ3Solver();
@@ -46,13 +63,12 @@ bool Solver::refutesQuickly(Term condition, std::int64_t work) {
          Refinement(*linear_.quick, query, work).run() == Outcome::Impossible;
 }
 
-bool Solver::isInHaste() const { return linear_.wastedOnKernel > limits::kWastedWorkBeforeHaste; }
+bool Solver::isThrottled() const {
+  return linear_.wastedOnKernel > limits::kWastedWorkBeforeThrottling;
+}
 
 Solver::Answer Solver::refine(LinearSolver& linear, const Query& query, std::int64_t work) {
-  const std::int64_t budget =
-      std::max(work >> std::min<std::int64_t>(
-                           3 * (linear_.wastedOnKernel / limits::kWastedWorkBeforeHaste), 30),
-               limits::kLeastWorkPerQuery);
+  const std::int64_t budget = throttled(work, linear_.wastedOnKernel);
   Refinement refinement(linear, query, budget);
   const Outcome outcome = refinement.run();
   spent_ += budget - refinement.work;
@@ -73,7 +89,7 @@ std::optional<Solver::Answer> Solver::solveByCases(const Query& query, std::int6
   for (const Term fixed : cases) {
     const Query special = propagateEqualities({query.core && fixed, query.rest});
     if ((special.core && special.rest).isFalse()) continue;
-    answer = refine(*linear_.quick, special, 2 * limits::kLeastWorkPerQuery);
+    answer = refine(*linear_.quick, special, kWorkPerCase);
     if (answer->outcome == Outcome::Unknown) {
       const bool goesOn = !solutions && fixed.is(Op::IsZero) && spent_ < limit;
       answer = goesOn ? solveByCases(special, limit) : std::nullopt;
@@ -93,7 +109,7 @@ std::optional<Solver::Answer> Solver::solveAtSampleArguments(const Query& query)
   Terms literals = conjunctsOf(whole);
   llvm::erase_if(literals, [](Term literal) { return literal.has(kVarying); });
   const Term uniform = allOf(pool, literals);
-  for (const std::int64_t size : {3, 64}) {
+  for (const std::int64_t size : kSampleSizes) {
     const auto [sample, isNew] = samples_.try_emplace({uniform, size});
     if (isNew) sample->second = sampleNear(uniform, size);
     if (!sample->second) continue;
@@ -105,7 +121,7 @@ std::optional<Solver::Answer> Solver::solveAtSampleArguments(const Query& query)
       fixed.push_back(eq(argument, value));
     }
     Answer special = refine(*linear_.quick, propagateEqualities({allOf(pool, fixed), query.rest}),
-                            4 * limits::kLeastWorkPerQuery);
+                            kWorkPerShortcut);
     if (special.outcome == Outcome::Possible) return special;
   }
   return std::nullopt;

@@ -1,5 +1,17 @@
 #pragma once
 
+// The solver decides whether a condition on integers has a solution, and gives one if it has.
+//
+// Index arithmetic multiplies variables, so it works by incremental linearisation (Cimatti et al.,
+// "Incremental Linearization for Satisfiability and Verification Modulo Nonlinear Arithmetic and
+// Transcendental Functions", TOCL 2018). Each product is a variable of its own, and a lemma about
+// it is added only when a solution breaks one. The linear problems go to a case splitter over the
+// Omega test (Pugh, "The Omega test: a fast and practical integer programming algorithm for
+// dependence analysis", 1991), and to Z3 if that gives up.
+//
+// The problem is undecidable and work is bounded (model/limits.h), so it can miss both proofs and
+// solutions. It then answers `Unknown`.
+
 #include "model/limits.h"
 #include "solver/linear_solver.h"
 #include "solver/query.h"
@@ -35,8 +47,8 @@ class Solver {
   Valuation smallestSolution(const Query& posed, llvm::ArrayRef<Term> objectives);
   /// A query on this kernel has spent its whole budget in vain.
   bool hasFailed() const { return linear_.wastedOnKernel >= limits::kWorkPerQuery; }
-  /// Much work on this kernel has been in vain.
-  bool isInHaste() const;
+  /// Much work on this kernel has been in vain, so its queries get less.
+  bool isThrottled() const;
   /// The launch's budget is spent.
   bool isExhausted() const { return spent_ > limits::kWorkPerLaunch; }
 

@@ -28,6 +28,7 @@ Valuation::Number Valuation::computeLeast(Term term) {
   const std::int64_t candidate = given != given_.end() ? given->second : 0;
   if (term[1].has(kData)) return candidate;
   if (holdsAt(candidate) != 1) return std::nullopt;
+  // Each smaller candidate costs an evaluation, so only the nearest are checked.
   constexpr std::int64_t kMostChecked = 64;
   for (std::int64_t n = candidate - 1; n >= std::max<std::int64_t>(candidate - kMostChecked, 0);
        --n) {

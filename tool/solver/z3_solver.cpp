@@ -62,6 +62,7 @@ class Z3 final : public LinearSolver {
   llvm::ArrayRef<Term> atoms() const override { return atoms_; }
 
   Outcome check(Term assumed, std::int64_t& work) override {
+    // What one of Z3's checks costs, in the case splitter's rows.
     constexpr std::int64_t kTypicalWork = 10'000;
     work -= kTypicalWork;
     Z3_ast name = keep(Z3_mk_const(context_, newName(), Z3_mk_bool_sort(context_)));

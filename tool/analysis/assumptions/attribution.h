@@ -6,13 +6,13 @@
 
 namespace crl {
 
-/// Keeps track of which objects' accesses each assumption has narrowed.
+/// Keeps track of which objects' accesses each assumption restricts.
 class Attribution {
  public:
   /// Nothing may have been assumed of `model` yet.
   explicit Attribution(KernelModel& model);
 
-  /// `name` has narrowed the inputs that `subject` holds.
+  /// `name` restricts the inputs that `subject` holds.
   void note(Assumption name, Term subject);
   void noteBlockExtent(Assumption name, int axis);
   void noteUnusedDimension(bool ofGrid);

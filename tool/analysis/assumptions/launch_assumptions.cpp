@@ -30,9 +30,11 @@ Term LaunchAssumptions::premisesAround(Term condition) const {
 }
 
 bool LaunchAssumptions::isConsistent(Term extra) {
+  // Most premises hold at an ordinary size, and a few trials show that faster than the solver.
   constexpr std::int64_t kOrdinarySize = 64;
+  constexpr int kTrials = 24;
   const Term all = premisesAround(extra) && extra;
-  return sampleNear(all, kOrdinarySize, 24).has_value() || !solver_.refutesQuickly(all);
+  return sampleNear(all, kOrdinarySize, kTrials).has_value() || !solver_.refutesQuickly(all);
 }
 
 bool LaunchAssumptions::assume(Term condition, Assumption name) {

@@ -12,6 +12,7 @@
 namespace crl {
 
 void LaunchAssumptions::assumeMasksArePowersOfTwo() {
+  // The largest power of two that an `int` holds.
   constexpr std::int64_t kLargestSize = std::int64_t{1} << 30;
   for (const Term size : model_.maskedSizes) {
     const Term holds = isPowerOfTwo(size, kLargestSize);

@@ -1,15 +1,13 @@
 #pragma once
 
-#include <memory>
-
-#include "analysis/ordering/barriers.h"
-#include "analysis/ordering/opaque_code.h"
-#include "analysis/ordering/signals.h"
-
-// Happens-before between two symbolic threads. Two accesses race if each can be reached while the
-// other is not yet done, so the answer is a condition for the race query to solve: where it has no
-// solution a chain of signals and waits must order the two, where it has an exact one none can,
-// and where it rests on a `doubt` the store is undecided.
+// Happens-before between two symbolic threads: the condition under which nothing orders two of
+// their accesses. The race query solves it. Where it has no solution, a chain of signals and waits
+// must order the two. Where it has an exact one, none can. Where it rests on an approximation, the
+// store is undecided.
+//
+// The order is that of PTX's memory consistency model: program order, barriers, and a release that
+// an acquire observes within its scope. Each way to synchronise is read as a signal and a wait, and
+// two accesses are unordered if either thread can reach its own while the other is held at its own.
 //
 // | Object            | Signal              | Wait                          | In          |
 // |-------------------|---------------------|-------------------------------|-------------|
@@ -19,8 +17,14 @@
 // | lock, turn        | the holder's write  | a won swap, or one's own turn | exclusion   |
 // | code not modelled | perhaps             | perhaps                       | opaque_code |
 //
-// It takes an exact solution to be a real schedule without checking that the kernel's waits can
-// all end, so a kernel that always hangs may still get a finding or a proof.
+// It misses deadlocks. It takes an exact solution to be a real schedule without checking that the
+// kernel's waits can all end, so a kernel that always hangs may still get a finding or a proof.
+
+#include <memory>
+
+#include "analysis/ordering/barriers.h"
+#include "analysis/ordering/opaque_code.h"
+#include "analysis/ordering/signals.h"
 
 namespace crl {
 

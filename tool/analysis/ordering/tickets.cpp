@@ -79,6 +79,7 @@ Term staysBelowLimit(const Access& draw, Context context) {
   const Timeline& timeline = context.timeline;
   TermPool& pool = timeline.pool;
   const Term limit = draw.result[kAtomicComparand];
+  // A limit such as `UINT_MAX` is how programs say that there is none.
   constexpr std::int64_t kNoLimit = std::int64_t{1} << 30;
   if (draw.atomic != AtomicOp::Increment || !limit.is(Op::Constant) || limit->value >= kNoLimit)
     return pool.boolean(true);

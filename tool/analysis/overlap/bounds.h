@@ -20,6 +20,7 @@ class Bounds {
   llvm::ArrayRef<Term> inequalities() const { return inequalities_; }
 
  private:
+  /// The depth and the size of the search for one proof. What needs more is left to the solver.
   static constexpr int kMostSteps = 6;
   static constexpr int kMostAttempts = 40;
   bool atMostZero(Term term, int steps) const;

@@ -73,6 +73,7 @@ bool hasRivalStride(Term stride, Term strided, Term other) {
 
 /// The stride is a multiple of every step that the column takes.
 Term isRound(const StrideSplit& split) {
+  // No row is padded to a larger multiple, and it keeps the product from overflowing.
   constexpr std::int64_t kLargestMultiple = std::int64_t{1} << 20;
   const Polynomial below(split.below);
   std::int64_t multiple = 1;
@@ -127,6 +128,7 @@ bool Layout::isStride(Term stride) const {
 
 /// Two planes look just like a buffer and a shifted copy of it, so it takes three.
 bool Layout::separatesPlanes(Term size, int object) {
+  // As for x, y and z. Two multiples of a size may be any pair of offsets.
   constexpr std::size_t kFewestPlanes = 3;
   const auto [entry, isNew] = planeSizes_.try_emplace({size, object});
   if (!isNew) return entry->second;

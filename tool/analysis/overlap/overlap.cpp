@@ -12,6 +12,7 @@
 namespace crl {
 namespace {
 
+/// Conditional offsets that are split into their cases. Each one doubles the condition.
 constexpr int kMostChoices = 3;
 
 /// The shared factors that multiply something that varies, the commonest first, and then their

@@ -24,8 +24,8 @@ struct StrideSplit {
 /// A wide access traps unless this holds. One that can never be aligned is taken as written.
 Term isAligned(Term offset, std::int64_t alignment);
 
-/// The condition that two spans share a byte, split into digits wherever one part of the offsets
-/// provably stays below the stride of another. `assumesLayout` is asked about the other strides.
+/// The condition that two spans share a byte, delinearised: `row * n + col` is compared by row and
+/// by column wherever `col` provably stays below `n`. `assumesLayout` is asked about other strides.
 Term overlapOf(const Span& first, const Span& second, const Bounds& bounds,
                llvm::function_ref<bool(const StrideSplit&)> assumesLayout);
 

@@ -5,6 +5,7 @@
 namespace crl {
 namespace {
 
+/// Nested choices that are split to find an exact case. Deeper ones count as inexact.
 constexpr int kMostChoices = 3;
 /// Each choice that is split builds the condition twice more.
 constexpr unsigned kLargestSplit = 20'000;
@@ -42,6 +43,7 @@ Term without(Term condition, unsigned traits) {
 /// The part of `query` whose approximation keeps it from having an exact solution, as far as a
 /// short search tells.
 Term obstacleIn(Solver& solver, const Query& query, Term extra) {
+  // Each costs a query, and only decides how the reason is worded.
   constexpr std::size_t kMostTried = 3;
   Terms inexact = conjunctsOf(query.rest);
   llvm::erase_if(inexact, [](Term part) { return !part.has(kApproximate); });

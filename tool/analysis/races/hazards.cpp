@@ -16,6 +16,7 @@ bool hasTrait(const Value& value, unsigned traits) {
 /// Adds conditions of which one must hold if the two threads' values of `term` differ: that an
 /// index within it does.
 void addDifferences(Term term, Term offset, Substitution& ofSecond, Terms& differences) {
+  // A choice this small picks between indices. A larger one is a computation on data.
   constexpr unsigned kLargestCompared = 24;
   const auto isNonLinear = [](Term t) {
     const auto varies = [](Term factor) { return factor.has(kVarying); };

@@ -6,6 +6,7 @@
 #include "analysis/races/data_assumptions.h"
 #include "analysis/races/feasibility.h"
 #include "model/arithmetic.h"
+#include "model/limits.h"
 #include "model/polynomial.h"
 
 namespace crl {
@@ -43,10 +44,10 @@ bool hasMoreThanSizes(Term term) {
 /// A buffer's fixed capacity often bounds a loop by a check that is out of sight. A real fault in
 /// an index shows long before that.
 Term earlyIterations(Term overlap) {
-  constexpr std::int64_t kEarly = 31;
   Terms early;
   for (const Term counter : collect(overlap, Role::Counter)) {
-    if (!counter->range.boundedAbove()) early.push_back(le(counter, kEarly));
+    if (!counter->range.boundedAbove())
+      early.push_back(le(counter, limits::kIterationsInWitness - 1));
   }
   return allOf(overlap.pool(), early);
 }

@@ -7,13 +7,13 @@
 #include "frontend/lowering/launch_import.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
+#include "model/limits.h"
 #include "model/rewrite.h"
 
 namespace crl {
 namespace {
 
-/// A kernel that takes more is too large to be asked about many times.
-constexpr std::size_t kStepsInKernel = 100'000;
+/// In terms. A larger access is left out of the footprint, since its queries would stay open.
 constexpr unsigned kLargestAccess = 2'000;
 
 /// Notes where a thread waits for the kernel before its own.
@@ -56,6 +56,7 @@ class DependencyWaits : public RunObserver {
 
 /// Before sm_90 a kernel's wait is compiled out, and so is not in sight.
 bool showsDependencyWaits(const ParsedUnit& unit) {
+  // The `__CUDA_ARCH__` from which a kernel can wait for the one before it.
   constexpr unsigned kFirstWithWaits = 900;
   if (unit.sema == nullptr) return false;
   const clang::Preprocessor& preprocessor = unit.sema->getPreprocessor();
@@ -125,7 +126,7 @@ void Footprints::addLaunch(const Launch& launch, Footprint& footprint) {
   device.kernel = kernel;
   const KernelInputs inputs = importLaunch(device, *kernel, host_, &launch, {});
   DependencyWaits observer(device.run);
-  device.run.stepsLeft = kStepsInKernel;
+  device.run.stepsLeft = limits::streams::kStepsInKernel;
   Interpreter interpreter(device, {}, &observer);
   if (inputs.functor) {
     interpreter.runFunctor(*inputs.functor);

@@ -8,6 +8,7 @@
 #include "frontend/interpreter/interpreter.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
+#include "model/limits.h"
 #include "rules/stream-race.h"
 
 namespace crl {
@@ -15,19 +16,8 @@ namespace {
 
 using clang::FunctionDecl;
 
-// The search may stop anywhere, since it proves nothing. docs/programs.md lists these budgets.
-constexpr std::size_t kStepsPerEntry = 150'000;
-constexpr std::size_t kStepsPerUnit = 600'000;
-/// A header may offer managed memory or streams to all, and few take them. Its users get only so
-/// much to show that they do.
-constexpr std::size_t kTrialStepsPerEntry = 3'000;
-constexpr std::size_t kTrialStepsPerUnit = 9'000;
-constexpr std::size_t kTermWorkOnOrder = 2'000'000;
 /// A query that the solver gives up on costs about this many others.
 constexpr int kQueriesPerFailure = 100;
-constexpr int kQueriesPerUnit = 600;
-/// For one pair of statements. The first iterations of a loop show what the later ones would.
-constexpr int kQueriesPerPair = 24;
 
 /// What the traces of a unit share.
 struct Search {
@@ -40,7 +30,9 @@ struct Search {
   /// Each with the kernel that takes part, or else with the entry point.
   std::vector<std::pair<const FunctionDecl*, Finding>> findings;
 
-  bool isOverBudget() const { return steps >= kStepsPerUnit || queries >= kQueriesPerUnit; }
+  bool isOverBudget() const {
+    return steps >= limits::streams::kStepsPerUnit || queries >= limits::streams::kQueriesPerUnit;
+  }
 };
 
 /// Looks for pairs of steps that share bytes and are not ordered.
@@ -55,7 +47,7 @@ class TraceSearch {
 
   void run() {
     const llvm::ArrayRef<Step> steps = trace_.steps;
-    const std::size_t mostWork = host_.pool.work() + kTermWorkOnOrder;
+    const std::size_t mostWork = host_.pool.work() + limits::streams::kTermWorkOnOrder;
     for (const auto [index, work] : llvm::enumerate(steps)) {
       if (work.kind != Step::kWork || work.stream == kHostThread || work.buffers.empty()) continue;
       StreamOrder order(trace_, work);
@@ -105,13 +97,15 @@ class TraceSearch {
         waitsTold_.contains({work.site, later.stream}))
       return;
     int& queries = queries_[{work.site, later.site}];
-    if (queries >= kQueriesPerPair) return;
+    if (queries >= limits::streams::kQueriesPerPair) return;
     const Footprint& earlier = footprintOf(work);
     for (const Region& second : footprintOf(later).regions) {
       for (const Region& first : earlier.regions) {
         const std::optional<Level> level = levelOf(work, first, later, second);
         if (!level || (isDependent && second.isEarly.isFalse())) continue;
-        if (++queries > kQueriesPerPair || ++search_.queries > kQueriesPerUnit) return;
+        if (++queries > limits::streams::kQueriesPerPair ||
+            ++search_.queries > limits::streams::kQueriesPerUnit)
+          return;
         const Term bytes = trace_.buffers.lookup(first.buffer).bytes;
         const Term context = footprints_.import(happens);
         search_.solvers.startKernel();
@@ -184,9 +178,10 @@ Functions searchFrom(const FunctionDecl& entry, bool isTrial, const ParsedUnit& 
   SymbolicThread host(hostUnit, model, true);
   const Term one = host.pool.constant(1);
   model.threadIdx = model.blockIdx = model.blockDim = model.gridDim = Axes{one, one, one};
-  host.run.stepsLeft = isTrial ? kTrialStepsPerEntry : kStepsPerEntry;
+  host.run.stepsLeft =
+      isTrial ? limits::streams::kTrialStepsPerEntry : limits::streams::kStepsPerEntry;
   Tracer tracer(host, code);
-  tracer.stepsInReserve = kStepsPerEntry - host.run.stepsLeft;
+  tracer.stepsInReserve = limits::streams::kStepsPerEntry - host.run.stepsLeft;
   const auto isFollowed = [&](const FunctionDecl& f) { return code.mayUseStreams(f); };
   const auto note = [&](Launch launch) { tracer.noteLaunch(std::move(launch)); };
   const auto none = [](const clang::CallExpr&) { return Functions(); };
@@ -223,7 +218,7 @@ void addStreamRaces(const ParsedUnit& unit, const Census& census,
   Functions entered;
   for (const auto [entry, isOwn] : code.entryPoints()) {
     if (!entered.contains(entry) && !search.isOverBudget() &&
-        (isOwn || search.trialSteps < kTrialStepsPerUnit))
+        (isOwn || search.trialSteps < limits::streams::kTrialStepsPerUnit))
       entered.set_union(
           searchFrom(*entry, !isOwn, hostCensus ? *unit.hostPass : unit, code, search));
   }

@@ -7,18 +7,14 @@
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
 #include "model/arithmetic.h"
+#include "model/limits.h"
 
 namespace crl {
 namespace {
 
-/// Iterations of a loop that the trace holds. Four wrap around a ring of three buffers.
-constexpr std::int64_t kTripsOfUnknownLoop = 4;
-constexpr std::int64_t kTripsOfConstantLoop = 16;
 /// Inside loops that repeat it this often, a loop gets two iterations.
 constexpr std::int64_t kMostCopies = 64;
-constexpr std::size_t kMostSteps = 1500;
-/// Each unrolled loop and each check makes the paths longer, and every step on them dearer.
-constexpr std::size_t kMostTermWork = 3'000'000;
+/// In terms. A stream or an event that is chosen by a larger expression counts as unknown.
 constexpr unsigned kLargestHandle = 400;
 
 /// The handles that the run makes are constants from here on, so that they fold in comparisons.
@@ -66,7 +62,7 @@ void Tracer::add(Step step) {
   }
   if (step.stream != kHostThread) shared_.insert_range(step.buffers);
   trace.steps.push_back(std::move(step));
-  if (trace.steps.size() >= kMostSteps) run_.stepsLeft = 0;
+  if (trace.steps.size() >= limits::streams::kOperationsPerTrace) run_.stepsLeft = 0;
 }
 
 bool Tracer::forEachHandle(Term handle, llvm::function_ref<void(Term, Term)> use) {
@@ -222,7 +218,7 @@ void Tracer::accessOnHost(const clang::Expr* source, const Span& span) {
 }
 
 void Tracer::noteAccess(const Operand& place, bool writes) {
-  if (thread_.pool.work() > kMostTermWork) run_.stepsLeft = 0;
+  if (thread_.pool.work() > limits::streams::kTermWorkOnTrace) run_.stepsLeft = 0;
   const clang::QualType type = place.type;
   if (type->isArrayType() || type->isFunctionType()) return;
   if (!writes && type->isPointerType()) {
@@ -271,10 +267,10 @@ bool Tracer::runLoop(const clang::Stmt& statement, const LoopCode& code) {
   for (std::int64_t trip = 0; !run_.isDead(); ++trip) {
     const bool isConstant = run_.path == region.entry;
     const std::int64_t most = outerCopies >= kMostCopies ? 2
-                              : isConstant               ? kTripsOfConstantLoop
-                                                         : kTripsOfUnknownLoop;
+                              : isConstant               ? limits::streams::kTripsOfConstantLoop
+                                                         : limits::streams::kTripsOfUnknownLoop;
     // Inner loops get less as this one goes on.
-    copies_ = outerCopies * std::max(kTripsOfUnknownLoop, 4 * trip);
+    copies_ = outerCopies * std::max(limits::streams::kTripsOfUnknownLoop, 4 * trip);
     run_.context = llvm::hash_combine(key, trip);
     if (trip >= most) {
       skipRestOfLoop(code);

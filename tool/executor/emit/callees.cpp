@@ -50,7 +50,7 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
       }
       TraverseStmt(definition->getBody());
     }
-    (isSound_ && !definition->isInvalidDecl() ? callees_.sound : callees_.damaged)
+    (isSound_ && !definition->isInvalidDecl() ? callees_.sound : callees_.withErrors)
         .insert(definition);
   }
 

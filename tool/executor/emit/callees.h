@@ -11,7 +11,7 @@ namespace crl::executor {
 /// What has to be emitted with a kernel.
 struct Callees {
   Functions sound;
-  Functions damaged;  ///< They hold errors, so Clang must not see their bodies.
+  Functions withErrors;  ///< Clang must not see their bodies.
   llvm::SetVector<const clang::VarDecl*> variables;
 };
 

@@ -79,12 +79,12 @@ std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, clang::
   const Callees callees = calleesOf(kernel, sema);
   if (!callees.sound.contains(kernel.getDefinition())) return nullptr;
   std::vector<clang::Stmt*> bodies;
-  for (const FunctionDecl* function : callees.damaged) {
+  for (const FunctionDecl* function : callees.withErrors) {
     bodies.push_back(function->getBody());
     const_cast<FunctionDecl*>(function)->setBody(nullptr);
   }
   const llvm::scope_exit restore([&] {
-    for (const auto [function, body] : llvm::zip(callees.damaged, bodies))
+    for (const auto [function, body] : llvm::zip(callees.withErrors, bodies))
       const_cast<FunctionDecl*>(function)->setBody(body);
   });
 

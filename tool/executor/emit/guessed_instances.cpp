@@ -73,8 +73,9 @@ const clang::FunctionDecl* instantiate(clang::FunctionTemplateDecl& generic, std
       clang::TemplateDeductionResult::Success)
     return nullptr;
   const Callees callees = calleesOf(*instance, sema);
-  return errors.hasErrorOccurred() || callees.sound.empty() || !callees.damaged.empty() ? nullptr
-                                                                                        : instance;
+  return errors.hasErrorOccurred() || callees.sound.empty() || !callees.withErrors.empty()
+             ? nullptr
+             : instance;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "executor/gpu/gpu.h"
 
+#include "executor/gpu/limits.h"
+
 namespace crl::executor {
 namespace {
 
@@ -60,7 +62,7 @@ void Gpu::acquire(Thread& thread, const Effect& effect, Address at) {
   const auto found = releases_.find(at);
   if (found == releases_.end()) return;
   outcome_.synchronisesByMemory = true;
-  outcome_.work += static_cast<std::int64_t>(thread.epoch().actor) / 8;
+  outcome_.work += static_cast<std::int64_t>(thread.epoch().actor) / limits::kClockEntriesPerWork;
   const bool acquires = effect.has(kAcquires);
   (acquires ? thread.clock : thread.observed[0])
       .acquire(found->second.ofBlocks[thread.block].snapshot());

@@ -51,7 +51,7 @@ void Gpu::enter(Thread& thread, const Function& function, Frame frame) {
   for (const Constant& constant : function.constants)
     thread[constant.slot].bits =
         constant.bits + (constant.isShared ? Address{thread.block->rank} << kRankShift : 0);
-  outcome_.work += function.slots / 4;
+  outcome_.work += function.slots / limits::kRegistersPerWork;
 }
 
 void Gpu::call(Thread& thread, const Effect& call, Word callee) {
@@ -217,7 +217,8 @@ void Gpu::interpret(Thread& thread) {
         r[i.result] = thread.block->specials[i.index];
         continue;
       case Op::Alloca:
-        steps += std::min<std::uint64_t>(r[i.a].bits, limits::kStackBytes) / 16;
+        steps +=
+            std::min<std::uint64_t>(r[i.a].bits, limits::kStackBytes) / limits::kStackBytesPerWork;
         r[i.result] = {thread.stack.allocate(r[i.a].bits)};
         goesOn = r[i.result].bits != 0;
         if (!goesOn) stop(Outcome::kUnknown, "its local variables are too large");

@@ -4,7 +4,8 @@
 #include <cstdint>
 
 // The executor's budgets. Work is counted in instructions run, so that every machine reaches the
-// same verdicts. docs/limits.md lists them.
+// same verdicts. docs/limits.md says what happens past those that a user can run into. A constant
+// that only tunes one heuristic stands beside its use.
 
 namespace crl::executor::limits {
 
@@ -25,6 +26,12 @@ inline constexpr std::int64_t kWorkPerKernel = 100'000'000;
 /// What an access, and an instruction of the emitted IR, cost in time, next to an instruction run.
 inline constexpr std::int64_t kWorkPerAccess = 16;
 inline constexpr std::int64_t kWorkPerEmittedInstruction = 1'000;
+/// The same for bookkeeping that grows with the kernel or the launch.
+inline constexpr std::int64_t kWorkPerLaneOfCollective = 4;
+inline constexpr std::int64_t kRegistersPerWork = 4;
+inline constexpr std::int64_t kClockEntriesPerWork = 8;
+inline constexpr std::int64_t kSitesPerWork = 16;
+inline constexpr std::int64_t kStackBytesPerWork = 16;
 
 /// A cheap kernel runs on more blocks, until a run costs this much.
 inline constexpr std::int64_t kWorkOnMoreBlocks = 600'000;

@@ -65,7 +65,7 @@ void Gpu::startBlock(Block& block) {
     thread->specials[kLane] = word(thread->lane(), kThreadId);
     thread->specials[kWarp] = word(rank / kWarpSize, kThreadId);
     thread->visits.resize(program_.sites.size());
-    outcome_.work += std::ssize(program_.sites) / 16;
+    outcome_.work += std::ssize(program_.sites) / limits::kSitesPerWork;
     enter(*thread, kernel, {});
     for (const auto [slots, size, pieces] :
          llvm::zip(kernel.parameters, kernel.structureSizes, plan_.arguments)) {

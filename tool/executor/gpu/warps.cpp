@@ -1,5 +1,7 @@
 #include "executor/gpu/gpu.h"
 
+#include "executor/gpu/limits.h"
+
 namespace crl::executor {
 namespace {
 
@@ -42,7 +44,7 @@ void synchronise(llvm::ArrayRef<Thread*> lanes) {
 
 void Gpu::complete(llvm::ArrayRef<Thread*> lanes) {
   const Effect& first = *lanes.front()->waitingIn;
-  outcome_.work += 4 * lanes.size();
+  outcome_.work += limits::kWorkPerLaneOfCollective * std::ssize(lanes);
   if (first.kind == EffectKind::WarpBarrier) return synchronise(lanes);
   std::array<Word, kWarpSize> values;
   values.fill({0, kVague});

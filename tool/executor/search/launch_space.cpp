@@ -12,12 +12,17 @@
 namespace crl::executor {
 namespace {
 
+/// Changes of one variable that are tried to meet a launch's facts, before it is given up.
 constexpr int kSamplerTrials = 400;
 /// A smaller one makes no loop long. The other bits of a taint are kept for what is open.
 constexpr std::int64_t kLargeConstant = 128;
 constexpr unsigned kConstantsFollowed = 24;
 /// Of a buffer that the host has cleared: flags and counters lie at its start.
 constexpr std::int64_t kClearedBytes = 4096;
+/// Where the launch leaves its shape open: several warps, and neighbours along every axis.
+constexpr std::array kUsualBlock{128, 4, 2};
+constexpr std::array kUsualBlockOfRows{32, 4, 2};
+constexpr std::array kUsualGrid{4, 2, 2};
 
 void addContents(const Object& object, Buffer& buffer) {
   for (const Cell& cell : object.start == Start::Given ? object.contents : Value()) {
@@ -99,8 +104,8 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   const bool hasRows = !model.blockDim[1].is(crl::Op::Constant);
   for (int axis = 0; axis < 3; ++axis) {
     blockTaints_[axis] = addOpenNumber(shown.blockDim[axis], Input::kBlockExtent,
-                                       std::array{hasRows ? 32 : 128, 4, 2}[axis]);
-    gridTaints_[axis] = addOpenNumber(shown.gridDim[axis], Input::kGridExtent, axis == 0 ? 4 : 2);
+                                       (hasRows ? kUsualBlockOfRows : kUsualBlock)[axis]);
+    gridTaints_[axis] = addOpenNumber(shown.gridDim[axis], Input::kGridExtent, kUsualGrid[axis]);
   }
   addVariables(code, layouts);
   for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {

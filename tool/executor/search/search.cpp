@@ -16,18 +16,30 @@ constexpr std::int64_t kGrids[] = {1, 2, 3, 5, 7, 13, 16, 132};
 constexpr std::int64_t kUnevenGrid = 7;
 /// All sizes behind a branch get each of these, before any is changed at random.
 constexpr std::int64_t kExtremes[] = {1024, 1};
+/// Small numbers, so that an index which is loaded from memory stays near the others.
 constexpr Contents kUsualContents{Contents::kRandom, 63};
+/// The fewest that can show a race between blocks.
 constexpr std::int64_t kFirstClusters = 2;
 /// The first, the next along each axis, and the last.
 constexpr std::int64_t kNeighbours = 5;
+/// However cheap a kernel is, further blocks seldom show anything new.
 constexpr std::int64_t kMostClusters = 24;
+/// Runs that are spent on a kernel that rejects its arguments, and on a branch that is not taken.
 constexpr int kAttemptsAtValidLaunch = 16;
 constexpr int kAttemptsAtOneBranch = 32;
 /// A fault between iterations shows on the second trip. A ring of stages has to go round twice.
 constexpr std::uint32_t kTrips = 3;
 constexpr std::uint32_t kTripsOfPipeline = 17;
+/// A size is multiplied by this, up to so many times, to make a short loop longer.
 constexpr std::int64_t kGrowth = 8;
 constexpr int kGrowthSteps = 3;
+/// A size that only spaces out addresses is a random multiple of a unit that keeps any access
+/// aligned, and so large that the rows which it parts do not reach each other.
+constexpr std::int64_t kStrideUnit = 256;
+constexpr std::int64_t kShortestStride = 512;
+constexpr std::int64_t kStrideChoices = 4096;
+/// A branch on the block's id may be tried many times, so each attempt gets fewer blocks.
+constexpr std::int64_t kWorkOnBlocksPerAttempt = limits::kWorkOnMoreBlocks / 4;
 
 /// Other contents may make the values differ.
 bool storesSameValue(const Race& race) {
@@ -228,7 +240,7 @@ void Search::widenStrides() {
         (input.bits & (bounds_ | space_.gridBits() | base_->wish.widened)) != 0)
       continue;
     // At random, so that no small multiples of two are close.
-    value = static_cast<std::int64_t>(512 + below(4096)) * 256;
+    value = static_cast<std::int64_t>(kShortestStride + below(kStrideChoices)) * kStrideUnit;
     wish.widened |= input.bits;
   }
   if (wish.widened == base_->wish.widened) return;
@@ -248,7 +260,7 @@ void Search::reachSites() {
     if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
     Wish wish = base_->wish;
     if ((least->taint & kBlockId) != 0)
-      wish.clusters = std::max(wish.clusters, clustersFor(limits::kWorkOnMoreBlocks / 4));
+      wish.clusters = std::max(wish.clusters, clustersFor(kWorkOnBlocksPerAttempt));
     const auto attempt = static_cast<std::size_t>(attempts[least->taint]);
     if (attempt <= std::size(kExtremes)) {
       for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {

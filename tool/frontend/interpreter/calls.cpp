@@ -20,6 +20,7 @@ using llvm::dyn_cast_or_null;
 
 namespace {
 
+/// Of calls that lead to no launch. Sizes come from shallow helpers, and a deeper call is unknown.
 constexpr std::size_t kDeepestHostHelper = 4;
 
 /// The one function that an unresolved name can mean with this many arguments, or null.

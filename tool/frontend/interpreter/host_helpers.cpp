@@ -7,6 +7,8 @@ namespace crl {
 namespace {
 
 bool isSmallEnough(const clang::FunctionDecl& helper) {
+  // In AST nodes. A helper that computes a size is short, but one that builds a `dim3` decides a
+  // launch's shape, and is worth following much further.
   constexpr int kLargestHelper = 600;
   constexpr int kLargestShapeBuilder = 10'000;
   int nodes = 0;

@@ -14,6 +14,7 @@ AccessRequest bytesAt(SymbolicThread& thread, const clang::Stmt* statement, Term
 
 void forEachPiece(SymbolicThread& thread, const clang::Stmt* statement, Term bytes,
                   llvm::function_ref<void(Term, std::int64_t)> body) {
+  // Up to this size a copy is one access, like that of a structure. A longer one is a loop.
   constexpr std::int64_t kLargestWholeCopy = 1024;
   if (bytes.is(Op::Constant) && bytes->value <= kLargestWholeCopy) {
     if (bytes->value > 0) body(thread.pool.constant(0), bytes->value);

@@ -116,6 +116,7 @@ class StorageUse {
   /// Each warp has a slice of its own, which is padded against bank conflicts.
   void exchangeInWarps() {
     const std::int64_t items = collective_.items;
+    // CUB pads against bank conflicts where a thread has a larger power of two of items.
     constexpr std::int64_t kMostUnpadded = 4;
     const bool isPadded =
         items > kMostUnpadded && llvm::has_single_bit(static_cast<std::uint64_t>(items));

@@ -8,6 +8,7 @@ namespace {
 
 constexpr int kAxes = 3;
 constexpr std::int64_t kMemberBytes = 4;
+/// In blocks, with the non-portable size that an H100 allows.
 constexpr std::int64_t kLargestCluster = 16;
 
 Term clusterExtent(SymbolicThread& thread, int axis) {

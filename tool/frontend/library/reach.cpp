@@ -64,6 +64,7 @@ void addNamed(SymbolicThread& thread, clang::QualType functor,
 /// Adds what the members of a private object point to, as the captures of a lambda do.
 void addHeld(SymbolicThread& thread, Operand object, int depth,
              llvm::SmallVectorImpl<Reach>& reach) {
+  // Of nested members. It also ends a structure that points to its own kind.
   constexpr int kDeepest = 6;
   const clang::CXXRecordDecl* record = object.type->getAsCXXRecordDecl();
   if (depth > kDeepest || !Types::hasLayout(record) || !holdsUsersPointers(*record)) return;

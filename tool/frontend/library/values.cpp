@@ -11,6 +11,7 @@ constexpr const char* kHighProduct = "multiply-high";
 
 /// The sum of the weights of the bits that are set, where the argument is a small number.
 Operand weighBits(LibraryCall& call, llvm::function_ref<std::int64_t(int)> weightOf) {
+  // Each bit adds a quotient and a remainder to the queries, so only twelve are spelled out.
   constexpr std::int64_t kLargestNumber = 4095;
   const Term number = call.term(0);
   if (!number->range.within({0, kLargestNumber}) || number.has(kData)) return pure(call);

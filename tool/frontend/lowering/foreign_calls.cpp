@@ -5,6 +5,7 @@
 #include "frontend/source/signature.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
+#include "model/limits.h"
 #include "model/rewrite.h"
 
 namespace crl {
@@ -13,9 +14,6 @@ namespace {
 /// A larger formula would only become a parameter of the launch.
 constexpr unsigned kLargestFormula = 200;
 constexpr std::int64_t kLargestStructure = 4096;  // As much as a kernel's arguments used to take.
-constexpr std::size_t kLongestChain = 4;
-/// Each chain is one more run. Beyond these, the function is judged for any arguments.
-constexpr std::size_t kMostChains = 64;
 
 class Exporter {
  public:
@@ -158,14 +156,14 @@ void addChains(const std::string& signature, llvm::ArrayRef<ForeignCall> calls,
                std::vector<const ForeignCall*>& rest,
                std::vector<std::vector<const ForeignCall*>>& chains) {
   for (const ForeignCall& call : calls) {
-    if (call.callee != signature || chains.size() > kMostChains) continue;
+    if (call.callee != signature || chains.size() > limits::kCallChainsAcrossUnits) continue;
     if (call.nodes.empty()) {
       chains.push_back(rest);
       continue;
     }
     rest.insert(rest.begin(), &call);
     const std::size_t before = chains.size();
-    if (!call.caller.empty() && rest.size() < kLongestChain)
+    if (!call.caller.empty() && rest.size() < limits::kCallsAcrossUnits)
       addChains(call.caller, calls, rest, chains);
     if (chains.size() == before && !call.needsCaller) chains.push_back(rest);
     rest.erase(rest.begin());
@@ -216,7 +214,7 @@ std::vector<std::vector<const ForeignCall*>> chainsTo(const std::string& signatu
   std::vector<std::vector<const ForeignCall*>> chains;
   std::vector<const ForeignCall*> rest;
   addChains(signature, calls, rest, chains);
-  if (chains.size() > kMostChains) chains.back().clear();
+  if (chains.size() > limits::kCallChainsAcrossUnits) chains.back().clear();
   return chains;
 }
 

@@ -6,6 +6,7 @@
 namespace crl {
 namespace {
 
+/// In terms. A larger value of the host's becomes a parameter, and a larger fact is dropped.
 constexpr unsigned kLargestFormula = 80;
 
 bool isOpaque(Term term) {

@@ -10,6 +10,7 @@
 namespace crl {
 namespace {
 
+/// In terms. The facts about a larger stored value are not worth keeping.
 constexpr unsigned kLargestValue = 200;
 
 Terms inputsOf(Term term) {
@@ -45,6 +46,7 @@ bool isFree(Term formula, llvm::function_ref<bool(Term)> isPrivate) {
 }
 
 bool fitsItsType(Term fact) {
+  // A bound beyond this only says that a number fits in an `int`.
   constexpr std::int64_t kHuge = std::int64_t{1} << 30;
   return fact.is(Op::AtMostZero) && Polynomial(fact[0]).constant() < -kHuge;
 }

@@ -3,6 +3,7 @@
 #include "frontend/lowering/host_launches.h"
 #include "frontend/lowering/launch_import.h"
 #include "model/finding.h"
+#include "model/limits.h"
 
 namespace crl {
 
@@ -25,7 +26,9 @@ class KernelLowering {
   KernelModel& lower();
   bool wasTooLarge() const { return thread_.run.isExhausted(); }
   /// What the launch has cost so far, as `limits::kWorkPerKernel` counts it.
-  std::size_t work() const { return model_.pool->work() + 4 * thread_.run.stepsRun; }
+  std::size_t work() const {
+    return model_.pool->work() + limits::kWorkPerStep * thread_.run.stepsRun;
+  }
   const clang::Stmt& statementAt(int site) const { return *thread_.sites.statementAt(site); }
   const Sites& sites() const { return thread_.sites; }
 

@@ -16,6 +16,7 @@ using clang::CharSourceRange;
 using clang::SourceLocation;
 using clang::SourceManager;
 
+/// Of source text that a message quotes, so that the message fits a line.
 constexpr unsigned kLongestText = 60;
 
 bool inOneMacroArgument(SourceLocation a, SourceLocation b, const SourceManager& sources) {

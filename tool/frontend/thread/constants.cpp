@@ -5,6 +5,7 @@
 namespace crl {
 namespace {
 
+/// Each element becomes a cell. A longer constant table is read like any other memory.
 constexpr unsigned kLargestArray = 256;
 
 bool addCells(SymbolicThread& thread, const clang::APValue& constant, clang::QualType type,

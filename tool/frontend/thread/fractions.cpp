@@ -31,6 +31,7 @@ std::optional<Fraction> Fractions::of(Term bits, clang::QualType type) const {
   if (!type->isRealFloatingType() || context_.getTypeSize(type) > 64) return std::nullopt;
   const llvm::APFloat number(context_.getFloatTypeSemantics(type),
                              llvm::APInt(64, bits->value).trunc(context_.getTypeSize(type)));
+  // Factors of sizes, such as 0.5 or 1.25, have small powers of two below the line.
   constexpr int kMostHalvings = 10;
   for (int halvings = 0; halvings <= kMostHalvings; ++halvings) {
     llvm::APSInt numerator(32, false);
@@ -46,6 +47,7 @@ std::optional<Fraction> Fractions::of(Term bits, clang::QualType type) const {
 }
 
 void Fractions::note(Term bits, Fraction value) {
+  // In terms. A size is a short formula, and a longer one is the kernel's own arithmetic.
   constexpr unsigned kLargestFraction = 60;
   if (!bits.is(Op::Constant) && value.numerator->size + value.denominator->size < kLargestFraction)
     known_[bits] = value;

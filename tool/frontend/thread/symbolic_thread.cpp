@@ -15,9 +15,13 @@ bool isOnDevice(const clang::VarDecl& variable) {
   return variable.hasAttr<clang::CUDADeviceAttr>() || variable.hasAttr<clang::CUDAConstantAttr>();
 }
 
+/// An offset is seldom derived from an argument through more locals than this.
+constexpr int kLocalsFollowed = 2;
+
 /// Whether `code` names a parameter of `kernel` that is no pointer, outside of subscripts, or a
 /// variable that starts from one. It looks through `depth` such variables.
-bool namesNumberOf(const clang::FunctionDecl& kernel, const clang::Stmt* code, int depth = 2) {
+bool namesNumberOf(const clang::FunctionDecl& kernel, const clang::Stmt* code,
+                   int depth = kLocalsFollowed) {
   if (code == nullptr || llvm::isa<clang::ArraySubscriptExpr>(code)) return false;
   if (const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(code)) {
     const auto* variable = llvm::dyn_cast<clang::VarDecl>(use->getDecl());

@@ -7,6 +7,7 @@
 namespace crl {
 namespace {
 
+/// The size that a type with no layout is given: that of the commonest elements.
 constexpr std::int64_t kOpaqueSize = 4;
 /// The elements that an array of unknown extent is given room for.
 constexpr std::int64_t kOpaqueExtent = 1 << 10;
@@ -48,7 +49,9 @@ std::int64_t Types::measure(clang::QualType type) const {
   if (const clang::ArrayType* array = context_.getAsArrayType(type)) {
     const auto* fixed = llvm::dyn_cast<clang::ConstantArrayType>(array);
     const std::int64_t extent = fixed != nullptr ? fixed->getSExtSize() : kOpaqueExtent;
-    return std::min(sizeOf(array->getElementType()), std::int64_t{1} << 30) * extent;
+    // Nested arrays of unknown extent would overflow.
+    constexpr std::int64_t kLargestElement = std::int64_t{1} << 30;
+    return std::min(sizeOf(array->getElementType()), kLargestElement) * extent;
   }
   return type->isVoidType() ? 1 : kOpaqueSize;
 }

@@ -12,6 +12,7 @@ namespace {
 
 using llvm::StringRef;
 
+/// Each guess costs a parse.
 constexpr std::size_t kMaxGuessedMacros = 3;
 /// Each costs a parse. A switch, and the one that encloses it, seldom name more.
 constexpr std::size_t kMaxTriedSwitches = 4;

@@ -88,6 +88,7 @@ std::size_t tripleLength(ArrayRef<Token> tokens, char chevron) {
 
 /// Whether the tokens start with `name<a, b>(c`, in a way that no comparison is written.
 bool startsTemplateCall(ArrayRef<Token> tokens) {
+  // In tokens. It keeps the scan linear where `<` is only a comparison.
   constexpr std::size_t kLongestArguments = 64;
   if (tokens.size() < 2 || !isName(tokens[0]) || tokens[1] != "<" || tokens[0] == "operator")
     return false;

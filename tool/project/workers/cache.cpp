@@ -72,12 +72,16 @@ void Cache::store(llvm::StringRef recipe, const WorkerResult& result) {
 
 void Cache::prune() const {
   if (bytesStored_ == 0) return;
+  // Room for several large trees, and for a branch that rests a while.
+  constexpr std::uint64_t kMostFiles = 100'000;
+  constexpr std::chrono::days kLifetime(30);
   llvm::CachePruningPolicy policy;
   policy.MaxSizeBytes = capacity_;
-  policy.MaxSizeFiles = 100'000;
-  policy.Expiration = std::chrono::days(30);
+  policy.MaxSizeFiles = kMostFiles;
+  policy.Expiration = kLifetime;
   // Listing the folder would slow down the run after a small edit, so such a run seldom does.
-  if (bytesStored_ > capacity_ / 1024) policy.Interval = std::chrono::seconds(0);
+  constexpr std::uint64_t kSmallEditsThatFit = 1024;
+  if (bytesStored_ > capacity_ / kSmallEditsThatFit) policy.Interval = std::chrono::seconds(0);
   llvm::pruneCache(directory_, policy);
 }
 

@@ -22,7 +22,7 @@ class ProgressBar {
   void advance() {
     ++done_;
     const auto now = std::chrono::steady_clock::now();
-    if (!isWanted_ || now - lastDrawn_ < std::chrono::milliseconds(100)) return;
+    if (!isWanted_ || now - lastDrawn_ < kRedrawInterval) return;
     lastDrawn_ = now;
     isShown_ = true;
     const std::size_t filled = kWidth * done_ / total_;
@@ -32,6 +32,8 @@ class ProgressBar {
 
  private:
   static constexpr std::size_t kWidth = 30;
+  /// Cached files finish faster than a terminal draws.
+  static constexpr std::chrono::milliseconds kRedrawInterval{100};
 
   bool isWanted_;
   bool isShown_ = false;
