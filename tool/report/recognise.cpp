@@ -23,7 +23,6 @@ const Value* find(const Value* value, std::initializer_list<StringRef> keys) {
 
 /// More than any report does. The parser would recurse until its stack overflows.
 bool nestsTooDeeply(StringRef json) {
-  // Far beyond any report. LLVM's JSON parser recurses, and would overflow its stack.
   constexpr int kDeepest = 64;
   int depth = 0;
   bool isInString = false;

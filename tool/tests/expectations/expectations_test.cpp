@@ -14,6 +14,39 @@ namespace fs = std::filesystem;
 
 const fs::path kSourceDir = CRL_SOURCE_DIR;
 
+struct CodeBlock {
+  std::string language;
+  std::string text;
+  std::size_t linesAbove = 0;
+};
+
+std::vector<CodeBlock> codeBlocksOf(const fs::path& page) {
+  std::vector<CodeBlock> blocks;
+  const std::string text = readFile(page);
+  bool isInBlock = false;
+  std::size_t number = 0;
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    ++number;
+    if (line.consume_front("```")) {
+      isInBlock = !isInBlock;
+      if (isInBlock) blocks.push_back({line.str(), "", number});
+    } else if (isInBlock) {
+      blocks.back().text += line.str() + "\n";
+    }
+  }
+  return blocks;
+}
+
+/// Whether `shown` is `output`, with a line "..." in place of any lines.
+bool isExcerpt(llvm::StringRef shown, llvm::StringRef output) {
+  if (shown.empty()) return output.empty();
+  const auto [line, rest] = shown.split('\n');
+  const auto [first, others] = output.split('\n');
+  if (line == "...")
+    return isExcerpt(rest, output) || (!output.empty() && isExcerpt(shown, others));
+  return !output.empty() && line == first && isExcerpt(rest, others);
+}
+
 /// Sources that are linted in one run.
 class Expectations : public testing::Test {
  protected:
@@ -32,13 +65,9 @@ class Expectations : public testing::Test {
 
   /// Each block is padded so that it keeps the line numbers of its page.
   void addCodeBlocks(const fs::path& page) {
-    const std::string text = readFile(page);
-    const llvm::StringRef fence = "\n```cuda\n";
-    for (std::size_t at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
-      at += fence.size();
-      const std::size_t linesAbove = llvm::StringRef(text).take_front(at).count('\n');
-      const std::string source =
-          std::string(linesAbove, '\n') + text.substr(at, text.find("```", at) - at);
+    for (const auto& [language, text, linesAbove] : codeBlocksOf(page)) {
+      if (language != "cuda") continue;
+      const std::string source = std::string(linesAbove, '\n') + text;
       const std::string name =
           page.lexically_relative(kSourceDir).string() + "." + std::to_string(linesAbove) + ".cu";
       sandbox_.write(name, withoutMarks(source));
@@ -101,12 +130,30 @@ INSTANTIATE_TEST_SUITE_P(Expectations, TestInputs, testing::ValuesIn(testInputFo
                          });
 
 TEST_F(Expectations, ExamplesInTheDocsHold) {
-  for (const char* folder : {"", "docs", "rules"}) {
-    for (const auto& entry : fs::directory_iterator(kSourceDir / folder)) {
-      if (entry.path().extension() == ".md") addCodeBlocks(entry.path());
+  for (const fs::path& page : manualPages()) addCodeBlocks(page);
+  check();
+}
+
+TEST(Docs, ShowRealOutput) {
+  int commands = 0;
+  for (const fs::path& page : manualPages()) {
+    std::string source;
+    for (const auto& [language, text, linesAbove] : codeBlocksOf(page)) {
+      if (language == "cuda") source = withoutMarks(text);
+      if (language != "console") continue;
+      auto [command, shown] = llvm::StringRef(text).split('\n');
+      ASSERT_TRUE(command.consume_front("$ cuda-race-lint ")) << page << ':' << linesAbove;
+      Words arguments;
+      for (const llvm::StringRef word : llvm::split(command, ' ')) arguments.push_back(word.str());
+      const Sandbox sandbox;
+      sandbox.write(arguments.back(), source);
+      const std::string output = sandbox.lint(arguments).out;
+      EXPECT_TRUE(isExcerpt(shown, output)) << page << ':' << linesAbove << " has become\n"
+                                            << output;
+      ++commands;
     }
   }
-  check();
+  EXPECT_GT(commands, 0);
 }
 
 TEST_F(Expectations, LitmusKernelsHold) {

@@ -75,4 +75,14 @@ std::string readFile(const fs::path& path) {
   return bytes.str();
 }
 
+std::vector<std::filesystem::path> manualPages() {
+  std::vector<std::filesystem::path> pages;
+  for (const char* folder : {CRL_SOURCE_DIR, CRL_SOURCE_DIR "/docs", CRL_SOURCE_DIR "/rules"}) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      if (entry.path().extension() == ".md") pages.push_back(entry.path());
+    }
+  }
+  return pages;
+}
+
 }  // namespace crl::test

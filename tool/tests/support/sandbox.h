@@ -49,4 +49,7 @@ void expectRefusal(const RunResult& result, const std::string& cause);
 
 std::string readFile(const std::filesystem::path& path);
 
+/// The Markdown files at the top of the project, in docs/ and in rules/.
+std::vector<std::filesystem::path> manualPages();
+
 }  // namespace crl::test
