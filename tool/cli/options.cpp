@@ -100,7 +100,7 @@ const std::vector<Option> kOptions = {
   {"exclude", 0, "GLOB", "skip matching files and folders; may be repeated", addExclude},
   {"cuda-path", 0, "DIR", "the CUDA Toolkit (default: look for one)",
    [](Options& o, StringRef v) { return set(o.request.cudaPath, v); }},
-  {"block-dim", 0, "X,Y,Z", "the block shape where the code leaves it open, and one more",
+  {"block-dim", 0, "X,Y,Z", "a block shape to check, besides those that the code gives",
    [](Options& o, StringRef v) { return assign(o.settings.stated.shape.block, parseBlockDim(v)); }},
   {"grid-dim", 0, "X,Y,Z", "the same for the grid",
    [](Options& o, StringRef v) { return assign(o.settings.stated.shape.grid, parseGridDim(v)); }},
@@ -132,7 +132,7 @@ const std::vector<Option> kOptions = {
    [](Options& o, StringRef) { return set(o.ignoreBaseline, true); }},
   {"write-baseline", 0, "FILE", "accept all that this run reports, and list it in FILE",
    [](Options& o, StringRef v) { return set(o.newBaseline, v); }},
-  {"fix", 0, "", "apply the fixes that are certain, and report what is left",
+  {"fix", 0, "", "apply the fixes that are surely right, and report what is left",
    [](Options& o, StringRef) { return set(o.fix, true); }},
   {"unsafe-fixes", 0, "", "show the doubtful fixes too, and with --fix apply them",
    [](Options& o, StringRef) { return set(o.unsafeFixes, true); }},
@@ -151,9 +151,9 @@ const std::vector<Option> kOptions = {
   {"memory-limit", 0, "MB", "memory for one file; 0 lifts the limit",
    [](Options& o, StringRef v) { return setNumber(o.request.limits.megabytes, v); }},
 
-  {"explain", 0, "NAME", "print the page of a rule, a class, an assumption or a gap", explain,
+  {"explain", 0, "NAME", "print the page of a rule, a class or an assumption", explain,
    "Instead of linting"},
-  {"lsp", 0, "", "be a language server on standard input and output",
+  {"lsp", 0, "", "run as a language server on standard input and output",
    [](Options& o, StringRef) { return set(o.servesEditor, true); }},
   {"dump-model", 0, "", "print what the analysis makes of each launch",
    [](Options& o, StringRef) { return set(o.dumpsModels, true); }},
@@ -167,7 +167,9 @@ const std::vector<Option> kOptions = {
 
 /// What getopt returns for an option.
 int codeOf(const Option& option) {
-  return option.letter != 0 ? option.letter : 256 + static_cast<int>(&option - kOptions.data());
+  constexpr int kFirstAfterLetters = 256;
+  return option.letter != 0 ? option.letter
+                            : kFirstAfterLetters + static_cast<int>(&option - kOptions.data());
 }
 
 Error unknownOption(StringRef word) {
@@ -269,7 +271,8 @@ std::string helpText() {
   llvm::raw_string_ostream out(text);
   out << "Usage: cuda-race-lint [options] PATH... [-- compiler flags]\n\n"
          "Tells which stores of CUDA kernels race and whether that matters, and finds\n"
-         "missing and divergent barriers. A PATH is a file or a folder.\n";
+         "missing and divergent barriers, and races between streams. A PATH is a file or\n"
+         "a folder.\n";
   for (const Option& option : kOptions) {
     if (!option.heading.empty()) out << '\n' << option.heading << ":\n";
     std::string usage = option.letter != 0 ? std::string{'-', option.letter, ',', ' '} : "";

@@ -30,7 +30,8 @@ int severityOf(Level level) {
 std::string meaningOf(StoreClass storeClass) {
   if (const Rule* rule = ruleNamed(nameOf(storeClass))) return rule->summary();
   if (storeClass == StoreClass::Tested) return "It is not proved, but ran without a conflict.";
-  if (storeClass == StoreClass::Undecided) return "It was neither cleared nor convicted.";
+  if (storeClass == StoreClass::Undecided)
+    return "It may race: there is neither a proof nor a witness.";
   return "It is proved to have no conflict.";
 }
 

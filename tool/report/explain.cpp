@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include "manual.h"
 #include "rules/rule.h"
@@ -14,6 +15,14 @@ using Pages = llvm::MapVector<StringRef, std::string>;
 
 bool isName(StringRef text) {
   return !text.empty() && llvm::all_of(text, [](char c) { return llvm::isLower(c) || c == '-'; });
+}
+
+/// A link within the manual leads nowhere in a terminal, so only its text stays.
+std::string withoutLinks(StringRef manual) {
+  const llvm::Regex link(R"(\[([^][]+)\]\(([a-z./-]+\.md(#[a-z-]+)?|#[a-z-]+)\))");
+  std::string text = manual.str();
+  while (link.match(text)) text = link.sub("\\1", text);
+  return text;
 }
 
 /// Each row of the table under "## Assumptions" starts the page of one.
@@ -59,7 +68,7 @@ Pages allPages() {
 
 std::string explanationOf(StringRef name) {
   name.consume_front("cuda-race-");
-  const std::string page = allPages().lookup(name);
+  const std::string page = withoutLinks(allPages().lookup(name));
   return page.empty() ? "" : StringRef(page).rtrim().str() + "\n";
 }
 

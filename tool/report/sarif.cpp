@@ -83,7 +83,7 @@ class SarifReport {
       if (llvm::none_of(report_.outcome.gaps,
                         [](const Gap& gap) { return gap.rule == kUndecided; }))
         return;
-      writeRule(kUndecided.str(), "A store was neither cleared nor convicted.",
+      writeRule(kUndecided.str(), "A store may race: there is neither a proof nor a witness.",
                 explanationOf(kUndecided), Level::Warning);
     });
     const std::pair<StringRef, StringRef> notifications[] = {

@@ -5,6 +5,7 @@
 #include "frontend/census/stores.h"
 #include "frontend/interpreter/interpreter.h"
 #include "frontend/library/library_table.h"
+#include "frontend/source/declarations.h"
 #include "frontend/source/statement_site.h"
 #include "model/arithmetic.h"
 
@@ -65,8 +66,7 @@ Term Interpreter::callableOf(const Operand& operand) {
   }
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
   if (!Types::hasLayout(record) || !isUsers(*record)) return {};
-  const auto operators =
-      record->lookup(thread_.context.DeclarationNames.getCXXOperatorName(clang::OO_Call));
+  const auto operators = callOperatorsOf(*record);
   const auto* body =
       operators.isSingleResult() ? llvm::dyn_cast<FunctionDecl>(operators.front()) : nullptr;
   if (body == nullptr || !hooks_.leadsToLaunch(*body)) return {};

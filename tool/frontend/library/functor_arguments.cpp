@@ -7,6 +7,7 @@
 #include "frontend/census/code.h"
 #include "frontend/library/functor_calls.h"
 #include "frontend/library/iterators.h"
+#include "frontend/source/declarations.h"
 #include "frontend/thread/operators.h"
 #include "model/arithmetic.h"
 
@@ -161,8 +162,7 @@ const FunctionDecl* callOperatorFor(SymbolicThread& thread, QualType functor,
                                     llvm::ArrayRef<FunctorArgument> arguments, QualType tag) {
   const clang::CXXRecordDecl* record = functor->getAsCXXRecordDecl();
   if (!Types::hasLayout(record) || !isUsers(*record)) return nullptr;
-  const auto name = thread.context.DeclarationNames.getCXXOperatorName(clang::OO_Call);
-  const auto candidates = record->getDefinition()->lookup(name);
+  const auto candidates = callOperatorsOf(*record->getDefinition());
   if (candidates.empty() && record->getNumBases() == 1 && !record->isPolymorphic())
     return callOperatorFor(thread, record->bases_begin()->getType(), arguments, tag);
   const FunctionDecl* found = nullptr;

@@ -9,6 +9,7 @@
 #include "frontend/library/group_kind.h"
 #include "frontend/library/ids.h"
 #include "frontend/library/sync_events.h"
+#include "frontend/source/declarations.h"
 
 namespace crl {
 namespace {
@@ -345,8 +346,7 @@ bool isThinWrapper(const clang::FunctionDecl& function) {
 
 bool isBodyNeeded(const clang::FunctionDecl& function) {
   // The one in cub declares the storage of the collectives that are given none.
-  return isThinWrapper(function) ||
-         (function.getIdentifier() != nullptr && function.getName() == kPrivateStorage);
+  return isThinWrapper(function) || identifierOf(function) == kPrivateStorage;
 }
 
 Effect defaultEffect(const clang::FunctionDecl& function) {
@@ -365,7 +365,7 @@ Effect defaultEffect(const clang::FunctionDecl& function) {
   }
   if (llvm::isa<clang::CXXMethodDecl>(function)) return pure;
   // A function that neither gives nor changes anything must be there for another effect.
-  const llvm::StringRef name = function.getIdentifier() != nullptr ? function.getName() : "";
+  const llvm::StringRef name = identifierOf(function);
   if ((function.getReturnType()->isVoidType() && llvm::all_of(function.parameters(), isNumber)) ||
       llvm::any_of(std::array{"bar", "sync", "fence", "wait", "signal"},
                    [&](const char* word) { return name.contains(word); })) {

@@ -1,25 +1,18 @@
 #include "frontend/library/reach.h"
 
 #include <clang/AST/DeclCXX.h>
-#include <clang/Basic/SourceManager.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "frontend/census/code.h"
+#include "frontend/source/declarations.h"
 #include "model/arithmetic.h"
 
 namespace crl::effects {
 namespace {
 
-bool isUsers(const clang::Decl& declaration) {
-  return !declaration.getASTContext().getSourceManager().isInSystemHeader(
-      declaration.getLocation());
-}
-
 bool isUsersFunctor(clang::QualType type) {
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  return Types::hasLayout(record) && isUsers(*record) &&
-         !record
-              ->lookup(record->getASTContext().DeclarationNames.getCXXOperatorName(clang::OO_Call))
-              .empty();
+  return Types::hasLayout(record) && isUsers(*record) && !callOperatorsOf(*record).empty();
 }
 
 /// Iterators, spans and tuples hold the user's pointers. Those inside collectives, pipelines and
@@ -27,7 +20,7 @@ bool isUsersFunctor(clang::QualType type) {
 bool holdsUsersPointers(const clang::CXXRecordDecl& record) {
   if (isUsers(record)) return true;
   const std::string qualified = record.getQualifiedNameAsString();
-  const llvm::StringRef name = record.getIdentifier() != nullptr ? record.getName() : "";
+  const llvm::StringRef name = identifierOf(record);
   return llvm::is_contained({"thrust", "cub", "cuda", "std"},
                             llvm::StringRef(qualified).split("::").first) &&
          !name.starts_with("Block") && !name.starts_with("Warp") && name != "pipeline";
@@ -91,14 +84,9 @@ void addHeld(SymbolicThread& thread, Operand object, int depth,
 /// False unless the functor has one call operator, which is no template.
 bool runOnAnyData(LibraryCall& call, const Operand& functor, unsigned round) {
   SymbolicThread& thread = call.thread;
-  const auto* method =
-      functor.type->getAsCXXRecordDecl()
-          ->lookup(thread.context.DeclarationNames.getCXXOperatorName(clang::OO_Call))
-          .find_first<clang::CXXMethodDecl>();
-  if (!call.invoke || method == nullptr ||
-      !method->getParent()->lookup(method->getDeclName()).isSingleResult()) {
-    return false;
-  }
+  const auto operators = callOperatorsOf(*functor.type->getAsCXXRecordDecl());
+  const auto* method = operators.find_first<clang::CXXMethodDecl>();
+  if (!call.invoke || method == nullptr || !operators.isSingleResult()) return false;
   const llvm::SaveAndRestore<StepKey> context(thread.run.context,
                                               llvm::hash_combine(call.key(), method, round));
   LibraryCall inner{.thread = thread,

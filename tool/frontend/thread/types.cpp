@@ -4,6 +4,8 @@
 #include <clang/AST/RecordLayout.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "frontend/source/declarations.h"
+
 namespace crl {
 namespace {
 
@@ -145,7 +147,7 @@ Object Types::describe(std::string name, Space space, clang::QualType type, bool
 
 llvm::StringRef recordName(clang::QualType type) {
   const clang::RecordDecl* record = type.isNull() ? nullptr : type->getAsRecordDecl();
-  return record != nullptr && record->getIdentifier() != nullptr ? record->getName() : "";
+  return record != nullptr ? identifierOf(*record) : "";
 }
 
 llvm::ArrayRef<clang::TemplateArgument> templateArguments(clang::QualType type) {

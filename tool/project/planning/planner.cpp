@@ -10,10 +10,8 @@
 #include "files/open_buffers.h"
 #include "files/paths.h"
 #include "files/text_file.h"
-#include "project/planning/database.h"
 #include "project/planning/editing.h"
-#include "project/planning/folder_requests.h"
-#include "project/planning/include_resolver.h"
+#include "project/planning/projects.h"
 #include "project/planning/shard.h"
 #include "project/scanning/directories.h"
 
@@ -23,21 +21,22 @@ namespace {
 using llvm::StringRef;
 namespace fs = llvm::sys::fs;
 
-/// Where one of the user's paths belongs.
-struct Project {
-  SourceTree* tree = nullptr;
-  const Database* database = nullptr;
-};
+Plan emptyPlan(const LintRequest& request, const Toolkit& toolkit) {
+  return {.exclusions = Exclusions(request.excludes),
+          .toolchain = Toolchain(toolkit),
+          .analysis = request.analysis};
+}
 
+/// Chooses which files to parse, so that each kernel among the user's paths is seen with its
+/// launches.
 class Planner {
  public:
   Planner(const LintRequest& request, const Toolkit& toolkit)
       : request_(request),
-        plan_{.exclusions = Exclusions(request.excludes),
-              .toolchain = Toolchain(toolkit),
-              .analysis = request.analysis},
+        plan_(emptyPlan(request, toolkit)),
         resolver_(plan_.toolchain),
-        folders_(request, plan_) {}
+        folders_(request, plan_),
+        projects_(resolver_, folders_) {}
 
   llvm::Expected<Plan> run() {
     for (const std::string& path : request_.paths) {
@@ -58,18 +57,6 @@ class Planner {
     keepShard(plan_, request_.shard);
     fitToEditing(plan_, request_);
     return std::move(plan_);
-  }
-
-  llvm::Expected<std::vector<Unit>> unitsOfSources(const std::vector<std::string>& paths) {
-    std::vector<Unit> all;
-    for (const std::string& path : paths) {
-      llvm::Expected<Project> project = projectAround(llvm::sys::path::parent_path(path).str());
-      if (!project) return project.takeError();
-      llvm::Expected<std::vector<Unit>> units = unitsOf(path, *project);
-      if (!units) return units.takeError();
-      llvm::append_range(all, *units);
-    }
-    return all;
   }
 
  private:
@@ -96,7 +83,7 @@ class Planner {
     const std::string path = realPath(given);
     const bool isDirectory = fs::is_directory(status);
     llvm::Expected<Project> project =
-        projectAround(isDirectory ? path : llvm::sys::path::parent_path(path).str());
+        projects_.around(isDirectory ? path : llvm::sys::path::parent_path(path).str());
     if (!project) return project.takeError();
     return isDirectory ? addDirectory(given, *project) : addFile(given, *project);
   }
@@ -113,7 +100,7 @@ class Planner {
       llvm::Expected<const FolderRequest&> asked = folders_.around(file);
       if (!asked) return asked.takeError();
       const bool isOwnProject = !asked->folder.empty() && !isWithin(top, asked->folder);
-      llvm::Expected<Project> own = isOwnProject ? projectAround(asked->folder) : project;
+      llvm::Expected<Project> own = isOwnProject ? projects_.around(asked->folder) : project;
       if (!own) return own.takeError();
       if (isCuda(file, *own)) {
         candidates_.emplace(file, *own);
@@ -135,7 +122,7 @@ class Planner {
     }
     if (!isCuda(path, project) && kindOf(given) > FileKind::CudaHeader) {
       if (llvm::Error error = readTextFile(given).takeError()) return error;
-      llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
+      llvm::Expected<std::vector<Unit>> units = projects_.unitsOf(path, project);
       if (!units) return units.takeError();
       if (kindOf(path) == FileKind::Foreign || !reachesKernels(units->front())) {
         return llvm::createStringError("'" + given +
@@ -147,22 +134,6 @@ class Planner {
     plan_.named.insert(path);
     candidates_.emplace(path, project);
     return llvm::Error::success();
-  }
-
-  llvm::Expected<Project> projectAround(const std::string& directory) {
-    if (const auto known = projects_.find(directory); known != projects_.end())
-      return known->second;
-    const std::string root = SourceTree::rootAround(directory);
-    llvm::Expected<const FolderRequest&> asked = folders_.in(directory);
-    if (!asked) return asked.takeError();
-    const std::string location =
-        asked->buildDir.empty() ? Database::find(directory, root) : asked->buildDir;
-    const auto [database, isNew] = databases_.try_emplace(location);
-    if (isNew && !location.empty()) {
-      if (llvm::Error error = Database::load(location).moveInto(database->second)) return error;
-    }
-    return projects_[directory] = {&trees_.try_emplace(root, root).first->second,
-                                   &database->second};
   }
 
   bool isCuda(const std::string& path, Project project) {
@@ -181,35 +152,6 @@ class Planner {
                         [&](const std::string& file) { return resolver_.definesKernels(file); });
   }
 
-  llvm::Expected<std::vector<Unit>> unitsOf(const std::string& path, Project project) {
-    llvm::Expected<std::vector<CompileFlags>> variants = project.database->flagsFor(path);
-    const std::string failure = variants ? "" : llvm::toString(variants.takeError());
-    llvm::Expected<const FolderRequest&> asked = folders_.around(path);
-    if (!asked) return asked.takeError();
-    std::vector<Unit> units;
-    for (CompileFlags& flags : failure.empty() ? *variants : std::vector<CompileFlags>(1)) {
-      if (llvm::Error error = addUserFlags(asked->compilerFlags, flags)) return error;
-      llvm::Expected<Unit> unit = resolver_.makeUnit(path, std::move(flags), *project.tree);
-      if (!unit) return unit.takeError();
-      unit->database = project.database->file();
-      unit->failure = failure;
-      units.push_back(std::move(*unit));
-    }
-    return units;
-  }
-
-  /// A list that names architectures replaces those before it.
-  static llvm::Error addUserFlags(llvm::ArrayRef<FlagList> lists, CompileFlags& flags) {
-    for (const FlagList& list : lists) {
-      std::vector<Architecture> earlier = std::exchange(flags.architectures, {});
-      flags.leavesArchitectureOpen = false;
-      if (llvm::Error error = parseFlags(list, FlagStyle::Clang, flags)) return error;
-      if (flags.architectures.empty() && !flags.leavesArchitectureOpen)
-        flags.architectures = std::move(earlier);
-    }
-    return llvm::Error::success();
-  }
-
   /// Kokkos's functors are mostly in headers, and run by the C++ files that include those.
   llvm::Error addUsersOfKokkosHeaders() {
     const std::set<std::string> marks(std::begin(kKokkosMarks), std::end(kKokkosMarks));
@@ -221,9 +163,9 @@ class Planner {
     const auto isOne = [&](const std::string& file) { return headers.contains(file); };
     for (const std::string& path : headers.empty() ? headers : plan_.requested) {
       if (kindOf(path) != FileKind::OtherSource || candidates_.contains(path)) continue;
-      llvm::Expected<Project> project = projectAround(llvm::sys::path::parent_path(path).str());
+      llvm::Expected<Project> project = projects_.holding(path);
       if (!project) return project.takeError();
-      llvm::Expected<std::vector<Unit>> units = unitsOf(path, *project);
+      llvm::Expected<std::vector<Unit>> units = projects_.unitsOf(path, *project);
       if (!units) return units.takeError();
       if (llvm::any_of(units->front().reach, isOne)) candidates_.emplace(path, *project);
     }
@@ -235,7 +177,7 @@ class Planner {
     std::vector<Unit> sources;
     std::vector<Unit> headers;
     for (const auto& [path, project] : candidates_) {
-      llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
+      llvm::Expected<std::vector<Unit>> units = projects_.unitsOf(path, project);
       if (!units) return units.takeError();
       for (const Unit& unit : *units) plan_.included.insert(unit.reach.begin(), unit.reach.end());
       std::vector<Unit>& group = isSource(path, project) ? sources : headers;
@@ -329,7 +271,7 @@ class Planner {
     const auto isOrphan = [&](const std::string& file) { return orphans.contains(file); };
     std::vector<Unit> includers;
     for (const auto& [path, project] : sources) {
-      llvm::Expected<std::vector<Unit>> units = unitsOf(path, project);
+      llvm::Expected<std::vector<Unit>> units = projects_.unitsOf(path, project);
       if (!units) return units.takeError();
       for (Unit& unit : *units) {
         if (llvm::any_of(unit.reach, isOrphan)) includers.push_back(std::move(unit));
@@ -343,10 +285,8 @@ class Planner {
   Plan plan_;
   IncludeResolver resolver_;
   FolderRequests folders_;
+  Projects projects_;
   std::map<std::string, Project> candidates_;
-  std::map<std::string, Project> projects_;    ///< By directory.
-  std::map<std::string, SourceTree> trees_;    ///< By root.
-  std::map<std::string, Database> databases_;  ///< By location.
 };
 
 }  // namespace
@@ -355,7 +295,19 @@ llvm::Expected<std::vector<Unit>> planSources(const LintRequest& request,
                                               const std::vector<std::string>& paths) {
   llvm::Expected<Toolkit> toolkit = findToolkit(request.cudaPath);
   if (!toolkit) return toolkit.takeError();
-  return Planner(request, *toolkit).unitsOfSources(paths);
+  Plan plan = emptyPlan(request, *toolkit);
+  IncludeResolver resolver(plan.toolchain);
+  FolderRequests folders(request, plan);
+  Projects projects(resolver, folders);
+  std::vector<Unit> all;
+  for (const std::string& path : paths) {
+    llvm::Expected<Project> project = projects.holding(path);
+    if (!project) return project.takeError();
+    llvm::Expected<std::vector<Unit>> units = projects.unitsOf(path, *project);
+    if (!units) return units.takeError();
+    llvm::append_range(all, *units);
+  }
+  return all;
 }
 
 llvm::Expected<Plan> makePlan(const LintRequest& request) {

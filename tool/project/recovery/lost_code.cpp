@@ -4,6 +4,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/ADT/SetVector.h>
 
+#include "frontend/source/declarations.h"
 #include "project/recovery/parse_errors.h"
 #include "project/scanning/tokens.h"
 
@@ -16,7 +17,7 @@ using llvm::dyn_cast;
 using llvm::StringRef;
 
 StringRef nameOf(const clang::NamedDecl* declaration) {
-  return declaration && declaration->getIdentifier() ? declaration->getName() : "";
+  return declaration != nullptr ? identifierOf(*declaration) : "";
 }
 
 StringRef classOf(const FunctionDecl& function) {

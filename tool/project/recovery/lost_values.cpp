@@ -5,6 +5,7 @@
 #include <clang/AST/Expr.h>
 #include <llvm/ADT/DenseSet.h>
 
+#include "frontend/source/declarations.h"
 #include "project/scanning/tokens.h"
 
 namespace crl {
@@ -22,10 +23,6 @@ bool isComparison(StringRef text) { return is_contained({"==", "!=", "<", "<=", 
 
 bool assigns(StringRef text) {
   return text == "++" || text == "--" || (text.ends_with("=") && !isComparison(text));
-}
-
-StringRef nameOf(const clang::NamedDecl& declaration) {
-  return declaration.getIdentifier() != nullptr ? declaration.getName() : "";
 }
 
 std::vector<Phrase> phrasesOf(ArrayRef<SeenToken> body) {
@@ -129,14 +126,14 @@ LostValues::LostValues(const ParseLog& log, ParseErrors& parseErrors,
     const auto isFaulty = [&](const SeenToken& token) { return faults.contains(token.location); };
     if (global->isInvalidDecl() || definition.mentions(lostEverywhere_) ||
         llvm::any_of(definition.tokens, isFaulty))
-      lostEverywhere_.insert(nameOf(*global));
+      lostEverywhere_.insert(identifierOf(*global));
   }
   for (auto& [function, body] : bodies_) {
     if (function->hasAttr<clang::CUDAGlobalAttr>() || function->hasAttr<clang::CUDADeviceAttr>() ||
-        !lostCallees.contains(nameOf(*function)))
+        !lostCallees.contains(identifierOf(*function)))
       continue;
     for (const clang::ParmVarDecl* parameter : function->parameters())
-      body.lost.insert(nameOf(*parameter));
+      body.lost.insert(identifierOf(*parameter));
   }
   for (bool hasGrown = true; hasGrown;) {
     hasGrown = false;
@@ -159,7 +156,7 @@ void LostValues::collect(const clang::Decl& declaration) {
 void LostValues::addBody(const FunctionDecl& function) {
   if (function.getBody() == nullptr) return;
   Body& body = bodies_[&function];
-  byName_.emplace(nameOf(function), &function);
+  byName_.emplace(identifierOf(function), &function);
   const ArrayRef<SeenToken> tokens = parseErrors_.tokensOf(function.getBody()->getSourceRange());
   body.phrases = phrasesOf(tokens);
   const auto breakPart = [&](clang::SourceRange range) {
@@ -171,7 +168,7 @@ void LostValues::addBody(const FunctionDecl& function) {
   llvm::for_each(parseErrors_.brokenPartsOf(function), breakPart);
   for (const ParseLog::Error& error : log_.errors) breakPart(error.location);
   for (const clang::ParmVarDecl* parameter : function.parameters()) {
-    if (parameter->isInvalidDecl()) body.lost.insert(nameOf(*parameter));
+    if (parameter->isInvalidDecl()) body.lost.insert(identifierOf(*parameter));
   }
 }
 
@@ -186,15 +183,15 @@ bool LostValues::spreadWithin(const FunctionDecl& function, Body& body) {
     // What a host function loses shows in what it returns, and a device function may lose a
     // barrier.
     phrase.isBroken |= isOnDevice && phrase.mentions(brokenFunctions_);
-    if (phrase.isBroken && isOnDevice && !nameOf(function).empty())
-      brokenFunctions_.insert(nameOf(function));
+    if (phrase.isBroken && isOnDevice && !identifierOf(function).empty())
+      brokenFunctions_.insert(identifierOf(function));
     if (!phrase.isBroken && !phrase.mentions(body.lost)) continue;
     // A launch changes no variable of the host.
     if (phrase.has("<<<")) continue;
     body.lost.insert_range(phrase.namesWritten());
     if (phrase.has("return") && !function.getReturnType()->isVoidType() &&
-        !nameOf(function).empty())
-      lostEverywhere_.insert(nameOf(function));
+        !identifierOf(function).empty())
+      lostEverywhere_.insert(identifierOf(function));
     hasGrown |= !isOnDevice && spreadToCallees(phrase, body);
     // A lost check would have narrowed what it compares.
     const auto comparesAt = [&](std::size_t at) {
@@ -220,8 +217,8 @@ bool LostValues::spreadToCallees(const Phrase& phrase, const Body& caller) {
       const std::vector<Phrase> arguments =
           itemsAfter(rest.drop_until([](const SeenToken& t) { return t.text == "("; }));
       for (const auto [parameter, argument] : llvm::zip(callee->parameters(), arguments)) {
-        if (argument.mentions(caller.lost) && !nameOf(*parameter).empty())
-          hasGrown |= bodies_.at(callee).lost.insert(nameOf(*parameter)).second;
+        if (argument.mentions(caller.lost) && !identifierOf(*parameter).empty())
+          hasGrown |= bodies_.at(callee).lost.insert(identifierOf(*parameter)).second;
       }
     }
   }
