@@ -25,10 +25,10 @@ Words allMatches(const char* pattern, StringRef text) {
   return found;
 }
 
-/// As GitHub makes them.
+/// As GitHub makes them. A heading may be a link, whose target does not count.
 std::set<std::string> anchorsOf(const fs::path& page) {
   std::set<std::string> anchors;
-  for (std::string heading : allMatches("\n#+ ([^\n]+)", "\n" + readFile(page))) {
+  for (std::string heading : allMatches("\n#+ ([^]\n]+)", "\n" + readFile(page))) {
     std::erase_if(heading,
                   [](char c) { return !llvm::isAlnum(c) && !StringRef(" -_").contains(c); });
     std::ranges::replace(heading, ' ', '-');
