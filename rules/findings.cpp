@@ -7,6 +7,12 @@ namespace {
 
 std::string quoted(const std::string& text) { return "'" + text + "'"; }
 
+std::string actionOf(const Access& access, const std::string& element) {
+  const char* verb = access.writes ? "writes " : "reads ";
+  if (access.isAtomic()) verb = access.writes ? "atomically updates " : "atomically reads ";
+  return (access.isAsync() ? "asynchronously " : "") + (verb + quoted(element));
+}
+
 /// To go before the message.
 std::string conditionOf(const Conflict& conflict) {
   if (conflict.hazard == Hazard::SameValue) return "";
@@ -65,7 +71,11 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
   Wording wording = rule.word(subject);
   finding.message = conditionOf(conflict) + wording.message;
 
-  const Witness& witness = conflict.witness;
+  Witness& witness = finding.witness;
+  if (conflict.store != nullptr) {
+    witness.first.action = actionOf(*conflict.store, witness.element);
+    witness.second.action = actionOf(*conflict.other, witness.element);
+  }
   const std::string given =
       conflict.certainty == Certainty::Certain ? "" : "for some contents of memory, ";
   finding.notes.push_back({site.location, given + describe(witness.first, witness) + " while " +

@@ -60,7 +60,7 @@ add_folder(streams engine/streams lowering query rules clang-cpp)
 add_folder(code executor/code ptx LLVM)
 add_folder(gpu executor/gpu code model)
 add_folder(emit executor/emit gpu census clang-cpp)
-add_folder(search executor/search emit solver clang-cpp)
+add_folder(search executor/search emit lowering solver clang-cpp)
 add_folder(executor executor search rules clang-cpp)
 add_folder(engine engine executor streams analysis rules clang-cpp)
 

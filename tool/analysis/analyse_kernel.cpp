@@ -279,19 +279,26 @@ class StoreClassifier {
 
 }  // namespace
 
-KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
+bool hasEvents(const KernelModel& model) {
   const auto isBarrier = [](const Sync& sync) {
     return sync.kind == SyncKind::Barrier || sync.kind == SyncKind::Await;
   };
-  model.pool->renewWork();
-  Solver solver(linear_);
-  const bool hasEvents = !model.accesses.empty() || llvm::any_of(model.syncs, isBarrier);
-  if (!hasEvents && model.stated.empty()) return {};
-  const std::vector<const StatedFact*> contradicted = dropContradictions(model, solver);
-  if (!hasEvents) return {.contradicted = contradicted};
-  const std::vector<Dependence> dependences = dependencesOf(model);
+  return !model.accesses.empty() || llvm::any_of(model.syncs, isBarrier);
+}
+
+void addAssumptions(KernelModel& model, Solver& solver) {
   resolveForwardedLoads(model);
   assumeSensibleLaunch(model, solver);
+}
+
+KernelVerdict KernelAnalysis::analyse(KernelModel& model) {
+  model.pool->renewWork();
+  Solver solver(linear_);
+  if (!hasEvents(model) && model.stated.empty()) return {};
+  const std::vector<const StatedFact*> contradicted = dropContradictions(model, solver);
+  if (!hasEvents(model)) return {.contradicted = contradicted};
+  const std::vector<Dependence> dependences = dependencesOf(model);
+  addAssumptions(model, solver);
   promotePolledFlags(model);
   resolveBarrierObjects(model, solver);
   KernelVerdict verdict = StoreClassifier(model, dependences, solver, earlier_).run();

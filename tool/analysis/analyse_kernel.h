@@ -18,6 +18,11 @@
 
 namespace crl {
 
+/// Whether there is anything to judge. The prover leaves any other model without assumptions.
+bool hasEvents(const KernelModel& model);
+/// The default ones on its shape and its arguments. Its facts must be consistent.
+void addAssumptions(KernelModel& model, Solver& solver);
+
 /// Analyses the launches of one kernel, which share a budget for queries that stay open.
 class KernelAnalysis {
  public:

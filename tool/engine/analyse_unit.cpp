@@ -232,8 +232,8 @@ class UnitAnalysis {
     const Audit audit = auditOf(lowering.sites().coverage, model.unreliable ? model.gap : "");
     KernelReport report = blank_;
     const bool isJudged = known == nullptr || hasNewStore(model, *known);
+    const KernelVerdict verdict = isJudged ? analysis_->analyse(model) : KernelVerdict();
     if (isJudged) {
-      const KernelVerdict verdict = analysis_->analyse(model);
       assert(isWellFormed(model));
       addVerdicts(report, verdict, model, lowering, unit_.context);
       doubtExposedStores(report, verdict, model, audit);
@@ -251,7 +251,7 @@ class UnitAnalysis {
                      model.unreliable ? Loss::Limit : Loss::None);
     }
     spent_.work += lowering.work();
-    if (isJudged && tests_) runLaunch(instance, shown, model, solver_, *tests_, report);
+    if (isJudged && tests_) runLaunch(instance, shown, model, verdict, solver_, *tests_, report);
     reports_.push_back(std::move(report));
   }
 

@@ -1,27 +1,24 @@
 #include "engine/run_launches.h"
 
-#include "analysis/assumptions/rewrite_model.h"
-#include "analysis/assumptions/sensible_launch.h"
+#include "analysis/analyse_kernel.h"
 #include "executor/emit/guessed_instances.h"
 
 namespace crl {
 namespace {
 
-void narrow(KernelModel& model, LinearSolvers& solvers) {
+void addAssumptions(KernelModel& model, LinearSolvers& solvers) {
   model.pool->renewWork();
   Solver solver(solvers);
-  resolveForwardedLoads(model);
-  assumeSensibleLaunch(model, solver);
+  crl::addAssumptions(model, solver);
 }
 
 }  // namespace
 
 executor::ShownLaunch shownLaunchOf(const KernelLowering& lowering, const Launch* launch) {
   const KernelModel& model = lowering.model();
-  executor::ShownLaunch shown{lowering.inputs().arguments, model.arguments, model.blockDim,
-                              model.gridDim, model.facts};
-  for (const auto& [name, formula] : lowering.inputs().definitions)
-    shown.definitions.emplace_back(name, formula);
+  const KernelInputs& inputs = lowering.inputs();
+  executor::ShownLaunch shown{inputs.arguments, model.arguments, model.blockDim,
+                              model.gridDim,    model.facts,     inputs.definitions};
   if (launch == nullptr) return shown;
   // Between chevrons there is no place for a cluster.
   shown.cluster =
@@ -30,14 +27,13 @@ executor::ShownLaunch shownLaunchOf(const KernelLowering& lowering, const Launch
 }
 
 void runLaunch(const clang::FunctionDecl& instance, const executor::ShownLaunch& shown,
-               KernelModel& model, LinearSolvers& solvers, executor::KernelTests& tests,
-               KernelReport& report) {
+               KernelModel& model, const KernelVerdict& verdict, LinearSolvers& solvers,
+               executor::KernelTests& tests, KernelReport& report) {
   const bool isKernel = instance.hasAttr<clang::CUDAGlobalAttr>() && !instance.isDependentContext();
   tests.noteRaces(report);
   if (!isKernel || !tests.isWorthRunning(report)) return;
-  // The prover leaves a model with no access as it is.
-  if (model.accesses.empty()) narrow(model, solvers);
-  tests.run(instance, shown, model, report);
+  if (!hasEvents(model)) addAssumptions(model, solvers);
+  tests.run({instance, shown, model}, verdict, report);
   tests.noteRaces(report);
 }
 
@@ -51,8 +47,8 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
     KernelLowering lowering(unit, instance, host, nullptr, stated.shape, stated);
     const executor::ShownLaunch shown = shownLaunchOf(lowering, nullptr);
     KernelModel& model = lowering.lower();
-    narrow(model, solvers);
-    return tests.runGuess(instance, shown, model, report);
+    addAssumptions(model, solvers);
+    return tests.runGuess({instance, shown, model}, report);
   });
 }
 

@@ -11,10 +11,10 @@ namespace crl {
 /// To be taken before the kernel is lowered, which drops the facts that the prover does not need.
 executor::ShownLaunch shownLaunchOf(const KernelLowering& lowering, const Launch* launch);
 
-/// Runs the launch if `report`, the prover's on it, leaves something to find out.
+/// Runs the launch if `report`, which holds the prover's `verdict`, leaves something to find out.
 void runLaunch(const clang::FunctionDecl& instance, const executor::ShownLaunch& shown,
-               KernelModel& model, LinearSolvers& solvers, executor::KernelTests& tests,
-               KernelReport& report);
+               KernelModel& model, const KernelVerdict& verdict, LinearSolvers& solvers,
+               executor::KernelTests& tests, KernelReport& report);
 
 /// Runs a template that nothing instantiates with guessed arguments.
 void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& written,

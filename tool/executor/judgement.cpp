@@ -35,6 +35,19 @@ bool areBothPrivate(const Race& race, Taint first, Taint second) {
   return (first & own) != 0 && (second & own) != 0;
 }
 
+/// What is left of a race once the invented numbers behind its addresses have changed.
+enum class Confirmation : std::uint8_t { None, SameSites, SameMeeting };
+
+/// A stride or an index that keeps two accesses apart would have parted them in the other runs.
+Assumptions assumptionsInDoubt(const Race& race, Confirmation confirmation) {
+  Assumptions names;
+  if (confirmation != Confirmation::SameMeeting) names = {Assumption::Layout};
+  if ((race.earlier.addressTaint & race.later.addressTaint & kData) == 0) return names;
+  names.insert(Assumption::SortedOffsets);
+  if (confirmation != Confirmation::SameMeeting) names.insert(Assumption::InBounds);
+  return names;
+}
+
 class Judge {
  public:
   Judge(Search& search, const Program& program, const LaunchSpace& space,
@@ -146,7 +159,7 @@ class Judge {
     return runs;
   }
 
-  bool isConfirmed(const Clash& clash, const Trial& trial, Taint taint) {
+  Confirmation confirm(const Clash& clash, const Trial& trial, Taint taint) {
     const Race& race = *clash.race;
     const auto runs = scattered(trial, taint);
     const auto shows = [&](const Trial* other, auto isAlike) {
@@ -157,16 +170,16 @@ class Judge {
     const auto isValid = [](const Trial* other) { return other != nullptr && other->isValid(); };
     // The kernel itself has rejected the other shapes.
     if (llvm::none_of(runs, isValid))
-      return runs[0] != nullptr && (taint & ~space_.blockBits()) == 0;
-    if (llvm::all_of(runs, [&](const Trial* other) {
-          return !isValid(other) || shows(other, isSameMeeting);
-        }))
-      return true;
+      return runs[0] != nullptr && (taint & ~space_.blockBits()) == 0 ? Confirmation::SameMeeting
+                                                                      : Confirmation::None;
+    const auto allShow = [&](auto isAlike) {
+      return llvm::all_of(
+          runs, [&](const Trial* other) { return !isValid(other) || shows(other, isAlike); });
+    };
+    if (allShow(isSameMeeting)) return Confirmation::SameMeeting;
     // Shared memory is laid out by the kernel itself, and a missing barrier shows in any layout.
-    return isShared(race.later) && clash.hazard == Hazard::StaleOrEarlyRead &&
-           llvm::all_of(runs, [&](const Trial* other) {
-             return !isValid(other) || shows(other, haveSameSites);
-           });
+    const bool lacksBarrier = isShared(race.later) && clash.hazard == Hazard::StaleOrEarlyRead;
+    return lacksBarrier && allShow(haveSameSites) ? Confirmation::SameSites : Confirmation::None;
   }
 
   /// Only unsorted offsets make segments overlap, and `sorted-offsets` rules those out.
@@ -207,7 +220,10 @@ class Judge {
                                   race.later.addressTaint | race.later.control);
     const Taint invented =
         (addresses & (kArguments | kData) & ~space_.constantBits()) | space_.blockBits();
-    if (invented != 0 && !isConfirmed(clash, trial, invented)) {
+    const Confirmation confirmation =
+        invented != 0 ? confirm(clash, trial, invented) : Confirmation::SameMeeting;
+    conviction.mayBreak = assumptionsInDoubt(race, confirmation);
+    if (confirmation == Confirmation::None) {
       if ((addresses & kData) == 0) return doubt(kOnlySomeLaunches);
       if (needsUnsortedOffsets(race)) return;
       if (!conviction.isKeptApartByData) return doubt(kOnlySomeContents);

@@ -15,6 +15,7 @@ struct Conviction {
   const Trial* trial = nullptr;
   bool dependsOnData = false;
   bool isKeptApartByData = false;
+  Assumptions mayBreak;  ///< Those that the run may not have kept to.
 };
 
 struct Judgement {

@@ -13,10 +13,8 @@
 // contents of memory, blocks that it has not run, or another order of locks and tickets. So a store
 // that runs clean is `tested`, and never proved.
 
-#include <set>
-
-#include "executor/search/launch_space.h"
-#include "frontend/source/parsed_unit.h"
+#include "executor/launch_tests.h"
+#include "model/conflict.h"
 
 namespace crl::executor {
 
@@ -25,60 +23,49 @@ class KernelTests {
  public:
   /// With `audits`, proved stores are run too.
   KernelTests(const ParsedUnit& unit, bool audits)
-      : unit_(unit), audits_(audits), layouts_(unit.context) {}
-  ~KernelTests();
+      : canRun_(unit.sema != nullptr), audits_(audits), launches_(unit) {}
 
   /// Whether a launch with this report from the prover should be run.
   bool isWorthRunning(const KernelReport& report) const;
-  /// Adds the findings of its runs to `report`. `model` holds the prover's assumptions.
-  void run(const clang::FunctionDecl& instance, const ShownLaunch& shown, const KernelModel& model,
-           KernelReport& report);
+  /// Adds the findings of its runs to `report`, which holds the prover's `verdict`.
+  void run(const LoweredLaunch& launch, const KernelVerdict& verdict, KernelReport& report);
   /// The template's arguments are guesses, so a race counts only if all guesses have it. Returns
   /// whether it could be run.
-  bool runGuess(const clang::FunctionDecl& instance, const ShownLaunch& shown,
-                const KernelModel& model, const KernelReport& report);
+  bool runGuess(const LoweredLaunch& launch, const KernelReport& report);
   /// A store that races in any launch is not tested, even if that launch is only in doubt.
   void noteRaces(const KernelReport& report);
   /// No run can clear a store that is in doubt because of a launch that is not known.
-  void exclude(const StoreReport& store) { doubts_[{store.location, store.via}] = ""; }
+  void exclude(const StoreReport& store) { stores_[keyOf(store)].isExcluded = true; }
   /// Marks what has run clean in the report on all launches so far.
   void conclude(KernelReport& report);
 
  private:
-  using Key = std::pair<Location, std::vector<Location>>;
-  struct Result {
-    std::set<Key> reached;
-    std::map<Key, std::string> doubts;
-    std::vector<std::pair<StoreReport, Finding>> races;
-    std::optional<Finding> divergence;
-    std::string failure;
-    std::vector<std::string> runs;
+  /// What the launches so far have shown of one store.
+  struct Record {
+    int attempts = 0;
+    bool isReached = false;
+    bool isExcluded = false;
+    std::optional<Level> race;  ///< The worst that either engine has found.
+    std::string doubt;          ///< Why it may race.
+    std::string failure;        ///< Why one of its launches could not be run.
   };
 
+  const Record& recordOf(const StoreReport& store) const;
   bool isOpen(const StoreReport& store) const;
-  Result test(const clang::FunctionDecl& instance, const ShownLaunch& shown,
-              const KernelModel& model, const KernelReport& report);
-  void keep(const Result& result, const KernelReport& report);
-  void addRaces(std::vector<std::pair<StoreReport, Finding>> races, KernelReport& report);
+  std::set<StoreKey> openStoresOf(const KernelReport& report) const;
+  void keep(const LaunchResult& result, const std::set<StoreKey>& open);
+  /// `used` are the assumptions of the proof.
+  void dispute(const SeenRace& race, const Assumptions& used, StoreReport& proved,
+               KernelReport& report);
+  void settleGuesses(KernelReport& report);
+  void settle(StoreReport& store) const;
 
-  const ParsedUnit& unit_;
+  bool canRun_;
   bool audits_;
-  Layouts layouts_;
-  std::int64_t work_ = 0;
-  const clang::FunctionDecl* emitted_ = nullptr;
-  std::set<Location> marked_;
-  std::unique_ptr<DeviceCode> code_;
-
-  std::map<std::vector<std::uint64_t>, Result> results_;  ///< Of that code, by usual launch.
-
-  std::set<Key> reached_;
-  std::set<Key> raced_;  ///< In an earlier launch. The prover does not look for that race again.
-  bool diverges_ = false;
-  std::map<Key, int> attempts_;
-  std::map<Key, std::string> doubts_;    ///< These may race.
-  std::map<Key, std::string> failures_;  ///< These were in a launch that could not be run.
+  LaunchTests launches_;
+  std::map<StoreKey, Record> stores_;
   std::vector<std::string> runs_;
-  std::vector<Result> guesses_;
+  std::vector<LaunchResult> guesses_;
   bool hasRunAll_ = true;
 };
 

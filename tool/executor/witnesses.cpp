@@ -17,13 +17,6 @@ Witness witnessOf(const Trial& trial, const ThreadId& first, const ThreadId& sec
           shown.vec()};
 }
 
-std::string actionOf(const Access& access, const std::string& element) {
-  const char* verb = access.writes ? "writes" : "reads";
-  if (access.isAtomic) verb = access.writes ? "atomically updates" : "atomically reads";
-  return (access.operation != kNone ? "asynchronously " : "") + std::string(verb) + " '" + element +
-         "'";
-}
-
 Distance distanceOf(const Race& race) {
   if (race.earlierThread.block != race.laterThread.block) return Distance::OtherBlock;
   if (race.earlierThread == race.laterThread) return Distance::SameThread;
@@ -99,6 +92,8 @@ Finding Witnesses::findingOf(const Conviction& conviction, const crl::Site& stor
     crl::Access event;
     event.site = site;
     event.writes = access.writes;
+    if (access.isAtomic) event.atomic = access.writes ? AtomicOp::Exchange : AtomicOp::Load;
+    if (access.operation != kNone) event.completion = Completion::Unknown;
     event.shape = access.size <= sizeof(std::uint64_t) ? crl::Shape::Scalar : crl::Shape::Aggregate;
     return event;
   };
@@ -118,8 +113,6 @@ Finding Witnesses::findingOf(const Conviction& conviction, const crl::Site& stor
   Witness& witness = conflict.witness;
   witness.element =
       elementAt(std::max(clash.store().address, clash.other().address), *conviction.trial);
-  witness.first.action = actionOf(clash.store(), witness.element);
-  witness.second.action = actionOf(clash.other(), witness.element);
   std::vector<crl::Site> sites{
       store, code_.sources.describe(code_.placeOf(clash.other().site), clash.other().writes)};
   if (sites[1].location.line == 0) sites[1] = store;

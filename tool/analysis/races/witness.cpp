@@ -19,12 +19,6 @@ std::string elementAt(const Object& object, std::int64_t offset) {
   return object.name + "[" + std::to_string(index) + "]" + inner;
 }
 
-std::string actionOf(const Access& access, const std::string& element) {
-  const char* verb = access.writes ? "writes" : "reads";
-  if (access.isAtomic()) verb = access.writes ? "atomically updates" : "atomically reads";
-  return (access.isAsync() ? "asynchronously " : "") + std::string(verb) + " '" + element + "'";
-}
-
 }  // namespace
 
 void addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substitution& ofSecond,
@@ -81,8 +75,6 @@ void addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substi
     const std::int64_t offset =
         std::max(valueOf(conflict.store->offset), valueOf(ofSecond(conflict.other->offset)));
     witness.element = elementAt(model.objects[conflict.store->object], offset);
-    witness.first.action = actionOf(*conflict.store, witness.element);
-    witness.second.action = actionOf(*conflict.other, witness.element);
   }
 }
 

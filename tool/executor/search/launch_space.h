@@ -4,6 +4,7 @@
 
 #include "executor/emit/device_code.h"
 #include "executor/emit/layouts.h"
+#include "frontend/lowering/launch_facts.h"
 #include "model/kernel_model.h"
 #include "solver/valuation.h"
 
@@ -11,12 +12,12 @@ namespace crl::executor {
 
 /// A launch as the host shows it, before any assumption narrows it. Its terms are the model's.
 struct ShownLaunch {
-  std::vector<Value> arguments;
+  llvm::ArrayRef<Value> arguments;
   std::vector<NamedTerm> named;  ///< In the order of the model's `arguments`.
   Axes blockDim;
   Axes gridDim;
   Terms facts;
-  std::vector<std::pair<Term, Term>> definitions;  ///< Names, and the host's formulas for them.
+  llvm::ArrayRef<Definition> definitions;
   std::optional<Dim3> cluster;
 };
 

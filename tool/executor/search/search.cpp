@@ -46,6 +46,13 @@ bool storesSameValue(const Race& race) {
   return race.earlier.writes && race.later.writes && race.earlier.value == race.later.value;
 }
 
+void setSizes(Wish& wish, const LaunchSpace& space, std::int64_t size) {
+  wish.inputs.clear();
+  for (const Input& input : space.inputs())
+    wish.inputs.push_back(input.kind == Input::kSize ? size : input.usual);
+  wish.contents.scale = std::min(size - 1, kUsualContents.scale);
+}
+
 }  // namespace
 
 const Trial* Search::run(const Wish& wish, std::int64_t workLimit) {
@@ -80,13 +87,6 @@ std::int64_t Search::clustersFor(std::int64_t work) const {
 
 bool Search::mayGoOn() const {
   return attempts_ < limits::kRunsPerLaunch && work_ < limits::kWorkPerLaunch * scale_;
-}
-
-void Search::setSizes(Wish& wish, std::int64_t size) const {
-  wish.inputs.clear();
-  for (const Input& input : space_.inputs())
-    wish.inputs.push_back(input.kind == Input::kSize ? size : input.usual);
-  wish.contents.scale = std::min(size - 1, kUsualContents.scale);
 }
 
 bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints) {
@@ -187,12 +187,12 @@ void Search::findFirstLaunch() {
   Wish wish{.contents = kUsualContents,
             .cluster = space_.cluster().value_or(Dim3{guessesCluster ? 2 : 1, 1, 1}),
             .clusters = kFirstClusters};
-  setSizes(wish, kUsualSize);
+  setSizes(wish, space_, kUsualSize);
   llvm::ArrayRef<std::int64_t> others = kOtherSizes;
   std::int64_t workLimit = limits::kWorkPerTrial * scale_;
   const auto resize = [&](llvm::ArrayRef<std::int64_t>& sizes) {
     if (sizes.empty()) return false;
-    setSizes(wish, sizes.consume_front());
+    setSizes(wish, space_, sizes.consume_front());
     return true;
   };
   while (attempts_ < kAttemptsAtValidLaunch) {
@@ -254,7 +254,7 @@ void Search::widenStrides() {
 void Search::reachSites() {
   std::map<Taint, int> attempts;
   while (mayGoOn()) {
-    const std::vector<Frontier> frontiers = coverage_.frontiers(wanted_);
+    const std::vector<Frontier> frontiers = coverage_.frontiers(goals_.sites);
     const auto least = std::ranges::min_element(
         frontiers, {}, [&](const Frontier& f) { return attempts[f.taint]; });
     if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
@@ -353,14 +353,14 @@ void Search::vary() {
   }
 }
 
-std::vector<std::uint64_t> Search::usualLaunch() const {
+std::vector<std::uint64_t> usualLaunchIn(const LaunchSpace& space) {
   Wish wish;
-  setSizes(wish, kUsualSize);
-  const std::optional<Sample> sample = space_.sample(wish);
+  setSizes(wish, space, kUsualSize);
+  const std::optional<Sample> sample = space.sample(wish);
   if (!sample) return {};
   std::vector<std::uint64_t> numbers;
   for (const Dim3& extents :
-       {sample->plan.grid.extents, sample->plan.block.extents, space_.cluster().value_or(Dim3())})
+       {sample->plan.grid.extents, sample->plan.block.extents, space.cluster().value_or(Dim3())})
     llvm::append_range(numbers, extents);
   for (const std::vector<Piece>& argument : sample->plan.arguments) {
     for (const Piece& piece : argument)

@@ -18,15 +18,22 @@ struct Trial {
   bool isValid() const { return outcome.ending != Outcome::kInvalid; }
 };
 
+/// What the runs are for.
+struct Goals {
+  std::vector<bool> sites;     ///< Those that should be reached.
+  bool needsTwoBlocks = true;  ///< A store in question may go to global memory.
+};
+
+/// The numbers of the launch that a search starts from. Those of the same launch elsewhere are
+/// equal.
+std::vector<std::uint64_t> usualLaunchIn(const LaunchSpace& space);
+
 /// Chooses the launches to run, by what earlier runs have shown, as a coverage-guided fuzzer does.
 class Search {
  public:
-  /// `wanted` tells the sites that should be reached.
-  Search(const Program& program, const LaunchSpace& space, const std::vector<bool>& wanted)
-      : program_(program), space_(space), wanted_(wanted), coverage_(program) {}
+  Search(const Program& program, const LaunchSpace& space, const Goals& goals)
+      : program_(program), space_(space), goals_(goals), coverage_(program) {}
 
-  /// The numbers of the launch that it starts from. Those of the same launch elsewhere are equal.
-  std::vector<std::uint64_t> usualLaunch() const;
   void explore();
   /// Runs a launch like `trial` in which all of `taint` has other values, and no two the same.
   const Trial* scatter(const Trial& trial, Taint taint, bool isDescending);
@@ -49,7 +56,6 @@ class Search {
   bool mayGoOn() const;
   /// How many clusters of the present launch cost that much.
   std::int64_t clustersFor(std::int64_t work) const;
-  void setSizes(Wish& wish, std::int64_t size) const;
   /// Returns false if nothing in `taint` can be chosen.
   bool mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints = {});
   bool halveBlock(Wish& wish, Taint blame) const;
@@ -65,7 +71,7 @@ class Search {
 
   const Program& program_;
   const LaunchSpace& space_;
-  const std::vector<bool>& wanted_;
+  const Goals& goals_;
   Coverage coverage_;
   std::deque<Trial> trials_;
   const Trial* base_ = nullptr;

@@ -1,0 +1,166 @@
+#include "executor/launch_tests.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+
+#include "executor/code/symbols.h"
+#include "executor/gpu/limits.h"
+#include "executor/witnesses.h"
+
+namespace crl::executor {
+namespace {
+
+using Stores = llvm::SmallVector<const StoreReport*, 1>;
+
+/// The stores of the report that one site makes.
+struct SiteStores {
+  Stores exact;   ///< Those that are reached by the same calls.
+  Stores others;  ///< Those of the same statement.
+
+  const Stores& likely() const { return exact.empty() ? others : exact; }
+};
+
+std::vector<SiteStores> storesBySite(DeviceCode& code, const KernelReport& report) {
+  std::map<Location, Stores> listed;
+  for (const StoreReport& store : report.stores) listed[store.location].push_back(&store);
+  std::vector<SiteStores> sites(code.program.sites.size());
+  for (const auto [site, stores] : llvm::enumerate(sites)) {
+    const Instruction& instruction = code.program.code[code.program.sites[site].at];
+    if (instruction.op == Op::Leave ||
+        (instruction.op == Op::Effect &&
+         code.program.effects[instruction.index].kind == EffectKind::Load))
+      continue;
+    // The prover takes some calls of the user's helpers for stores of their own.
+    for (const llvm::DILocation* place = code.placeOf(site);
+         place != nullptr && stores.exact.empty(); place = place->getInlinedAt()) {
+      const bool isInnermost = stores.others.empty();
+      for (const SourceMap::Statement& statement : code.sources.statementsAt(*place)) {
+        const auto found = listed.find(statement.location);
+        for (const StoreReport* store : found != listed.end() ? found->second : Stores()) {
+          if (code.sources.isReachedVia(*place, store->via)) stores.exact.push_back(store);
+          if (isInnermost) stores.others.push_back(store);
+        }
+      }
+    }
+  }
+  return sites;
+}
+
+bool readsSharedMemory(const Site& site) {
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(site.origin);
+  return load != nullptr && llvm::getUnderlyingObject(load->getPointerOperand())
+                                    ->getType()
+                                    ->getPointerAddressSpace() == kSharedSpace;
+}
+
+/// Where the `open` stores go, as far as the model shows it.
+std::set<Space> spacesOf(const std::set<StoreKey>& open, const KernelModel& model) {
+  std::set<Space> spaces;
+  std::set<StoreKey> unknown = open;
+  for (const crl::Access& access : model.accesses) {
+    const StoreKey key{model.sites[access.site].location, model.sites[access.site].via};
+    if (!access.writes || !open.contains(key)) continue;
+    spaces.insert(model.objects[access.object].space);
+    unknown.erase(key);
+  }
+  if (open.empty() || !unknown.empty() || !model.gap.empty()) return {Space::Shared, Space::Global};
+  return spaces;
+}
+
+void addRace(const Conviction& conviction, const Stores& listed, DeviceCode& code,
+             Witnesses& witnesses, LaunchResult& result) {
+  const Access& access = conviction.clash.store();
+  crl::Site place = code.sources.describe(code.placeOf(access.site), access.writes);
+  if (!listed.empty()) {
+    const StoreReport& store =
+        **std::ranges::max_element(listed, {}, [](auto* s) { return s->via.size(); });
+    place = {store.location, store.via, store.text};
+  }
+  if (place.location.line == 0) {
+    result.failure = "the executor has seen a race in library code";
+    return;
+  }
+  Finding finding = witnesses.findingOf(conviction, place);
+  result.races.push_back({{place.location, place.via, finding.harm, place.text},
+                          std::move(finding),
+                          conviction.mayBreak});
+}
+
+LaunchResult resultOf(const Judgement& judgement, llvm::ArrayRef<SiteStores> sites,
+                      DeviceCode& code, const KernelModel& model) {
+  LaunchResult result{.failure = judgement.failure};
+  for (const auto& [site, doubt] : judgement.doubts) {
+    for (const StoreReport* store : sites[site].likely()) result.doubts[keyOf(*store)] = doubt;
+    // Nothing lists this store, so the kernel's other stores have to carry the doubt.
+    if (sites[site].likely().empty()) result.failure = "a store of library code in it may race";
+  }
+  Witnesses witnesses(code, model);
+  const bool statesContents = llvm::any_of(model.objects, std::mem_fn(&Object::hasNoDuplicates));
+  for (const auto& [site, conviction] : judgement.convictions) {
+    if (!statesContents || !conviction.dependsOnData) {
+      addRace(conviction, sites[site].exact, code, witnesses, result);
+      continue;
+    }
+    for (const StoreReport* store : sites[site].likely())
+      result.doubts[keyOf(*store)] = "the executor's runs do not keep to 'no-duplicates'";
+  }
+  for (const auto [stores, isReached] : llvm::zip_equal(sites, judgement.isReached)) {
+    if (isReached && result.failure.empty())
+      for (const StoreReport* store : stores.exact) result.reached.insert(keyOf(*store));
+  }
+  // What follows from a race is no fault of its own.
+  const auto isAlarm = [](const SeenRace& race) { return race.finding.level != Level::Note; };
+  if (judgement.divergent != nullptr &&
+      (!judgement.divergent->outcome.divergence->hangs || llvm::none_of(result.races, isAlarm)))
+    result.divergence = witnesses.findingOfDivergence(*judgement.divergent);
+  return result;
+}
+
+}  // namespace
+
+void LaunchTests::compile(const clang::FunctionDecl& instance, const KernelReport& report) {
+  std::set<Location> marked;
+  for (const StoreReport& store : report.stores) {
+    if (store.storeClass == StoreClass::Undecided) marked.insert(store.location);
+  }
+  if (instance_ == &instance && std::ranges::includes(marked_, marked)) return;
+  if (std::exchange(instance_, &instance) != &instance) marked_.clear();
+  marked_.merge(marked);
+  results_.clear();
+  code_ = DeviceCode::emit(instance, *unit_.sema, marked_);
+  work_ += limits::kWorkPerEmittedInstruction * (code_ ? code_->emittedInstructions : 1);
+}
+
+LaunchResult LaunchTests::test(const LoweredLaunch& launch, const KernelReport& report,
+                               const std::set<StoreKey>& open) {
+  compile(launch.instance, report);
+  if (!code_) return {.failure = "Clang cannot compile it for the executor"};
+  launch.model.pool->renewWork();
+  const LaunchSpace space(launch.shown, launch.model, launch.instance, *code_, layouts_);
+  const auto [entry, isNew] = results_.try_emplace({usualLaunchIn(space), open});
+  if (!isNew) return entry->second;
+
+  const std::vector<SiteStores> sites = storesBySite(*code_, report);
+  const std::set<Space> spaces = spacesOf(open, launch.model);
+  const auto isOpen = [&](const StoreReport* store) { return open.contains(keyOf(*store)); };
+  std::vector<bool> judged;
+  Goals goals{.needsTwoBlocks = spaces.contains(Space::Global)};
+  for (const auto [stores, site] : llvm::zip_equal(sites, code_->program.sites)) {
+    judged.push_back(stores.likely().empty() || llvm::any_of(stores.likely(), isOpen));
+    // A store is not tested well before the reads that it might meet have run.
+    goals.sites.push_back(llvm::any_of(stores.exact, isOpen) ||
+                          (spaces.contains(Space::Shared) && readsSharedMemory(site)));
+  }
+  Search search(code_->program, space, goals);
+  search.explore();
+  LaunchResult& result = entry->second =
+      resultOf(judge(search, code_->program, space, judged), sites, *code_, launch.model);
+  work_ += search.work();
+  for (const Trial& trial : search.trials()) {
+    if (trial.isWhole) result.runs.push_back(Witnesses::describe(trial));
+  }
+  return result;
+}
+
+}  // namespace crl::executor
