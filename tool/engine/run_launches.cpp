@@ -31,7 +31,7 @@ void runLaunch(const clang::FunctionDecl& instance, const executor::ShownLaunch&
                executor::KernelTests& tests, KernelReport& report) {
   const bool isKernel = instance.hasAttr<clang::CUDAGlobalAttr>() && !instance.isDependentContext();
   tests.noteRaces(report);
-  if (!isKernel || !tests.isWorthRunning(report)) return;
+  if (!isKernel || !tests.isWorthRunning(report, &model)) return;
   if (!hasEvents(model)) addAssumptions(model, solvers);
   tests.run({instance, shown, model}, verdict, report);
   tests.noteRaces(report);

@@ -147,7 +147,8 @@ class Judge {
   /// Two more runs with other values of `taint`. Either may be null.
   std::array<const Trial*, 2> scattered(const Trial& trial, Taint taint) {
     for (const auto& [base, changed, runs] : confirmations_) {
-      if (base == &trial && (taint & ~changed) == 0) return runs;
+      if (base == &trial && (taint & ~changed) == 0 && ((taint ^ changed) & kData) == 0)
+        return runs;
     }
     if (confirmations_.size() == kConfirmations) return {};
     // So that one pair serves for most races of the trial.
@@ -161,8 +162,20 @@ class Judge {
 
   Confirmation confirm(const Clash& clash, const Trial& trial, Taint taint) {
     const Race& race = *clash.race;
-    const auto runs = scattered(trial, taint);
-    const auto shows = [&](const Trial* other, auto isAlike) {
+    // Shared memory is laid out by the kernel itself, and a missing barrier shows in any layout.
+    const bool lacksBarrier = isShared(race.later) && (clash.hazard == Hazard::StaleOrEarlyRead ||
+                                                       clash.hazard == Hazard::PlainAgainstAtomic);
+    auto runs = scattered(trial, taint);
+    const auto reachesBoth = [&](const Trial* other) {
+      return other != nullptr && other->outcome.reached[race.earlier.site] &&
+             other->outcome.reached[race.later.site];
+    };
+    // Only some contents lead to that code, so others say nothing of it.
+    if (lacksBarrier && (taint & kData) != 0 && llvm::none_of(runs, reachesBoth)) {
+      if (taint == kData) return Confirmation::SameSites;
+      runs = scattered(trial, taint & ~kData);
+    }
+    const auto has = [&](const Trial* other, auto isAlike) {
       return other != nullptr && other->isValid() &&
              llvm::any_of(other->outcome.races,
                           [&](const Race& seen) { return isAlike(race, seen); });
@@ -174,23 +187,37 @@ class Judge {
                                                                       : Confirmation::None;
     const auto allShow = [&](auto isAlike) {
       return llvm::all_of(
-          runs, [&](const Trial* other) { return !isValid(other) || shows(other, isAlike); });
+          runs, [&](const Trial* other) { return !isValid(other) || has(other, isAlike); });
     };
     if (allShow(isSameMeeting)) return Confirmation::SameMeeting;
-    // Shared memory is laid out by the kernel itself, and a missing barrier shows in any layout.
-    const bool lacksBarrier = isShared(race.later) && clash.hazard == Hazard::StaleOrEarlyRead;
     return lacksBarrier && allShow(haveSameSites) ? Confirmation::SameSites : Confirmation::None;
+  }
+
+  static bool shows(const Trial& trial, const Race& race) {
+    return trial.isValid() && llvm::any_of(trial.outcome.races, [&](const Race& seen) {
+             return haveSameSites(race, seen);
+           });
+  }
+
+  /// Whether both accesses add to what they have loaded, and meet only where that is random.
+  bool needsRandomOffsets(const Race& race) const {
+    return walksSegment(race.earlier, program_) && walksSegment(race.later, program_) &&
+           llvm::none_of(search_.trials(), [&](const Trial& trial) {
+             return trial.wish.contents.kind != Contents::kRandom && shows(trial, race);
+           });
   }
 
   /// Only unsorted offsets make segments overlap, and `sorted-offsets` rules those out.
   bool needsUnsortedOffsets(const Race& race) const {
     return !isShared(race.later) && (race.earlier.control & race.later.control & kData) != 0 &&
-           walksSegment(race.earlier, program_) && walksSegment(race.later, program_) &&
-           llvm::none_of(search_.trials(), [&](const Trial& trial) {
-             return trial.isValid() && trial.wish.contents.kind != Contents::kRandom &&
-                    llvm::any_of(trial.outcome.races,
-                                 [&](const Race& seen) { return haveSameSites(race, seen); });
-           });
+           needsRandomOffsets(race);
+  }
+
+  /// `in-bounds` keeps a loaded index inside the row that it is added to.
+  bool mayLeaveRow(const Race& race, const Trial& trial) {
+    if (!needsRandomOffsets(race)) return false;
+    if (!inRows_) inRows_ = search_.keepToRows(trial);
+    return *inRows_ == nullptr || !shows(**inRows_, race);
   }
 
   void weigh(const Clash& clash, const Trial& trial) {
@@ -226,7 +253,8 @@ class Judge {
     if (confirmation == Confirmation::None) {
       if ((addresses & kData) == 0) return doubt(kOnlySomeLaunches);
       if (needsUnsortedOffsets(race)) return;
-      if (!conviction.isKeptApartByData) return doubt(kOnlySomeContents);
+      if (!conviction.isKeptApartByData || mayLeaveRow(race, trial))
+        return doubt(kOnlySomeContents);
     }
     // A harmless race says nothing of one that is in doubt.
     if (clash.hazard == Hazard::SameValue && result_.doubts.contains(site)) return;
@@ -240,6 +268,7 @@ class Judge {
   const LaunchSpace& space_;
   const std::vector<bool>& wanted_;
   Judgement result_;
+  std::optional<const Trial*> inRows_;
   std::vector<std::tuple<const Trial*, Taint, std::array<const Trial*, 2>>> confirmations_;
 };
 

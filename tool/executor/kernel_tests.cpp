@@ -22,6 +22,14 @@ StoreReport* find(const StoreReport& store, KernelReport& report) {
   return listed != report.stores.end() ? &*listed : nullptr;
 }
 
+std::set<Location> barriersOf(const KernelModel& model) {
+  std::set<Location> places;
+  for (const Sync& sync : model.syncs) {
+    if (sync.kind == SyncKind::Barrier) places.insert(model.sites[sync.site].location);
+  }
+  return places;
+}
+
 Assumptions assumptionsBehind(const StoreReport& store, const KernelVerdict& verdict,
                               const KernelModel& model) {
   Assumptions used = model.assumptions;
@@ -102,14 +110,16 @@ std::set<StoreKey> KernelTests::openStoresOf(const KernelReport& report) const {
   return open;
 }
 
-bool KernelTests::isWorthRunning(const KernelReport& report) const {
+bool KernelTests::isWorthRunning(const KernelReport& report, const KernelModel* model) const {
   if (!canRun_ || launches_.work() > limits::kWorkPerKernel) return false;
   const bool mayRunAll = launches_.work() < limits::kWorkOnAllLaunches;
   if (mayRunAll && report.status == KernelStatus::Partial) return true;
+  const bool lacksBarrier =
+      model != nullptr && barriers_ && !std::ranges::includes(barriersOf(*model), *barriers_);
   return llvm::any_of(report.stores, [&](const StoreReport& store) {
     const Record& record = recordOf(store);
-    return isOpen(store) &&
-           (mayRunAll || (!record.isReached && record.attempts < kAttemptsAtOneStore));
+    return isOpen(store) && (mayRunAll || lacksBarrier ||
+                             (!record.isReached && record.attempts < kAttemptsAtOneStore));
   });
 }
 
@@ -152,6 +162,9 @@ void KernelTests::run(const LoweredLaunch& launch, const KernelVerdict& verdict,
   const std::set<StoreKey> open = openStoresOf(report);
   LaunchResult result = launches_.test(launch, report, open);
   keep(result, open);
+  const std::set<Location> barriers = barriersOf(launch.model);
+  if (!barriers_) barriers_ = barriers;
+  std::erase_if(*barriers_, [&](const Location& at) { return !barriers.contains(at); });
   for (SeenRace& race : result.races) {
     if (StoreReport* listed = find(race.store, report); listed != nullptr && isProved(*listed)) {
       dispute(race, assumptionsBehind(*listed, verdict, launch.model), *listed, report);

@@ -26,7 +26,7 @@ class KernelTests {
       : canRun_(unit.sema != nullptr), audits_(audits), launches_(unit) {}
 
   /// Whether a launch with this report from the prover should be run.
-  bool isWorthRunning(const KernelReport& report) const;
+  bool isWorthRunning(const KernelReport& report, const KernelModel* model = nullptr) const;
   /// Adds the findings of its runs to `report`, which holds the prover's `verdict`.
   void run(const LoweredLaunch& launch, const KernelVerdict& verdict, KernelReport& report);
   /// The template's arguments are guesses, so a race counts only if all guesses have it. Returns
@@ -64,6 +64,7 @@ class KernelTests {
   bool audits_;
   LaunchTests launches_;
   std::map<StoreKey, Record> stores_;
+  std::optional<std::set<Location>> barriers_;  ///< Those that every launch that was run has.
   std::vector<std::string> runs_;
   std::vector<LaunchResult> guesses_;
   bool hasRunAll_ = true;

@@ -47,11 +47,12 @@ std::vector<SiteStores> storesBySite(DeviceCode& code, const KernelReport& repor
   return sites;
 }
 
-bool readsSharedMemory(const Site& site) {
-  const auto* load = llvm::dyn_cast<llvm::LoadInst>(site.origin);
-  return load != nullptr && llvm::getUnderlyingObject(load->getPointerOperand())
-                                    ->getType()
-                                    ->getPointerAddressSpace() == kSharedSpace;
+bool accessesSharedMemory(const Site& site) {
+  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(site.origin);
+  const llvm::Value* address = update != nullptr ? update->getPointerOperand()
+                                                 : llvm::getLoadStorePointerOperand(site.origin);
+  return address != nullptr &&
+         llvm::getUnderlyingObject(address)->getType()->getPointerAddressSpace() == kSharedSpace;
 }
 
 /// Where the `open` stores go, as far as the model shows it.
@@ -148,9 +149,9 @@ LaunchResult LaunchTests::test(const LoweredLaunch& launch, const KernelReport& 
   Goals goals{.needsTwoBlocks = spaces.contains(Space::Global)};
   for (const auto [stores, site] : llvm::zip_equal(sites, code_->program.sites)) {
     judged.push_back(stores.likely().empty() || llvm::any_of(stores.likely(), isOpen));
-    // A store is not tested well before the reads that it might meet have run.
+    // A store is not tested well before the accesses that it might meet have run.
     goals.sites.push_back(llvm::any_of(stores.exact, isOpen) ||
-                          (spaces.contains(Space::Shared) && readsSharedMemory(site)));
+                          (spaces.contains(Space::Shared) && accessesSharedMemory(site)));
   }
   Search search(code_->program, space, goals);
   search.explore();

@@ -39,6 +39,7 @@ std::optional<clang::TemplateArgumentLoc> guess(const clang::NamedDecl& paramete
   const clang::QualType type =
       number->getType()->isDependentType() ? context.IntTy : number->getType();
   if (!type->isIntegralOrEnumerationType()) return std::nullopt;
+  if (number->hasDefaultArgument() && !type->isBooleanType()) return number->getDefaultArgument();
   if (mentions(parameter.getName(), {"vec", "pack", "item", "stage", "unroll", "warps", "per"}))
     size = kSmallCount;
   llvm::APSInt value =
@@ -52,7 +53,11 @@ std::optional<clang::TemplateArgumentLoc> guess(const clang::NamedDecl& paramete
   return sema.getTrivialTemplateArgumentLoc({context, value, type}, type, at);
 }
 
-bool hasDefault(const clang::NamedDecl& parameter) {
+/// A flag is guessed even if it has a default, so the plain numbers before it are spelt out.
+bool isLeftToClang(const clang::NamedDecl& parameter) {
+  if (const auto* number = llvm::dyn_cast<clang::NonTypeTemplateParmDecl>(&parameter);
+      number != nullptr && number->hasDefaultArgument())
+    return number->getDefaultArgument().getArgument().isInstantiationDependent();
   const auto* type = llvm::dyn_cast<clang::TemplateTypeParmDecl>(&parameter);
   return parameter.isParameterPack() || (type != nullptr && type->hasDefaultArgument());
 }
@@ -61,7 +66,7 @@ const clang::FunctionDecl* instantiate(clang::FunctionTemplateDecl& generic, std
                                        bool flag, clang::QualType element, clang::Sema& sema) {
   clang::TemplateArgumentListInfo arguments;
   for (const clang::NamedDecl* parameter : *generic.getTemplateParameters()) {
-    if (hasDefault(*parameter)) break;
+    if (isLeftToClang(*parameter)) break;
     const auto argument = guess(*parameter, size, flag, element, sema);
     if (!argument) return nullptr;
     arguments.addArgument(*argument);

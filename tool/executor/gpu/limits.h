@@ -21,7 +21,7 @@ inline constexpr int kRunsPerLaunch = 96;
 inline constexpr std::int64_t kWorkPerSample = 30'000;
 /// Beyond the first, only those launches of a kernel run that may reach a new store, and beyond the
 /// second none.
-inline constexpr std::int64_t kWorkOnAllLaunches = 20'000'000;
+inline constexpr std::int64_t kWorkOnAllLaunches = 8'000'000;
 inline constexpr std::int64_t kWorkPerKernel = 100'000'000;
 /// What an access, and an instruction of the emitted IR, cost in time, next to an instruction run.
 inline constexpr std::int64_t kWorkPerAccess = 16;

@@ -92,6 +92,13 @@ std::vector<Taint> Coverage::shortLoops(std::uint32_t trips) const {
   return bounds;
 }
 
+Taint Coverage::loopBounds() const {
+  Taint bounds = 0;
+  for (const auto [branch, leavesLoop] : llvm::zip(branches_, leavesLoop_))
+    bounds |= leavesLoop ? branch.taint : 0;
+  return bounds;
+}
+
 bool Coverage::awaitsTicket() const {
   return llvm::any_of(branches_, [](const BranchProfile& branch) {
     return branch.wentThen != branch.wentElse && (branch.taint & kTicket) != 0;

@@ -22,6 +22,7 @@ class Coverage {
   std::vector<Frontier> frontiers(const std::vector<bool>& wanted) const;
   /// What bounds each of the loops that have run, but never `trips` times over.
   std::vector<Taint> shortLoops(std::uint32_t trips) const;
+  Taint loopBounds() const;
   /// Whether no thread has yet drawn the ticket that some branch asks for, such as the last.
   bool awaitsTicket() const;
   /// What bounds the loops that have made a run long.

@@ -102,9 +102,12 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   all_ = conjunction(all);
 
   const bool hasRows = !model.blockDim[1].is(crl::Op::Constant);
+  std::array block = hasRows ? kUsualBlockOfRows : kUsualBlock;
+  if (model.hasLaunchBounds && hasRows && !model.blockDim[0].is(crl::Op::Constant))
+    block[1] = std::max<int>(
+        model.mostThreads / block[0] / model.blockDim[2].constant().value_or(block[2]), 1);
   for (int axis = 0; axis < 3; ++axis) {
-    blockTaints_[axis] = addOpenNumber(shown.blockDim[axis], Input::kBlockExtent,
-                                       (hasRows ? kUsualBlockOfRows : kUsualBlock)[axis]);
+    blockTaints_[axis] = addOpenNumber(shown.blockDim[axis], Input::kBlockExtent, block[axis]);
     gridTaints_[axis] = addOpenNumber(shown.gridDim[axis], Input::kGridExtent, kUsualGrid[axis]);
   }
   addVariables(code, layouts);

@@ -41,9 +41,26 @@ constexpr std::int64_t kStrideChoices = 4096;
 /// A branch on the block's id may be tried many times, so each attempt gets fewer blocks.
 constexpr std::int64_t kWorkOnBlocksPerAttempt = limits::kWorkOnMoreBlocks / 4;
 
+/// Of a buffer that tickets fill: the words that shared memory can hold.
+constexpr std::int64_t kLargestCapacity = limits::kSharedBytes / 4;
+/// Each takes another size for the number of keys.
+constexpr int kAttemptsAtOverflow = 3;
+
 /// Other contents may make the values differ.
 bool storesSameValue(const Race& race) {
   return race.earlier.writes && race.later.writes && race.earlier.value == race.later.value;
+}
+
+/// The largest number that a counter is compared with and has not come to; or 0.
+std::int64_t unfilledCapacity(llvm::ArrayRef<Frontier> frontiers) {
+  std::int64_t capacity = 0;
+  for (const Frontier& frontier : frontiers) {
+    for (const std::int64_t constant : frontier.constants) {
+      if ((frontier.taint & kTicket) != 0 && constant >= kWarpSize && constant <= kLargestCapacity)
+        capacity = std::max(capacity, constant);
+    }
+  }
+  return capacity;
 }
 
 void setSizes(Wish& wish, const LaunchSpace& space, std::int64_t size) {
@@ -186,7 +203,7 @@ void Search::findFirstLaunch() {
   const bool guessesCluster = !space_.cluster() && program_.usesClusters;
   Wish wish{.contents = kUsualContents,
             .cluster = space_.cluster().value_or(Dim3{guessesCluster ? 2 : 1, 1, 1}),
-            .clusters = kFirstClusters};
+            .clusters = goals_.needsTwoBlocks ? kFirstClusters : 1};
   setSizes(wish, space_, kUsualSize);
   llvm::ArrayRef<std::int64_t> others = kOtherSizes;
   std::int64_t workLimit = limits::kWorkPerTrial * scale_;
@@ -281,6 +298,26 @@ void Search::reachSites() {
       base_ = &last;
       widenStrides();
     }
+  }
+}
+
+/// The path for a buffer that is full takes more equal keys than that holds.
+void Search::overflowCounter() {
+  const std::int64_t capacity = unfilledCapacity(coverage_.frontiers(goals_.sites));
+  if (capacity == 0) return;
+  const std::int64_t size = llvm::alignTo(capacity + 1, kLargestBlock);
+  const Taint bounds = coverage_.loopBounds();
+  int attempts = 0;
+  for (const auto [index, input] : llvm::enumerate(llvm::reverse(space_.inputs()))) {
+    if (input.kind != Input::kSize || (input.bits & bounds & ~base_->wish.widened) == 0) continue;
+    Wish wish = base_->wish;
+    wish.inputs.rbegin()[index] = size;
+    wish.contents = {Contents::kEqual, size};
+    wish.clusters = 1;
+    run(wish, limits::kWorkPerRun);
+    if (++attempts == kAttemptsAtOverflow ||
+        unfilledCapacity(coverage_.frontiers(goals_.sites)) < capacity)
+      return;
   }
 }
 
@@ -383,9 +420,16 @@ void Search::explore() {
   lengthenLoops();
   reachSites();
   if (base_ != first) lengthenLoops();
+  overflowCounter();
   if (llvm::count(first->outcome.reached, true) >= llvm::count(base_->outcome.reached, true))
     base_ = first;
   vary();
+}
+
+const Trial* Search::keepToRows(const Trial& trial) {
+  Wish wish = trial.wish;
+  wish.contents = {Contents::kRandom, 1, random_()};
+  return run(wish, trial.sample.plan.workLimit);
 }
 
 const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending) {

@@ -37,6 +37,8 @@ class Search {
   void explore();
   /// Runs a launch like `trial` in which all of `taint` has other values, and no two the same.
   const Trial* scatter(const Trial& trial, Taint taint, bool isDescending);
+  /// Runs a launch like `trial` in which no loaded index is large enough to leave a row.
+  const Trial* keepToRows(const Trial& trial);
 
   const std::deque<Trial>& trials() const { return trials_; }
   /// The arguments that only multiply or shift global addresses.
@@ -65,6 +67,7 @@ class Search {
   void findFirstLaunch();
   void widenStrides();
   void reachSites();
+  void overflowCounter();
   void lengthenLoops();
   void vary();
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }

@@ -235,7 +235,8 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
     FunctionDecl* function = declaration->getAsFunction();
     if (!function) return false;
     if (isInSystemHeader(*function))
-      return !needsLibraryBody(*function) && !isOnlyForExecutor(*function);
+      return !needsLibraryBody(*function) &&
+             (observer_.options_.skipsDeviceCode || !isOnlyForExecutor(*function));
     noteIfKernel(*function);
     if (observer_.options_.skipsDeviceCode && runsOnlyOnDevice(*function)) return true;
     if (function->isDependentContext()) observer_.sharedObjects_.noteTemplate(*function);

@@ -11,6 +11,7 @@
 #include "project/parsing/host_pass.h"
 #include "project/parsing/pass_outcomes.h"
 #include "project/parsing/refusal.h"
+#include "project/recovery/guessed_names.h"
 #include "project/recovery/losses.h"
 #include "project/recovery/lost_code.h"
 
@@ -36,6 +37,7 @@ class Passes {
     Architecture usual = usualOf(architectures_);
     if (areGuessed_ && !first_.log.errors.empty()) usual = findArchitectureThatCompiles(usual);
     done_.push_back({usual, analyse(first_, usual)});
+    if (!parser_.unit().focus && parser_.unit().replacedHeaders.empty()) guessNames();
     for (const Architecture architecture : std::vector(architectures_)) {
       const auto isNew = [&](const ArchitectureTests& tests) {
         return isOpen(tests, architecture);
@@ -97,6 +99,28 @@ class Passes {
     Attempt exact = parser_.parseFor(architecture, architecture, /*needsOwnPrelude=*/true);
     const bool isBetter = exact.compilation && exact.log.errors.size() < attempt.log.errors.size();
     return isBetter ? std::move(exact) : std::move(attempt);
+  }
+
+  void guessNames() {
+    std::vector<KernelReport>& kernels = done_.front().outcome.kernels;
+    Attempt attempt;
+    const auto parse = [&](llvm::ArrayRef<std::string> flags) {
+      attempt = parser_.parseWith(flags);
+      return attempt.compilation ? &attempt.log : nullptr;
+    };
+    const auto isBroken = [&](const Location& at) {
+      return llvm::any_of(kernels, [&](const KernelReport& kernel) {
+        return kernel.location == at && kernel.loss == Loss::ParseError;
+      });
+    };
+    const auto analyse = [&] {
+      const clang::SourceManager& sources = attempt.compilation->sources();
+      std::vector<KernelReport> reports =
+          analyseKernels(attempt, nullptr, namesInLostCode(attempt.log, sources), isBroken);
+      attempt.log.errors = attempt.compilation->log().errors;
+      return accountForLosses(parser_.unit(), attempt.log, sources, std::move(reports)).kernels;
+    };
+    addRacesUnderGuessedNames(first_.log, {parse, analyse}, kernels);
   }
 
   void addPass(Architecture architecture) {

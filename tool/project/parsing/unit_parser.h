@@ -28,6 +28,12 @@ class UnitParser {
   /// For another pass of the build that has the `architecture`. The prelude stays that of the
   /// first, unless `needsOwnPrelude`, which takes a parse of all system headers.
   Attempt parseFor(Target target, Architecture architecture, bool needsOwnPrelude = false) const;
+  /// As the first, with more -D flags.
+  Attempt parseWith(llvm::ArrayRef<std::string> macros) const {
+    Unit variant = unit_;
+    llvm::append_range(variant.flags.macros, macros);
+    return parse(variant);
+  }
 
   /// With the flags that mending added.
   const Unit& unit() const { return unit_; }

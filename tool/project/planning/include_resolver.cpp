@@ -24,8 +24,13 @@ struct StandIn {
 
 constexpr StringRef kTorch = "cuda_race_lint/torch.h";
 constexpr StandIn kStandIns[] = {
-    {"torch/", kTorch}, {"ATen/", kTorch},     {"c10/", kTorch},
-    {"THC/", kTorch},   {"pybind11/", kTorch}, {"glm/", "cuda_race_lint/glm.h"},
+    {"torch/", kTorch},
+    {"ATen/", kTorch},
+    {"c10/", kTorch},
+    {"THC/", kTorch},
+    {"pybind11/", kTorch},
+    {"glm/", "cuda_race_lint/glm.h"},
+    {"DirectXMath.h", "cuda_race_lint/directx_math.h"},
 };
 
 constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", "bit", "compare"};

@@ -40,6 +40,12 @@ bool holdsError(const Stmt& statement) {
          llvm::any_of(declarations->decls(), std::mem_fn(&clang::Decl::isInvalidDecl));
 }
 
+/// A generic lambda in an instance is its own pattern.
+bool isAsWritten(const FunctionDecl& function) {
+  const auto* outer = llvm::dyn_cast_or_null<FunctionDecl>(function.getParentFunctionOrMethod());
+  return &patternOf(function) == &function && (outer == nullptr || isAsWritten(*outer));
+}
+
 }  // namespace
 
 const FunctionDecl& patternOf(const FunctionDecl& function) {
@@ -102,7 +108,7 @@ const ParseErrors::Facts& ParseErrors::factsOf(const FunctionDecl& function) {
     for (const auto* initialiser : constructor->inits()) open.push_back(initialiser->getInit());
   }
   // An instance lacks the branches that `if constexpr` discards, and nothing else.
-  const bool mayLackStatements = !tokenAt_.empty() && &patternOf(*definition) == definition;
+  const bool mayLackStatements = !tokenAt_.empty() && isAsWritten(*definition);
   while (!open.empty()) {
     const Stmt* statement = open.pop_back_val();
     if (!statement) continue;

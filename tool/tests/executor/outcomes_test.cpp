@@ -64,6 +64,11 @@ TEST(Executor, EndsRunsThatWouldNot) {
   EXPECT_THAT(reasonToLeave("memset(out, 0, 1L << 40);" + store), HasSubstr("too much"));
 }
 
+TEST(Executor, KeepsALoadedIndexInItsRow) {
+  const std::string store = "out[(blockIdx.x * 64 + t) * 8 + in[t]] = t;";
+  EXPECT_THAT(reasonToLeave(store), HasSubstr("some contents"));
+}
+
 TEST(Executor, TakesNoOverlapOfRowsForARace) {
   const std::string rows = "for (int i = t; i < in[0]; i += 64) out[blockIdx.x * n + i] = t;";
   EXPECT_EQ(kernelWith(rows).at("stores").at(0).at("class"), "tested");

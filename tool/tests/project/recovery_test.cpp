@@ -83,6 +83,41 @@ TEST_F(Recovery, AssumesAMacroWithoutWhichTheCodeDoesNotCompile) {
   EXPECT_THAT(report({".", "--", "-DWITH_GPU"}).problems(), IsEmpty());
 }
 
+TEST_F(Recovery, FindsAMissingBarrierBehindMacrosThatTheHostSets) {
+  const auto reportWith = [&](const std::string& barrier) {
+    write("a.cu", R"(
+      __global__ void rotate(real4* data) {
+        __shared__ real4 tile[TILE];
+        tile[threadIdx.x] = data[threadIdx.x];
+        )" + barrier + R"(
+        data[threadIdx.x] = tile[(threadIdx.x + 1) % TILE];
+      })");
+    return report();
+  };
+  const Report racy = reportWith("");
+  EXPECT_THAT(racy.all("findings", "rule"), ElementsAre("missing-sync"));
+  EXPECT_THAT(racy.text, HasSubstr("-Dreal4=float4"));
+  const Report fixed = reportWith("__syncthreads();");
+  EXPECT_THAT(fixed.flagged(), IsEmpty());
+  EXPECT_THAT(fixed.all("kernels", "status"), ElementsAre("partial"));
+  EXPECT_THAT(reportWith("SYNC_THREADS;").flagged(), IsEmpty());
+}
+
+TEST_F(Recovery, AnErrorElsewhereCostsNoGenericLambda) {
+  write("a.cu", R"(
+    #include <DirectXMath.h>
+    Unknown elsewhere();
+    template <bool kTwice> __global__ void k(DirectX::XMFLOAT3* p) {
+      auto put = [&](auto value) {
+        if constexpr (kTwice) { p[threadIdx.x].y = value; }
+        p[threadIdx.x].x = value;
+      };
+      put(1);
+    }
+    void run(DirectX::XMFLOAT3* p) { k<false><<<1, 32>>>(p); })");
+  EXPECT_THAT(report().all("kernels", "status"), ElementsAre("analysed"));
+}
+
 TEST_F(Recovery, RecoversKernelByKernelAndNamesWhatIsLost) {
   write("a.cu", "#include <vendor/api.h>\n" + racy("intact") +
                     "__device__ void helper() { vendor::sync(); }\n"
