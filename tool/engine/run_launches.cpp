@@ -43,7 +43,7 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
                          const KernelReport& report) {
   if (!tests.isWorthRunning(report)) return;
   executor::guessInstances(written, *unit.sema, [&](const clang::FunctionDecl& instance) {
-    if (!tests.isWorthRunning(report)) return true;
+    if (!tests.hasBudget()) return true;
     KernelLowering lowering(unit, instance, host, nullptr, stated.shape, stated);
     const executor::ShownLaunch shown = shownLaunchOf(lowering, nullptr);
     KernelModel& model = lowering.lower();

@@ -110,8 +110,12 @@ std::set<StoreKey> KernelTests::openStoresOf(const KernelReport& report) const {
   return open;
 }
 
+bool KernelTests::hasBudget() const {
+  return canRun_ && launches_.work() <= limits::kWorkPerKernel;
+}
+
 bool KernelTests::isWorthRunning(const KernelReport& report, const KernelModel* model) const {
-  if (!canRun_ || launches_.work() > limits::kWorkPerKernel) return false;
+  if (!hasBudget()) return false;
   const bool mayRunAll = launches_.work() < limits::kWorkOnAllLaunches;
   if (mayRunAll && report.status == KernelStatus::Partial) return true;
   const bool lacksBarrier =

@@ -25,6 +25,7 @@ class KernelTests {
   KernelTests(const ParsedUnit& unit, bool audits)
       : canRun_(unit.sema != nullptr), audits_(audits), launches_(unit) {}
 
+  bool hasBudget() const;
   /// Whether a launch with this report from the prover should be run.
   bool isWorthRunning(const KernelReport& report, const KernelModel* model = nullptr) const;
   /// Adds the findings of its runs to `report`, which holds the prover's `verdict`.
