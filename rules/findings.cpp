@@ -69,6 +69,10 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
   const Subject subject{conflict, quoted(site.text), other != nullptr ? quoted(other->text) : "",
                         other != nullptr ? linesBetween(site, *other) : ""};
   Wording wording = rule.word(subject);
+  if (conflict.store != nullptr && !conflict.advice.relation.empty()) {
+    wording.remedy = "it happens only where " + quoted(conflict.advice.relation) +
+                     " does not hold: guard the access against that, or assert it";
+  }
   finding.message = conditionOf(conflict) + wording.message;
 
   Witness& witness = finding.witness;

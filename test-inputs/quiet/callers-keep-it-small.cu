@@ -40,3 +40,8 @@ __global__ void forSixteenBlocks(float* out, int n) {
 __global__ void forgetsTheGrid(float* out, int n) {
   for (int i = blockIdx.x * 128 + threadIdx.x; i < n; i += 128) out[i] += 1;  // expect: needs-atomic
 }
+
+__global__ void unravel(float* out, int n, int width, int height, int pitch) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i / width % height * pitch + i % width] += 1;  // expect: undecided|tested
+}

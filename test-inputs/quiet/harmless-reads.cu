@@ -92,3 +92,36 @@ __global__ void readsAnotherBlocksSlot(float* slots, float* out) {
   slots[blockIdx.x] = 0.5f;  // expect: missing-sync
   out[blockIdx.x * blockDim.x + threadIdx.x] = slots[0];
 }
+
+struct Body {
+  float place, mass, force;
+};
+
+__global__ void copiesWholeBodies(Body* bodies, int n) {
+  float force = 0;
+  for (int j = 0; j < n; ++j) {
+    const Body other = bodies[j];
+    force += other.mass / other.place;
+  }
+  bodies[threadIdx.x].force = force;  // expect: missing-sync note
+}
+
+__global__ void usesTheMember(Body* bodies, int n) {
+  float force = 0;
+  for (int j = 0; j < n; ++j) {
+    const Body other = bodies[j];
+    force += other.place * other.force;
+  }
+  bodies[threadIdx.x].force = force;  // expect: missing-sync
+}
+
+__global__ void subscriptsTheMembers(Body* bodies, int axis) {
+  const Body other = bodies[threadIdx.x ^ 1];
+  bodies[threadIdx.x].force = (&other.place)[axis];  // expect: missing-sync
+}
+
+__global__ void passesTheCopyOn(Body* bodies, Body* out) {
+  const Body other = bodies[threadIdx.x ^ 1];
+  bodies[threadIdx.x].force = other.mass;  // expect: missing-sync
+  out[threadIdx.x] = other;
+}

@@ -36,7 +36,7 @@ class Adviser {
  private:
   bool mayTry() { return trials_++ < kMostTrials && !model_.pool->isExhausted(); }
 
-  Outcome meet(const Conflict& conflict, Pairing pairing) {
+  Outcome outcomeOf(const Conflict& conflict, Pairing pairing) {
     if (conflict.store == nullptr) {
       ThreadPair pair(model_, pairing);
       return divergenceOf(*conflict.barrier, pair, solver_).outcome;
@@ -53,8 +53,8 @@ class Adviser {
     const bool spansBlocks = conflict.store != nullptr
                                  ? model_.objects[conflict.store->object].space == Space::Global
                                  : conflict.barrier->scope >= Scope::Device;
-    return meet(conflict, Pairing::OneBlock) == Outcome::Impossible &&
-           (!spansBlocks || meet(conflict, Pairing::TwoBlocks) == Outcome::Impossible);
+    return outcomeOf(conflict, Pairing::OneBlock) == Outcome::Impossible &&
+           (!spansBlocks || outcomeOf(conflict, Pairing::TwoBlocks) == Outcome::Impossible);
   }
 
   void tryTable(Conflict& conflict) {
@@ -68,7 +68,10 @@ class Adviser {
   }
 
   void tryRelations(Conflict& conflict) {
-    for (const Relation& relation : relationsAgainst(conflict, model_)) {
+    std::vector<Relation> relations = relationsAgainst(conflict, model_);
+    // The stores of a kernel mostly lack the same relation.
+    std::ranges::stable_partition(relations, [&](auto& r) { return r.condition == lastClearing_; });
+    for (const Relation& relation : relations) {
       if (!mayTry()) return;
       // A fact that keeps the code from running clears it for the wrong reason.
       const Event& event = conflict.store != nullptr ? static_cast<const Event&>(*conflict.store)
@@ -81,7 +84,10 @@ class Adviser {
       model_.facts.push_back(relation.condition);
       const bool clears = isCleared(conflict);
       model_.facts.pop_back();
-      if (clears) return void(conflict.advice.relation = relation.text);
+      if (!clears) continue;
+      lastClearing_ = relation.condition;
+      conflict.advice.relation = relation.text;
+      return;
     }
   }
 
@@ -150,6 +156,7 @@ class Adviser {
   KernelModel& model_;
   Solver solver_;
   int trials_ = 0;
+  Term lastClearing_;
 };
 
 }  // namespace

@@ -40,8 +40,8 @@ class StoreClassifier {
       verdict.site = access.site;
       const Assumptions& assumptions = model_.sites[access.site].assumptions;
       verdict.assumptions.insert(assumptions.begin(), assumptions.end());
-      if (state.precedent == nullptr) state.precedent = &earlier_.of(model_, access.site);
-      if (const auto& reason = state.precedent->undecidedBecause) leaveUndecided(access, *reason);
+      if (state.earlier == nullptr) state.earlier = &earlier_.of(model_, access.site);
+      if (const auto& reason = state.earlier->undecidedBecause) leaveUndecided(access, *reason);
       if (access.isAtomic()) verdict.storeClass = std::max(verdict.storeClass, StoreClass::Atomic);
       if (model_.unreliable) leaveUndecided(access, model_.gap);
       if (const std::string& use = model_.objects[access.object].remoteUse; !use.empty())
@@ -80,7 +80,7 @@ class StoreClassifier {
   struct SiteState {
     StoreVerdict verdict;
     RaceEvidence race;  ///< Of the worst conflict.
-    EarlierVerdicts::Store* precedent = nullptr;
+    EarlierVerdicts::Store* earlier = nullptr;
   };
 
   void leaveUndecided(const Access& store, const std::string& reason) {
@@ -89,9 +89,9 @@ class StoreClassifier {
     verdict.storeClass = StoreClass::Undecided;
   }
 
-  bool isConvicted(const Access& store, const Access& other) {
-    const auto& rivals = sites_[store.site].precedent->certainRivals;
-    return !rivals.empty() && rivals.contains(EarlierVerdicts::rivalOf(model_, store, other));
+  bool hasCertainRace(const Access& store, const Access& other) {
+    const auto& races = sites_[store.site].earlier->certainRaces;
+    return !races.empty() && races.contains(EarlierVerdicts::pairOf(model_, store, other));
   }
 
   /// Once work has been in vain, the rest goes to the stores that can still be proved.
@@ -99,14 +99,17 @@ class StoreClassifier {
     if (!access.writes) return true;
     const SiteState& state = sites_[access.site];
     return state.verdict.storeClass == StoreClass::Undecided &&
-           (solver_.isThrottled() || (state.precedent->undecidedBecause && solver_.hasFailed()));
+           (solver_.isThrottled() || (state.earlier->undecidedBecause && solver_.hasFailed()));
   }
 
   bool isSettled(const AccessGroup& stores, const AccessGroup& others) {
+    // This one query is cheap, and finds the instance whose tile does not fit its block.
+    const bool isTileWithItself =
+        &stores == &others && model_.objects[stores.hull.object].space == Space::Shared;
     return llvm::all_of(stores.members, [&](const Access* store) {
-      return isGivenUp(*store) || llvm::all_of(others.members, [&](const Access* other) {
-               return isConvicted(*store, *other);
-             });
+      return (isGivenUp(*store) && !isTileWithItself) ||
+             llvm::all_of(others.members,
+                          [&](const Access* other) { return hasCertainRace(*store, *other); });
     });
   }
 
@@ -195,7 +198,7 @@ class StoreClassifier {
 
   void judge(const Access& store, const Access& other, RaceQueries& queries) {
     SiteState& state = sites_[store.site];
-    if (isConvicted(store, other) ||
+    if (hasCertainRace(store, other) ||
         hazards_.areCompatible(store, other, queries.pair.inOneBlock)) {
       return;
     }
@@ -219,7 +222,7 @@ class StoreClassifier {
                       .missingHalf = race.missingHalf,
                       .excuse = judgement.excuse};
     if (levelOf(conflict) != Level::Note && race.certainty == Certainty::Certain) {
-      state.precedent->certainRivals.insert(EarlierVerdicts::rivalOf(model_, store, other));
+      state.earlier->certainRaces.insert(EarlierVerdicts::pairOf(model_, store, other));
     }
     if (!verdict.conflict || severityOf(*verdict.conflict) < severityOf(conflict)) {
       verdict.conflict = std::move(conflict);
@@ -247,7 +250,7 @@ class StoreClassifier {
 
   void conclude(SiteState& state) {
     StoreVerdict& verdict = state.verdict;
-    EarlierVerdicts::Store& precedent = *state.precedent;
+    EarlierVerdicts::Store& earlier = *state.earlier;
     // A conflict that changes nothing does not settle a store that may have others.
     if (verdict.conflict && verdict.conflict->excuse != Excuse::None &&
         verdict.storeClass == StoreClass::Undecided) {
@@ -255,15 +258,15 @@ class StoreClassifier {
     }
     if (verdict.conflict && classOf(verdict.conflict->hazard) >= verdict.storeClass) {
       verdict.storeClass = classOf(verdict.conflict->hazard);
-      if (const Severity severity = severityOf(*verdict.conflict); precedent.reported < severity) {
-        precedent.reported = severity;
+      if (const Severity severity = severityOf(*verdict.conflict); earlier.reported < severity) {
+        earlier.reported = severity;
         preferTwoBlocks(*verdict.conflict, state.race);
         const RaceEvidence& race = state.race;
         return addWitness(*verdict.conflict, race.witness, *race.pair, *race.ofSecond, solver_);
       }
     }
     verdict.conflict.reset();
-    if (verdict.storeClass == StoreClass::Undecided) precedent.undecidedBecause = verdict.reason;
+    if (verdict.storeClass == StoreClass::Undecided) earlier.undecidedBecause = verdict.reason;
   }
 
   const KernelModel& model_;

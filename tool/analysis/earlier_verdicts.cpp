@@ -11,8 +11,8 @@ EarlierVerdicts::Place EarlierVerdicts::placeOf(const KernelModel& model, int si
   return {model.sites[site].location, model.sites[site].via};
 }
 
-EarlierVerdicts::Rival EarlierVerdicts::rivalOf(const KernelModel& model, const Access& store,
-                                                const Access& other) {
+EarlierVerdicts::AccessPair EarlierVerdicts::pairOf(const KernelModel& model, const Access& store,
+                                                    const Access& other) {
   return {
       placeOf(model, other.site), other.writes, store.width, other.width, store.shape, other.shape};
 }

@@ -17,16 +17,16 @@ class EarlierVerdicts {
  public:
   using Place = std::pair<Location, std::vector<Location>>;
   /// The other access's place, and what else decides the class of a conflict with it.
-  using Rival = std::tuple<Place, bool, std::int64_t, std::int64_t, Shape, Shape>;
+  using AccessPair = std::tuple<Place, bool, std::int64_t, std::int64_t, Shape, Shape>;
 
   struct Store {
     std::optional<std::string> undecidedBecause;
     std::optional<Severity> reported;
-    std::set<Rival> certainRivals;
+    std::set<AccessPair> certainRaces;
   };
 
   Store& of(const KernelModel& model, int site) { return stores_[placeOf(model, site)]; }
-  static Rival rivalOf(const KernelModel& model, const Access& store, const Access& other);
+  static AccessPair pairOf(const KernelModel& model, const Access& store, const Access& other);
 
  private:
   static Place placeOf(const KernelModel& model, int site);

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "analysis/assumptions/inputs.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"
@@ -44,10 +45,14 @@ std::set<std::int64_t> tilesOf(Term size, const KernelModel& model, Term code) {
 void addFlatAxes(const Witness& witness, const KernelModel& model,
                  std::vector<Relation>& relations) {
   for (const int axis : {1, 2}) {
+    // A launcher may only pass on the shape that it is given.
+    const auto isOpen = [&](Term dim) {
+      return dim.isVariable() && !definitionOf(model, dim).exists();
+    };
     const std::string isOne = std::string(".") + "xyz"[axis] + " == 1";
-    if (!model.gridDimSet[axis] && witness.first.block[axis] != witness.second.block[axis])
+    if (isOpen(model.gridDim[axis]) && witness.first.block[axis] != witness.second.block[axis])
       relations.push_back({eq(model.gridDim[axis], 1), "gridDim" + isOne});
-    if (!model.blockDimSet[axis] && witness.first.thread[axis] != witness.second.thread[axis])
+    if (isOpen(model.blockDim[axis]) && witness.first.thread[axis] != witness.second.thread[axis])
       relations.push_back({eq(model.blockDim[axis], 1), "blockDim" + isOne});
   }
 }
@@ -89,7 +94,11 @@ std::vector<Relation> relationsAgainst(const Conflict& conflict, const KernelMod
       const NamedTerm& other = *extent.argument;
       if (stride.value < extent.value)
         relations.push_back({le(other.term, term), name + " >= " + other.name});
-      if (extent.isStride && &stride < &extent)
+      // Only sizes that stand in each other's place in the two accesses are meant to be compared.
+      const auto isInBoth = [&](Term size) {
+        return shareInput(size, store->offset) && shareInput(size, conflict.other->offset);
+      };
+      if (extent.isStride && &stride < &extent && !(isInBoth(term) && isInBoth(other.term)))
         relations.push_back(stride.value == extent.value
                                 ? Relation{ne(other.term, term), name + " != " + other.name}
                                 : Relation{eq(other.term, term), name + " == " + other.name});

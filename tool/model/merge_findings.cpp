@@ -13,11 +13,29 @@ namespace {
 /// The rule, the level, the kernel or none, two places, and a fact.
 using Cause = std::tuple<std::string, Level, std::string, Location, Location, std::string>;
 
+/// As for x, y and z. Two neighbours may well have two causes.
+constexpr std::size_t kFewestAlike = 3;
+
+/// The one change that clears `finding` and maybe others: a barrier, a relation, or a mend of the
+/// branch that parts the same two threads at each of its barriers.
+std::optional<Cause> mendOf(const Finding& finding) {
+  const auto mend = [&](Location place, std::string what) {
+    return Cause(finding.rule, finding.level, finding.kernel, std::move(place), {},
+                 std::move(what));
+  };
+  const Location file{.file = finding.location.file};
+  const Witness& witness = finding.witness;
+  if (finding.harm == StoreClass::MissingSync && finding.fix && finding.fix->edits.size() == 1)
+    return mend(finding.fix->edits[0].range, finding.fix->description);
+  if (finding.hint && finding.hint->key == "assume") return mend(file, finding.hint->item);
+  if (finding.other) return std::nullopt;
+  return mend(finding.via.empty() ? file : finding.via.back(),
+              describe(witness.second, witness) + describeLaunch(witness));
+}
+
 /// By finding, whether it is one of three or more on lines in a row that one fact would clear, as
 /// the updates of x, y and z are.
 std::vector<bool> componentsAmong(const std::vector<Finding>& findings) {
-  // As for x, y and z. Two neighbours may well have two causes.
-  constexpr std::size_t kFewestComponents = 3;
   const auto follows = [](const Finding& a, const Finding& b) {
     return a.hint && b.hint && a.hint->item == b.hint->item && a.kernel == b.kernel &&
            a.rule == b.rule && a.level == b.level && a.location.file == b.location.file &&
@@ -27,7 +45,7 @@ std::vector<bool> componentsAmong(const std::vector<Finding>& findings) {
   for (std::size_t first = 0, end = 1; end <= findings.size(); ++end) {
     if (end < findings.size() && follows(findings[end - 1], findings[end])) continue;
     for (const std::size_t start = first; first < end; ++first)
-      isComponent[first] = end - start >= kFewestComponents;
+      isComponent[first] = end - start >= kFewestAlike;
   }
   return isComponent;
 }
@@ -79,7 +97,10 @@ void joinFixes(std::optional<Fix>& into, const std::optional<Fix>& from) {
 }
 
 Note placeOf(const Finding& other, const Finding& first) {
-  if (other.location != first.location) return {other.location, "this store has the same cause"};
+  if (other.location != first.location) {
+    return {other.location,
+            other.other ? "this store has the same cause" : "this barrier has the same cause"};
+  }
   if (other.via.empty()) return {other.location, "also in kernel '" + other.kernel + "'"};
   if (other.kernel != first.kernel)
     return {other.via.front(), "also through this call in kernel '" + other.kernel + "'"};
@@ -107,8 +128,14 @@ void mergeByCause(std::vector<Finding>& findings) {
   std::map<Cause, std::size_t> firsts;
   std::vector<Finding> merged;
   const std::vector<bool> components = componentsAmong(findings);
+  std::map<Cause, std::size_t> cleared;
+  for (const Finding& finding : findings) {
+    if (const auto mend = mendOf(finding)) ++cleared[*mend];
+  }
   for (auto [finding, isComponent] : llvm::zip(findings, components)) {
-    const std::vector<Cause> causes = causesOf(finding, isComponent);
+    std::vector<Cause> causes = causesOf(finding, isComponent);
+    if (const auto mend = mendOf(finding); mend && cleared[*mend] >= kFewestAlike)
+      causes.push_back(*mend);
     const auto known = llvm::find_if(causes, [&](const Cause& c) { return firsts.contains(c); });
     const std::size_t index = known != causes.end() ? firsts.at(*known) : merged.size();
     for (const Cause& cause : causes) firsts.try_emplace(cause, index);

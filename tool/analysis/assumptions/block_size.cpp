@@ -1,8 +1,10 @@
 #include "analysis/assumptions/block_size.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/bit.h>
 
+#include "analysis/overlap/bounds.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"
@@ -12,7 +14,7 @@ namespace {
 
 /// The part of `polynomial` that has the same symbolic factors as the monomial of `id`, without
 /// them.
-Term digitOf(Term polynomial, Term id) {
+Term subscriptOf(Term polynomial, Term id) {
   const Polynomial parts(polynomial);
   for (const Monomial& monomial : parts.monomials()) {
     if (llvm::is_contained(monomial.factors(), id)) {
@@ -53,9 +55,9 @@ struct LeastStrides {
 void addStrides(Term index, Term id, LeastStrides& least) {
   for (const auto& [counted, threads] :
        {std::pair(id, std::int64_t{1}), std::pair(div(id, kWarpSize), kWarpSize)}) {
-    const Term digit = digitOf(index, counted);
-    if (!digit.exists()) continue;
-    const Polynomial parts(digit);
+    const Term subscript = subscriptOf(index, counted);
+    if (!subscript.exists()) continue;
+    const Polynomial parts(subscript);
     const std::int64_t own = std::abs(parts.coefficientOf(counted));
     for (const Monomial& other : parts.monomials()) {
       const bool steps = other.term.is(Role::BlockIdx) || other.term.is(Role::Counter) ||
@@ -81,6 +83,39 @@ void addGridStrides(Term index, Term id, Term blocks, LeastStrides& least) {
   }
 }
 
+/// `blockIdx.x * 1024 + threadIdx.x + k * blockDim.x`, for two values of `k`, shares a tile of 1024
+/// among 512 threads.
+void addTileShares(const KernelModel& model, int axis, LeastStrides& least) {
+  const Term dim = model.blockDim[axis];
+  llvm::MapVector<std::pair<int, std::int64_t>, std::int64_t> passes;  // By object and tile.
+  for (const Access& store : model.accesses) {
+    if (!store.writes || store.isAtomic() || !contains(store.offset, dim)) continue;
+    const Polynomial parts(store.offset);
+    const std::int64_t own = parts.coefficientOf(model.threadIdx[axis]);
+    const std::int64_t tile = parts.coefficientOf(model.blockIdx[axis]);
+    const Term pass = splitBy(store.offset, dim).quotient;
+    if (own <= 0 || tile <= own || tile % own != 0 || pass.has(kBlock | kParameter | kData))
+      continue;
+    const Bounds bounds(store.guard);
+    std::int64_t last = 1;
+    while (last * kWarpSize * own < tile && !bounds.atMostZero(pass - last * own)) ++last;
+    std::int64_t& most = passes[{store.object, tile / own}];
+    most = std::max(most, last + 1);
+  }
+  for (const auto& [tile, count] : passes) {
+    if (tile.second % (count * kWarpSize) == 0) keepLeast(least.ofBlocks, tile.second / count);
+  }
+}
+
+/// In `2 * blockIdx.x * blockDim.x + threadIdx.x`, a block's share has room for further stores.
+bool leavesRoom(Term offset, const KernelModel& model, int axis) {
+  const Polynomial parts(offset);
+  const Term start = model.blockIdx[axis] * model.blockDim[axis];
+  const std::int64_t share = parts.coefficientOf(start);
+  return share > std::abs(parts.coefficientOf(model.threadIdx[axis])) &&
+         !contains(offset - start * share, model.blockDim[axis]);
+}
+
 }  // namespace
 
 std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axis) {
@@ -91,8 +126,12 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
   for (const Access& access : model.accesses) {
     if (!access.writes || access.isAtomic()) continue;
     addGridStrides(access.offset, id, model.gridDim[axis], least);
-    if (isBoundedByGuard(access.guard, id) || contains(access.offset, dim)) continue;
+    const bool readsSize = contains(access.offset, dim);
+    if (isBoundedByGuard(access.guard, id) ||
+        (readsSize && !leavesRoom(access.offset, model, axis)))
+      continue;
     walk(access.offset, [&](Term part) {
+      if (readsSize) return false;
       if (part.is(Op::Sum)) addStrides(part, id, least);
       // A table's entry stands for the thread that loads it.
       return part.has(kThread) &&
@@ -107,6 +146,7 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
     const std::int64_t gap = std::abs(parts.constant() - first->second);
     if (own != 0 && gap % (own * kWarpSize) == 0) keepLeast(least.ofRows, gap / own);
   }
+  addTileShares(model, axis, least);
   const auto [ofBlocks, ofRows] = least;
   if (!ofRows && !ofBlocks && axis == 0 && model.laneCount > 0) return model.laneCount;
   if (!ofRows || (ofBlocks && *ofBlocks <= *ofRows)) return ofBlocks;

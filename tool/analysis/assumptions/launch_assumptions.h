@@ -38,6 +38,7 @@ class LaunchAssumptions {
   void assumeMasksArePowersOfTwo();
   void assumeWholeElements();
   void assumePositiveSizes();
+  void assumeHalosFit();
 
  private:
   Term premisesAround(Term condition) const;

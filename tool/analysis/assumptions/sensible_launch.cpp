@@ -40,6 +40,7 @@ void assumeSensibleLaunch(KernelModel& model, Solver& solver) {
   assumptions.nameComputedExtents();
   assumptions.assumeWholeElements();
   assumptions.assumePositiveSizes();
+  assumptions.assumeHalosFit();
   assumptions.assumeDistinctSlots();
   assumptions.tightenIds();
   assumptions.boundBlock();

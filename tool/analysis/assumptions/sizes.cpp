@@ -10,6 +10,73 @@
 #include "model/polynomial.h"
 
 namespace crl {
+namespace {
+
+/// The sizes that the host takes away from another as it computes the grid, as the `taps` of
+/// `(n - taps + 1) / 256`, and that count the turns of a loop.
+Terms windowsOf(const KernelModel& model) {
+  Terms windows;
+  for (const Term dim : model.gridDim) {
+    const Term formula = dim.is(Role::Shape) ? definitionOf(model, dim) : Term();
+    for (const Term input : formula.exists() ? symbolsOf(formula) : Terms()) {
+      const auto takesItAway = [&](Term part) {
+        return part.is(Op::Div) && Polynomial(part[0]).coefficientOf(input) < 0;
+      };
+      const auto countsToIt = [&](const Loop& loop) {
+        return loop.continues.is(Op::AtMostZero) &&
+               (loop.continues[0] - loop.counter + input).is(Op::Constant);
+      };
+      if (input.is(Role::Parameter) && !collect(formula, kParameter, takesItAway).empty() &&
+          llvm::any_of(model.loops, countsToIt))
+        windows.push_back(input);
+    }
+  }
+  return windows;
+}
+
+/// The conditions under which an unsigned size of the host's goes below zero and wraps.
+Terms wrapsIn(Term fact) {
+  constexpr std::int64_t kWrapped = std::int64_t{1} << 32;
+  Terms wraps;
+  walk(fact, [&](Term part) {
+    const auto step = part.is(Op::Ite) ? (part[1] - part[2]).constant() : std::nullopt;
+    if (step && std::abs(*step) == kWrapped) wraps.push_back(*step > 0 ? part[0] : !part[0]);
+    return part.has(kParameter);
+  });
+  return wraps;
+}
+
+}  // namespace
+
+/// A window or a halo is not empty, and is smaller than the tile or the row that it is taken from.
+void LaunchAssumptions::assumeHalosFit() {
+  constexpr std::int64_t kSmallestTile = 32;  // In elements. Less is a choice of direction or side.
+  llvm::SmallSetVector<Term, 4> conditions;
+  for (const Term window : windowsOf(model_)) {
+    conditions.insert(ge(window, 1));
+    for (const Term wrap : wrapsIn(allOf(pool_, model_.facts))) {
+      if (contains(wrap, window)) conditions.insert(!wrap);
+    }
+  }
+  for (const Access& store : model_.accesses) {
+    if (!store.writes || !store.offset.has(kBlock) || !store.offset.has(kParameter)) continue;
+    const Polynomial parts(store.offset);
+    for (const Term id : model_.blockIdx) {
+      if (id.is(Op::Constant) || parts.coefficientOf(id) < kSmallestTile * store.width) continue;
+      const Term stride = splitBy(store.offset, id).quotient;
+      const Polynomial halo(stride);
+      if (halo.monomials().size() == 1 && halo.monomials()[0].coefficient < 0 &&
+          !stride.has(kVarying | kData | kApproximate))
+        conditions.insert(ge(stride, 1));
+    }
+  }
+  for (const Term condition : conditions) {
+    const auto isShown = [&](Term input) { return !valuesShownFor(model_, input).empty(); };
+    if (!condition.isTrue() && llvm::none_of(symbolsOf(condition), isShown) &&
+        assume(condition, Assumption::InBounds))
+      attribution_.note(Assumption::InBounds, condition);
+  }
+}
 
 void LaunchAssumptions::assumeMasksArePowersOfTwo() {
   // The largest power of two that an `int` holds.

@@ -72,7 +72,7 @@ std::optional<Moment> Waits::aimedAt(const Spin& spin, Moment run, const Moment&
        ++level) {
     const Term counter = model.loops[spin.end->loops[level]].counter;
     const Term id = model.threadIdx[0];
-    // In `for (i = threadIdx.x; ...; i += blockDim.x)` the two are the digits of one index.
+    // In `for (i = threadIdx.x; ...; i += blockDim.x)` the two make up one index.
     const auto [stride, rest] = splitBy(address, counter);
     const std::int64_t unit = id.is(Op::Constant) ? 0 : Polynomial(rest).coefficientOf(id);
     if (unit > 0 && stride == model.blockDim[0] * unit) {

@@ -57,7 +57,7 @@ bool hasOwnStride(const Monomial& monomial) {
 }
 
 /// Whether `other` goes through the buffer in rows of another length than `strided` does.
-bool hasRivalStride(Term stride, Term strided, Term other) {
+bool hasOtherStride(Term stride, Term strided, Term other) {
   if (!splitBy(other, stride).quotient.equals(0)) return false;
   const auto [row, column] = splitBy(strided, stride);
   Terms rowIds = variablesOf(row);
@@ -69,6 +69,15 @@ bool hasRivalStride(Term stride, Term strided, Term other) {
            return mentionsAny(m.term, rowIds) ||
                   (m.term.has(kVarying) && llvm::any_of(m.factors(), isNew));
          });
+}
+
+/// As the `halo` of `blockIdx.x * (256 - halo)` does, which steps over nothing itself.
+bool shortensStride(Term size, Term offset) {
+  const Polynomial parts(offset);
+  const Polynomial rows(splitBy(offset, size).quotient);
+  return llvm::any_of(rows.monomials(), [&](const Monomial& row) {
+    return row.term.has(kVarying) && row.coefficient < 0 && parts.coefficientOf(row.term) > 0;
+  });
 }
 
 /// The stride is a multiple of every step that the column takes.
@@ -90,11 +99,12 @@ Term isRound(const StrideSplit& split) {
 /// else 1. A format that comes in such groups has only whole ones.
 std::int64_t groupIn(Term column) {
   const Polynomial parts(column);
-  for (const auto [digit, scale] : parts.monomials()) {
-    if (!digit.is(Op::Mod) || !digit.has(kThread) || !digit[1].is(Op::Constant)) continue;
-    // The upper digit stands as a quotient, or as the index less its lower one.
-    const std::int64_t size = std::max(parts.coefficientOf(div(digit[0], digit[1])),
-                                       parts.coefficientOf(digit[0]) * digit[1]->value);
+  for (const auto [remainder, scale] : parts.monomials()) {
+    if (!remainder.is(Op::Mod) || !remainder.has(kThread) || !remainder[1].is(Op::Constant))
+      continue;
+    // The group stands as a quotient, or as the index less the remainder.
+    const std::int64_t size = std::max(parts.coefficientOf(div(remainder[0], remainder[1])),
+                                       parts.coefficientOf(remainder[0]) * remainder[1]->value);
     if (size > 1) return size;
   }
   return 1;
@@ -153,9 +163,9 @@ bool Layout::isExtentOfAnIndex(Term size) {
   for (const Access& access : model_.accesses) {
     note(access.guard);
     if (seen.insert(access.offset).second) {
-      for (const Term digit :
+      for (const Term remainder :
            collect(access.offset, kVarying, [](Term t) { return t.is(Op::Mod); }))
-        extents_->insert(digit[1]);
+        extents_->insert(remainder[1]);
     }
     for (const Cell& cell : access.value) {
       if (cell.term.is(Op::Ite)) note(cell.term[0]);
@@ -258,8 +268,8 @@ Term Layout::doubtAbout(const StrideSplit& split, const Access& first, const Acc
   };
   if (!isStride(stride) || !(split.above.has(kVarying) || separatesPlanes(stride, first.object)) ||
       !collect(split.below, kVarying, roundsStride).empty() ||
-      hasRivalStride(stride, first.offset, second.offset) ||
-      hasRivalStride(stride, second.offset, first.offset)) {
+      shortensStride(stride, first.offset) || hasOtherStride(stride, first.offset, second.offset) ||
+      hasOtherStride(stride, second.offset, first.offset)) {
     return {};
   }
   const Terms sizes = sizesOf(stride);
@@ -291,11 +301,18 @@ Term Layout::doubtAbout(const StrideSplit& split, const Access& first, const Acc
   if (llvm::any_of(extents.ofColumn, isFollowed) || !extents.ofColumnGrid.empty() ||
       spansLaunchedGrid) {
     const bool hasOneColumn = llvm::none_of(Polynomial(split.below).monomials(), hasOwnStride);
+    // A padded buffer has a shape of its own, none of whose sizes bounds an index.
+    const auto isPadded = [&] {
+      const Terms shape = sizesOf(first.offset);
+      return shape.size() > 1 &&
+             llvm::none_of(shape, [&](Term size) { return isExtentOfAnIndex(size); });
+    };
     // Members of two objects are often equal, so there it takes an index that the stride bounds.
     const bool isOtherExtent =
         sharesAny(sizes, extents.ofRow) ||
         (!extents.ofColumn.empty() && stride.is(Role::Parameter) && isFollowed(stride) &&
-         ((split.isNested && (!stride->symbol->isIndirect || isExtentOfAnIndex(stride))) ||
+         ((split.isNested &&
+           (stride->symbol->isIndirect ? isExtentOfAnIndex(stride) : !isPadded())) ||
           (hasOneColumn && isExtentOfAnIndex(stride) &&
            (!isColumnGuarded || !boundsAColumn(stride, first.object)))));
     if (isOtherExtent) return {};
@@ -303,8 +320,8 @@ Term Layout::doubtAbout(const StrideSplit& split, const Access& first, const Acc
   return doubt && inSmallestGrid(split, guards);
 }
 
-Term Layout::foreseenSizes(const StrideSplit& split, const Access& store,
-                           llvm::ArrayRef<Term> guards) const {
+Term Layout::witnessSizes(const StrideSplit& split, const Access& store,
+                          llvm::ArrayRef<Term> guards) const {
   const Term stride = split.stride;
   // What is unpacked from groups, by their number and the place within them, comes in whole ones.
   const Polynomial ids(split.below);

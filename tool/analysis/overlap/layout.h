@@ -20,8 +20,8 @@ class Layout {
                   llvm::ArrayRef<Term> guards);
   /// What a witness against the assumption has to keep to. A size from a member or a getter often
   /// holds whole packs of the elements that one thread takes, and a product of them whole tiles.
-  Term foreseenSizes(const StrideSplit& split, const Access& store,
-                     llvm::ArrayRef<Term> guards) const;
+  Term witnessSizes(const StrideSplit& split, const Access& store,
+                    llvm::ArrayRef<Term> guards) const;
 
  private:
   /// What bounds the row and the column of a split.

@@ -55,7 +55,7 @@ Terms stridesOf(Term difference) {
   return strides;
 }
 
-/// In `row * n + n - 1 - i` the lone `n` belongs to the lower digit, which would else be negative.
+/// In `row * n + n - 1 - i` the lone `n` belongs to the column, which would else be negative.
 std::int64_t borrowOf(Term above, Term below, Interval window) {
   const std::int64_t rows = Polynomial(above).constant();
   const bool neverMeets =

@@ -166,7 +166,7 @@ Term Segments::assumedOf(const Access& first, const Access& second, Substitution
                                   le(a.end, ofSecond(b.start)) || le(ofSecond(b.end), a.start)});
 }
 
-Term Segments::foreseenOf(const Access& first, const Access& second, Substitution& ofSecond) {
+Term Segments::inOneSegment(const Access& first, const Access& second, Substitution& ofSecond) {
   Terms inOneRow;
   if (first.offset.has(kData) && second.offset.has(kData)) {
     for (const Term start : startsIn(first.offset)) {

@@ -22,7 +22,7 @@ class Segments {
                  Assumptions& used);
 
   /// What a witness keeps to where no access shows the end of the rows.
-  static Term foreseenOf(const Access& first, const Access& second, Substitution& ofSecond);
+  static Term inOneSegment(const Access& first, const Access& second, Substitution& ofSecond);
 
  private:
   struct Segment {

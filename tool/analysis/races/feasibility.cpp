@@ -98,6 +98,35 @@ void addPeriodLimits(Term offset, Substitution& ofSecond, Term guards, Terms& li
   }
 }
 
+/// As for the `batch` of `i / width / height % batch`, where nothing ties the count of `i` to that
+/// shape. A kernel that also subscripts with `i` itself may mean to fold a longer array.
+void addShapeLimits(const KernelModel& model, Term offset, Substitution& ofSecond, Terms& limits) {
+  const auto isFlat = [&](Term index) {
+    return Polynomial(index).coefficientOf(model.threadIdx[0]) != 0;
+  };
+  const auto usesFlatIndex = [&](const Access& access) {
+    const auto isFlatLoad = [&](Term part) { return part.is(Role::Memory) && isFlat(part[0]); };
+    return isFlat(access.offset) || llvm::any_of(access.value, [&](const Cell& cell) {
+             return !collect(cell.term, kData, isFlatLoad).empty();
+           });
+  };
+  const auto isOuterCoordinate = [](Term part) {
+    return part.is(Op::Mod) && part[1].is(Role::Parameter) && part[0].is(Op::Div) &&
+           part[0][1].has(kParameter) && part.has(kThread) && !part.has(kData);
+  };
+  for (const Term coordinate : collect(offset, kThread, isOuterCoordinate)) {
+    const Term rest = coordinate[0];
+    const Term extent = coordinate[1];
+    const auto goesFurther = [&, further = div(rest, extent)](const Access& access) {
+      return contains(access.offset, further) || contains(access.guard, extent) ||
+             usesFlatIndex(access);
+    };
+    if (llvm::none_of(model.facts, [&](Term fact) { return contains(fact, extent); }) &&
+        llvm::none_of(model.accesses, goesFurther))
+      limits.append({lt(rest, extent), lt(ofSecond(rest), extent)});
+  }
+}
+
 }  // namespace
 
 Term isSteeredByInput(const KernelModel& model, const Access& access) {
@@ -135,7 +164,8 @@ Term staysInRow(const Access& access) {
   return allOf(access.offset.pool(), limits);
 }
 
-Term keptByCallers(const Access& first, const Access& second, Substitution& ofSecond, Term guards) {
+Term keptByCallers(const KernelModel& model, const Access& first, const Access& second,
+                   Substitution& ofSecond, Term guards) {
   Terms limits;
   if (first.writes && second.writes && (first.offset - second.offset).has(kParameter)) {
     addComponentLimits(first, second, guards, limits);
@@ -144,6 +174,7 @@ Term keptByCallers(const Access& first, const Access& second, Substitution& ofSe
   if (!second.writes && second.offset.has(kData)) addAppendLimit(first, second, ofSecond, limits);
   if (first.writes && second.writes && first.offset == second.offset)
     addPeriodLimits(first.offset, ofSecond, guards, limits);
+  addShapeLimits(model, first.offset, ofSecond, limits);
   return allOf(first.offset.pool(), limits);
 }
 

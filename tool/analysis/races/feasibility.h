@@ -14,9 +14,11 @@ Term isSteeredByInput(const KernelModel& model, const Access& access);
 Term staysInRow(const Access& access);
 
 /// What only callers can see to, and no witness breaks: an argument that selects a component stays
-/// inside its record, one that wraps an index exceeds what it wraps, and a list of elements to
-/// append names none of the new ones.
-Term keptByCallers(const Access& first, const Access& second, Substitution& ofSecond, Term guards);
+/// inside its record, one that wraps an index exceeds what it wraps, a list of elements to
+/// append names none of the new ones, and a flat index ends with the shape that it is unravelled
+/// in.
+Term keptByCallers(const KernelModel& model, const Access& first, const Access& second,
+                   Substitution& ofSecond, Term guards);
 
 /// Where no launch sets the grid, a loop that steps over the shares of 64 blocks is meant for no
 /// more.

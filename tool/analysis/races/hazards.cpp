@@ -1,5 +1,6 @@
 #include "analysis/races/hazards.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/races/member_lists.h"
@@ -95,6 +96,18 @@ bool isSteered(const Access& access, Substitution& ofSecond) {
   return llvm::any_of(
       llvm::concat<const Term>(std::array{access.offset, access.guard}, access.selectors),
       [&](Term term) { return !collect(term, kData, isOwn).empty(); });
+}
+
+/// As in `sums[t] >= k && sums[t + 1] < k`, which picks one thread where the sums are monotone.
+bool findsCrossing(Term guard) {
+  llvm::DenseSet<Term> thresholds;
+  return llvm::any_of(conjunctsOf(guard), [&](Term test) {
+    if (!test.is(Op::AtMostZero) || !test.has(kData) || !test.has(kThread)) return false;
+    const Term threshold =
+        Polynomial(test[0]).part([](const Monomial& m) { return !m.term.has(kThread); });
+    thresholds.insert(threshold);
+    return !threshold.equals(0) && thresholds.contains(-threshold);
+  });
 }
 
 }  // namespace
@@ -265,6 +278,10 @@ bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
   // A thread that starts by overwriting an element takes it for its own.
   if ((classOf(judgement.hazard) != StoreClass::NeedsAtomic && !widening(store)) ||
       dependenceOf(store).isInitialised) {
+    return true;
+  }
+  if (dependenceOf(store).readsBeforeBarrier && queries.pair.inOneBlock && !widening(store) &&
+      findsCrossing(store.guard)) {
     return true;
   }
   return judgement.hazard == Hazard::LostUpdate && isMemberUpdate(store, other, queries);

@@ -85,7 +85,7 @@ RaceQueries::RaceQueries(HappensBefore& order, Solver& solver)
       segments_(model_),
       premises_(model_.premises()),
       beyondCapacity_(doubt(*model_.pool, "how far an argument lets a loop run")),
-      unforeseen_(
+      unfollowedInput_(
           doubt(*model_.pool, "an index or an argument whose computation could not be followed")),
       likelyShape_(hasWideRows(model_, solver) ||
                    doubt(*model_.pool, "a blockDim.x below 32, which no launch in sight shows")),
@@ -166,7 +166,7 @@ std::optional<RaceQueries::Posed> RaceQueries::pose(const Access& first, const A
   Posed posed;
   Assumptions taken = when.assumptions;
   bool hasTiedStride = false;
-  Term foreseenSizes = model_.pool->boolean(true);
+  Term witnessSizes = model_.pool->boolean(true);
   for (const bool triesTied : {false, true}) {
     const auto assumesLayout = [&](const StrideSplit& split) {
       const Term doubt = layout_.doubtAbout(split, first, second, limits.inequalities());
@@ -174,7 +174,7 @@ std::optional<RaceQueries::Posed> RaceQueries::pose(const Access& first, const A
       hasTiedStride |= !doubt.isFalse();
       if (!doubt.isFalse() && !triesTied) return false;
       if (!doubt.isFalse() && canSpill(leavesRow(split) && doubt, guards)) {
-        foreseenSizes = foreseenSizes && layout_.foreseenSizes(split, first, limits.inequalities());
+        witnessSizes = witnessSizes && layout_.witnessSizes(split, first, limits.inequalities());
         return false;
       }
       taken.insert(Assumption::Layout);
@@ -193,18 +193,18 @@ std::optional<RaceQueries::Posed> RaceQueries::pose(const Access& first, const A
             posed.query.rest && (largerGrid_ || (staysInImpliedGrid(model_, first) &&
                                                  ofSecond(staysInImpliedGrid(model_, second))));
       }
-      const Term foreseen =
+      const Term feasible =
           feasiblePart(overlap, first.offset - ofSecond(second.offset), guards, [&] {
             return isSteeredByInput(model_, first) && ofSecond(isSteeredByInput(model_, second));
           });
       const Term inRows =
-          allOf(*model_.pool, {staysInRow(first), ofSecond(staysInRow(second)), foreseenSizes,
-                               Segments::foreseenOf(first, second, ofSecond),
-                               keptByCallers(first, second, ofSecond, guards)});
-      posed.query.rest =
-          allOf(*model_.pool, {posed.query.rest, isAligned(first.offset, first.alignment),
-                               ofSecond(isAligned(second.offset, second.alignment)),
-                               unforeseen_ || (foreseen != overlap ? foreseen && inRows : inRows)});
+          allOf(*model_.pool, {staysInRow(first), ofSecond(staysInRow(second)), witnessSizes,
+                               Segments::inOneSegment(first, second, ofSecond),
+                               keptByCallers(model_, first, second, ofSecond, guards)});
+      posed.query.rest = allOf(
+          *model_.pool, {posed.query.rest, isAligned(first.offset, first.alignment),
+                         ofSecond(isAligned(second.offset, second.alignment)),
+                         unfollowedInput_ || (feasible != overlap ? feasible && inRows : inRows)});
       isRefuted = solver_.solve({posed.query.core, posed.query.rest && posed.assumed}) ==
                   Outcome::Impossible;
     }
@@ -241,7 +241,7 @@ RaceEvidence RaceQueries::find(const Access& first, const Access& second, Assump
     if (best.outcome != Outcome::Possible && race.outcome != Outcome::Impossible)
       best = std::move(race);
   }
-  if (best.outcome == Outcome::Unknown && best.reason == approximationIn(unforeseen_)) {
+  if (best.outcome == Outcome::Unknown && best.reason == approximationIn(unfollowedInput_)) {
     if (const std::string cause = constrainedInputOf(model_, first, second); !cause.empty())
       best.reason = "it depends on " + cause;
   }

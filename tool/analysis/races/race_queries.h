@@ -54,7 +54,7 @@ class RaceQueries {
   Segments segments_;
   Term premises_;
   Term beyondCapacity_;
-  Term unforeseen_;
+  Term unfollowedInput_;
   Term likelyShape_;
   Term largerGrid_;
 };

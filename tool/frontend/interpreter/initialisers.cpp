@@ -1,4 +1,5 @@
 #include "frontend/interpreter/interpreter.h"
+#include "frontend/interpreter/unused_members.h"
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
 #include "frontend/thread/constants.h"
@@ -255,8 +256,11 @@ void Interpreter::declare(const clang::VarDecl& variable) {
       value = deduced.value;
     } else if (initial != nullptr && !run_.onHost && !run_.rehearsing &&
                type.isTriviallyCopyableType(thread_.context) && onlyComputes(initial)) {
+      const std::size_t accesses = thread_.model.accesses.size();
       thread_.uses.initialise(static_cast<const clang::ValueDecl*>(&variable),
                               [&] { value = initialValue(initial, type); });
+      if (thread_.model.accesses.size() > accesses)
+        splitOffUnusedMembers(variable, value, thread_.model);
     } else if (initial != nullptr) {
       value = initialValue(initial, type);
     } else if (variable.isInvalidDecl()) {

@@ -17,6 +17,25 @@ using clang::Stmt;
 using llvm::cast;
 using llvm::dyn_cast;
 
+namespace {
+
+/// Runs `statement`, and lists it as a place for a barrier if it makes an access.
+void runAsStatement(SymbolicThread& thread, const Stmt* statement, llvm::function_ref<void()> run) {
+  KernelModel& model = thread.model;
+  const std::size_t accesses = model.accesses.size();
+  const int position = thread.run.nextPosition();
+  const Term path = thread.run.path;
+  run();
+  if (model.accesses.size() == accesses || thread.sites.isInLibrary() ||
+      llvm::isa<clang::LabelStmt, clang::SwitchCase>(statement)) {
+    return;
+  }
+  const Event end = thread.run.event(thread.sites.at(statement, nullptr), {});
+  model.statements.push_back({{end.site, position, path, end.loops}, end.position});
+}
+
+}  // namespace
+
 bool Interpreter::enter(const Stmt* statement) {
   const bool isTooDeep = nesting_ >= limits::kNesting;
   if (isTooDeep) {
@@ -143,19 +162,8 @@ void Interpreter::executeBlock(const clang::CompoundStmt& block) {
   const std::size_t scope = run_.locals.mark();
   const std::size_t labels = frame_->passedLabels.size();
   const std::size_t objects = frame_->objects.size();
-  KernelModel& model = thread_.model;
-  for (const Stmt* statement : block.body()) {
-    const std::size_t accesses = model.accesses.size();
-    const int position = run_.nextPosition();
-    const Term path = run_.path;
-    execute(statement);
-    if (model.accesses.size() == accesses || thread_.sites.isInLibrary() ||
-        llvm::isa<clang::LabelStmt, clang::SwitchCase>(statement)) {
-      continue;
-    }
-    const Event end = run_.event(thread_.sites.at(statement, nullptr), {});
-    model.statements.push_back({{end.site, position, path, end.loops}, end.position});
-  }
+  for (const Stmt* statement : block.body())
+    runAsStatement(thread_, statement, [&] { execute(statement); });
   endLives(frame_->objects, objects);
   frame_->passedLabels.truncate(labels);
   run_.locals.release(scope);
@@ -206,7 +214,13 @@ void Interpreter::executeIteration(const Stmt& loop, llvm::ArrayRef<const Stmt*>
   const llvm::SaveAndRestore onBreak(frame_->onBreak, Exit{&loop, objects});
   const llvm::SaveAndRestore onContinue(frame_->onContinue, Exit{&body, objects});
   const Run::Region region = run_.enter();
-  for (const Stmt* part : body) execute(part);
+  for (const Stmt* part : body) {
+    if (part != body.back() || llvm::isa_and_present<clang::CompoundStmt>(part)) {
+      execute(part);
+    } else {
+      runAsStatement(thread_, part, [&] { execute(part); });
+    }
+  }
   endLives(frame_->objects, objects);
   run_.leave(&body, region);
 }

@@ -6,6 +6,7 @@
 #include <clang/Lex/Lexer.h>
 
 #include "frontend/source/source_location.h"
+#include "frontend/source/statement_site.h"
 
 namespace crl {
 namespace {
@@ -39,6 +40,12 @@ std::optional<Edit> insertionBefore(const clang::Stmt& statement, const std::str
   return Edit{at, inserted};
 }
 
+/// Whether `statement` is the whole body of a loop, with no braces.
+bool isBareBody(const clang::Stmt& statement, const clang::ASTContext& context) {
+  const std::optional<StatementSite> site = siteOf(statement, context);
+  return !site || site->ancestors.empty() || !llvm::isa<clang::CompoundStmt>(site->ancestors[0]);
+}
+
 }  // namespace
 
 std::optional<Fix> suggestBarriers(llvm::ArrayRef<const clang::Stmt*> statements,
@@ -46,6 +53,7 @@ std::optional<Fix> suggestBarriers(llvm::ArrayRef<const clang::Stmt*> statements
   Fix fix{.description = "insert " + barrier,
           .doubt = "the barrier is checked only for this race, in this launch of this kernel"};
   for (const clang::Stmt* statement : statements) {
+    if (isBareBody(*statement, context)) return std::nullopt;
     const std::optional<Edit> edit = insertionBefore(*statement, barrier + ";", context);
     if (!edit || (!fix.edits.empty() && edit->range.file != fix.edits[0].range.file))
       return std::nullopt;

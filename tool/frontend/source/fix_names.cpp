@@ -45,7 +45,7 @@ bool isHidden(DeclarationName name, const FunctionDecl& function) {
 }
 
 /// Whether a declaration of the user's in the global namespace may be chosen for the target.
-bool isRival(const NamedDecl& declaration, QualType target) {
+bool mayBeChosen(const NamedDecl& declaration, QualType target) {
   if (declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation()))
     return false;
   const FunctionDecl* overload = declaration.getUnderlyingDecl()->getAsFunction();
@@ -64,7 +64,7 @@ std::optional<std::string> spellingOfAtomic(StringRef name, QualType target,
   const IdentifierInfo& identifier = context.Idents.get(name);
   if (identifier.hadMacroDefinition() ||
       llvm::any_of(context.getTranslationUnitDecl()->lookup(&identifier),
-                   [&](const NamedDecl* global) { return isRival(*global, target); })) {
+                   [&](const NamedDecl* global) { return mayBeChosen(*global, target); })) {
     return std::nullopt;
   }
   return (isHidden(&identifier, *site.function) ? "::" : "") + name.str();

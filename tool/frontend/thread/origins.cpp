@@ -182,9 +182,10 @@ void Origins::nameNoAlias(bool hasUnknownPointer) {
   }
   for (const Access& access : model.accesses) {
     const Object& object = model.objects[access.object];
-    const bool hasRivals = object.space == Space::Global && isAnyAssumed && buffers.size() > 1;
-    if (access.writes &&
-        (hasUnknownPointer || hasRivals || (object.assumedDistinct && !access.selectors.empty())))
+    const bool hasOtherBuffers =
+        object.space == Space::Global && isAnyAssumed && buffers.size() > 1;
+    if (access.writes && (hasUnknownPointer || hasOtherBuffers ||
+                          (object.assumedDistinct && !access.selectors.empty())))
       model.sites[access.site].assumptions.insert(Assumption::NoAlias);
   }
 }

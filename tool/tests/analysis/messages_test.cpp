@@ -67,6 +67,54 @@ TEST_F(Messages, TheComponentsOfOneUpdateAreOneFinding) {
   EXPECT_THAT(mended(), HasSubstr("atomicAdd(&z[m]"));
 }
 
+TEST_F(Messages, WhatOneChangeMendsIsOneFinding) {
+  textFor(R"(__global__ void oneBarrier(float* out) {
+  __shared__ float x[64], y[64], z[64];
+  x[threadIdx.x] = 1;
+  y[threadIdx.x] = 2;
+  z[threadIdx.x] = 3;
+  out[threadIdx.x] = x[63 - threadIdx.x] + y[63 - threadIdx.x] + z[63 - threadIdx.x];
+})");
+  EXPECT_THAT(lines(), ElementsAre(3));
+  mended();
+  EXPECT_THAT(textFor(R"(__global__ void oneBranch(int n) {
+      if (threadIdx.x < n) {
+        __syncthreads();
+        __syncthreads();
+        __syncthreads();
+      }
+    })"),
+              HasSubstr("a.cu:5:9: note: this barrier has the same cause"));
+  EXPECT_THAT(lines(), ElementsAre(3));
+  EXPECT_THAT(textFor(R"(__global__ void oneShape(float* x, float* y, float* z) {
+      x[threadIdx.x] += blockIdx.y;
+      if (y) y[threadIdx.x] += blockIdx.y;
+      if (z) z[threadIdx.x] += blockIdx.y;
+    }
+    void run(dim3 grid, float* x, float* y, float* z) { oneShape<<<dim3(1, grid.y), 64>>>(x, y, z); })"),
+              HasSubstr(R"(assume: ["gridDim.y == 1"])"));
+  EXPECT_THAT(lines(), ElementsAre(2));
+}
+
+TEST_F(Messages, ATileThatLeavesItsRowIsToldToGetAGuard) {
+  EXPECT_THAT(textFor(R"(__global__ void k(float* c, int n) {
+      c[blockIdx.y * n + blockIdx.x * 64 + threadIdx.x] = threadIdx.x;
+    }
+    void run(float* c, int n) { k<<<dim3((n + 63) / 64, 8), 64>>>(c, n); })"),
+              AllOf(HasSubstr("only where 'n % 64 == 0' does not hold: guard the access"),
+                    Not(HasSubstr("let one thread"))));
+}
+
+TEST_F(Messages, ALoopWithoutBracesHasAPlaceForABarrier) {
+  EXPECT_THAT(textFor(R"(__global__ void k() {
+  __shared__ int s[256];
+  for (int step = 128; step > 0; step /= 2)
+    if (threadIdx.x < step) s[threadIdx.x] += s[threadIdx.x + step];
+})"),
+              AllOf(HasSubstr("a.cu:4:5: note: a __syncthreads() before this statement clears"),
+                    Not(HasSubstr("fix"))));
+}
+
 TEST_F(Messages, ABarrierGoesWhereItDoesNotDiverge) {
   EXPECT_THAT(textFor(R"(__global__ void k(int* out, int n) {
   __shared__ int s[64];
