@@ -40,8 +40,10 @@ Terms stridesOf(Term difference) {
   for (const Monomial& monomial : parts.monomials()) {
     if (!monomial.term.is(Op::Apply) || !monomial.term.has(kVarying)) continue;
     const Term sum = primitivePart(splitBy(difference, monomial.term).quotient);
-    if (sum.is(Op::Sum) && !sum.has(kVarying) && !llvm::is_contained(strides, sum))
-      strides.insert(strides.begin(), sum);
+    if (!sum.is(Op::Sum) || sum.has(kVarying) || llvm::is_contained(strides, sum)) continue;
+    strides.insert(strides.begin(), sum);
+    // Both n - 2 and 256 - halo have a primitive part of this form.
+    if (Polynomial(sum).constant() <= -kWarpSize) strides.insert(strides.begin(), -sum);
   }
   // So has one such as m * (n + 1), which leaves the id only in products.
   for (const Monomial& monomial : parts.monomials()) {
