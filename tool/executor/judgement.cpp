@@ -20,12 +20,15 @@ bool haveSameSites(const Race& a, const Race& b) {
          std::minmax(a.earlier.site, a.later.site) == std::minmax(b.earlier.site, b.later.site);
 }
 
+/// The same two accesses of the same two threads, in whichever blocks and order.
 bool isSameMeeting(const Race& a, const Race& b) {
   const auto sides = [](const Race& race) {
-    return std::tie(race.earlier.site, race.earlier.visit, race.earlierThread, race.later.site,
-                    race.later.visit, race.laterThread);
+    const std::tuple earlier(race.earlier.site, race.earlier.visit, race.earlierThread.thread);
+    const std::tuple later(race.later.site, race.later.visit, race.laterThread.thread);
+    return std::tuple(std::min(earlier, later), std::max(earlier, later), race.kind,
+                      race.earlierThread.block == race.laterThread.block);
   };
-  return a.kind == b.kind && sides(a) == sides(b);
+  return sides(a) == sides(b);
 }
 
 /// Whether each of the two threads is steered by data that it has loaded for itself.

@@ -1,10 +1,7 @@
 #include "executor/launch_tests.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/Instructions.h>
 
-#include "executor/code/symbols.h"
 #include "executor/gpu/limits.h"
 #include "executor/witnesses.h"
 
@@ -45,14 +42,6 @@ std::vector<SiteStores> storesBySite(DeviceCode& code, const KernelReport& repor
     }
   }
   return sites;
-}
-
-bool accessesSharedMemory(const Site& site) {
-  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(site.origin);
-  const llvm::Value* address = update != nullptr ? update->getPointerOperand()
-                                                 : llvm::getLoadStorePointerOperand(site.origin);
-  return address != nullptr &&
-         llvm::getUnderlyingObject(address)->getType()->getPointerAddressSpace() == kSharedSpace;
 }
 
 /// Where the `open` stores go, as far as the model shows it.
@@ -140,7 +129,10 @@ LaunchResult LaunchTests::test(const LoweredLaunch& launch, const KernelReport& 
   launch.model.pool->renewWork();
   const LaunchSpace space(launch.shown, launch.model, launch.instance, *code_, layouts_);
   const auto [entry, isNew] = results_.try_emplace({usualLaunchIn(space), open});
-  if (!isNew) return entry->second;
+  if (!isNew) {
+    work_ += limits::kWorkPerSample + space.work();
+    return entry->second;
+  }
 
   const std::vector<SiteStores> sites = storesBySite(*code_, report);
   const std::set<Space> spaces = spacesOf(open, launch.model);
@@ -157,7 +149,7 @@ LaunchResult LaunchTests::test(const LoweredLaunch& launch, const KernelReport& 
   search.explore();
   LaunchResult& result = entry->second =
       resultOf(judge(search, code_->program, space, judged), sites, *code_, launch.model);
-  work_ += search.work();
+  work_ += search.work() + space.work();
   for (const Trial& trial : search.trials()) {
     if (trial.isWhole) result.runs.push_back(Witnesses::describe(trial));
   }

@@ -86,7 +86,7 @@ class Sampler {
     const Symbols inputs = inputsOf(fault);
     constexpr std::int64_t kLarger = -1;  // Stands for four times the variable's size.
     // The values that checks of sizes commonly ask for, the likeliest first.
-    constexpr std::int64_t kChoices[] = {1, 32, kLarger, 0, 2, 256, 1024};
+    constexpr std::int64_t kChoices[] = {1, 32, kLarger, 0, 2, 256, 1024, 2048, 32768};
     for (const std::int64_t choice : kChoices) {
       for (const Term input : inputs) {
         const std::int64_t value = choice == kLarger ? sizeOf_(input) * 4 : choice;

@@ -19,6 +19,7 @@ inline constexpr std::int64_t kWorkFactorOfPipelines = 4;
 inline constexpr int kRunsPerLaunch = 96;
 /// What it costs to choose a launch and set it up.
 inline constexpr std::int64_t kWorkPerSample = 30'000;
+inline constexpr std::int64_t kWorkPerFailedSample = 300'000;
 /// Beyond the first, only those launches of a kernel run that may reach a new store, and beyond the
 /// second none.
 inline constexpr std::int64_t kWorkOnAllLaunches = 8'000'000;

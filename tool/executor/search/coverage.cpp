@@ -1,6 +1,10 @@
 #include "executor/search/coverage.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Instructions.h>
+
+#include "executor/code/symbols.h"
 
 namespace crl::executor {
 namespace {
@@ -10,7 +14,21 @@ constexpr std::uint32_t kInstructionsBeforeBranch = 6;
 /// A loop that ends after so many is not what makes a run too long.
 constexpr std::uint32_t kUsualTrips = 8;
 
+bool isMask(const Instruction& instruction) {
+  return instruction.op == Op::Pure &&
+         instruction.operation.function ==
+             integerOperation("and", instruction.operation.bits).function;
+}
+
 }  // namespace
+
+bool accessesSharedMemory(const Site& site) {
+  const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(site.origin);
+  const llvm::Value* address = update != nullptr ? update->getPointerOperand()
+                                                 : llvm::getLoadStorePointerOperand(site.origin);
+  return address != nullptr &&
+         llvm::getUnderlyingObject(address)->getType()->getPointerAddressSpace() == kSharedSpace;
+}
 
 Coverage::Coverage(const Program& program)
     : program_(program),
@@ -72,7 +90,8 @@ std::vector<Frontier> Coverage::frontiers(const std::vector<bool>& wanted) const
          at < branch.at; ++at) {
       for (const Constant& constant : program_.functions.front().constants) {
         const Instruction& test = program_.code[at];
-        if (test.op == Op::Test && (constant.slot == test.a || constant.slot == test.b))
+        if ((test.op == Op::Test || isMask(test)) &&
+            (constant.slot == test.a || constant.slot == test.b))
           frontier.constants.push_back(llvm::SignExtend64(constant.bits, test.operation.bits));
       }
     }
@@ -114,6 +133,13 @@ Taint Coverage::longLoops(const Outcome& outcome) const {
       if (trips > (hasEnded ? kUsualTrips : 1)) bounds |= profile.taint;
     }
   }
+  return bounds;
+}
+
+Taint Coverage::unfinishedLoops(const Outcome& outcome) const {
+  Taint bounds = 0;
+  for (const auto [branch, leavesLoop] : llvm::zip(outcome.branches, leavesLoop_))
+    bounds |= leavesLoop && branch.wentThen != branch.wentElse ? branch.taint : 0;
   return bounds;
 }
 

@@ -9,8 +9,11 @@ namespace crl::executor {
 /// A branch whose other side leads to code that should run.
 struct Frontier {
   Taint taint = 0;
-  std::vector<std::int64_t> constants;  ///< That its condition compares with.
+  std::vector<std::int64_t> constants;  ///< That its condition compares or masks with.
 };
+
+/// As far as its instruction shows.
+bool accessesSharedMemory(const Site& site);
 
 class Coverage {
  public:
@@ -27,6 +30,8 @@ class Coverage {
   bool awaitsTicket() const;
   /// What bounds the loops that have made a run long.
   Taint longLoops(const Outcome& outcome) const;
+  /// What bounds those that no thread has left.
+  Taint unfinishedLoops(const Outcome& outcome) const;
   /// Whether a run that was cut short would only have repeated itself.
   bool isSaturated(const Outcome& outcome) const;
 

@@ -14,6 +14,8 @@ namespace {
 
 /// Changes of one variable that are tried to meet a launch's facts, before it is given up.
 constexpr int kSamplerTrials = 400;
+/// Facts that no sample has met after so many failures are taken to be too hard.
+constexpr int kAttemptsAtAllFacts = 8;
 /// A smaller one makes no loop long. The other bits of a taint are kept for what is open.
 constexpr std::int64_t kLargeConstant = 128;
 constexpr unsigned kConstantsFollowed = 24;
@@ -45,6 +47,7 @@ std::vector<Dim3> clustersToRun(const Plan& plan, const Wish& wish) {
       static_cast<std::size_t>(std::min({all, wish.clusters, std::max<std::int64_t>(room, 1)}));
   llvm::SetVector<std::int64_t> ranks;
   const std::int64_t random = wish.blockSeed % all;
+  if (!wish.needsNeighbours) ranks.insert_range(std::array{random, all - 1});
   for (const std::int64_t rank :
        {random, random + 1, random + counts[0], random + counts[0] * counts[1], all - 1})
     ranks.insert(rank % all);
@@ -232,7 +235,10 @@ std::optional<Valuation> LaunchSpace::solve(Term premises, const Wish& wish) con
   };
   std::optional<Valuation> solved =
       premises.isFalse() ? std::nullopt : sampleNear(premises, wanted, kSamplerTrials);
-  if (!solved) return std::nullopt;
+  if (!solved) {
+    ++failures_;
+    return std::nullopt;
+  }
   const Terms bound = outerSymbolsOf(premises);
   Valuation values;
   for (const auto& [symbol, use] : uses_) {
@@ -247,11 +253,17 @@ std::optional<Valuation> LaunchSpace::solve(Term premises, const Wish& wish) con
 
 std::optional<Sample> LaunchSpace::sample(const Wish& wish) const {
   Sample sample;
-  std::optional<Valuation> values = solve(all_, wish);
-  sample.meetsAllFacts = values.has_value();
+  std::optional<Valuation> values;
+  if (hasMetAllFacts_ || failures_ < kAttemptsAtAllFacts) values = solve(all_, wish);
+  hasMetAllFacts_ |= sample.meetsAllFacts = values.has_value();
   if (!values) values = solve(relevant_, wish);
   if (!values) values = solve(shaped_, wish);
   if (!values) return std::nullopt;
+  sample.inputs = wish.inputs;
+  for (const auto& [symbol, use] : uses_) {
+    if (!narrowed_.contains(symbol) && inputs_[use.input].kind == Input::kSize)
+      sample.inputs[use.input] = values->exactly(symbol).value_or(1) * use.unit;
+  }
   Plan& plan = sample.plan = {.grid = {.taints = gridTaints_},
                               .block = {.taints = blockTaints_},
                               .cluster = wish.cluster,

@@ -4,6 +4,7 @@
 
 #include "executor/emit/device_code.h"
 #include "executor/emit/layouts.h"
+#include "executor/gpu/limits.h"
 #include "frontend/lowering/launch_facts.h"
 #include "model/kernel_model.h"
 #include "solver/valuation.h"
@@ -35,6 +36,7 @@ struct Wish {
   Contents contents;
   Dim3 cluster{1, 1, 1};
   std::int64_t clusters = 0;    ///< How many to run.
+  bool needsNeighbours = true;  ///< Or else the last comes right after the first.
   std::uint64_t blockSeed = 0;  ///< Unless it is 0, some of those are chosen at random.
   std::optional<std::size_t> nullPointer;
   bool isReversed = false;
@@ -45,7 +47,8 @@ struct Wish {
 struct Sample {
   Plan plan;
   std::vector<NamedValue> arguments;
-  bool meetsAllFacts = true;  ///< A race in any other is no finding.
+  std::vector<std::int64_t> inputs;  ///< What has become of those that were wished for.
+  bool meetsAllFacts = true;         ///< A race in any other is no finding.
   bool hasAllBlocks = false;
 };
 
@@ -65,6 +68,8 @@ class LaunchSpace {
   /// Those of the arguments that the facts fix, but that a run may have to scale down to end.
   Taint constantBits() const { return constantBits_; }
   std::optional<Sample> sample(const Wish& wish) const;
+  /// What the samples have cost that were sought in vain.
+  std::int64_t work() const { return failures_ * limits::kWorkPerFailedSample; }
 
  private:
   /// One scalar of an argument.
@@ -114,6 +119,8 @@ class LaunchSpace {
   unsigned bitsUsed_ = 0;
   Taint constantBits_ = 0;
   bool isExact_ = false;
+  mutable int failures_ = 0;
+  mutable bool hasMetAllFacts_ = false;
 };
 
 }  // namespace crl::executor

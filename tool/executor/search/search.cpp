@@ -46,6 +46,12 @@ constexpr std::int64_t kLargestCapacity = limits::kSharedBytes / 4;
 /// Each takes another size for the number of keys.
 constexpr int kAttemptsAtOverflow = 3;
 
+/// How much longer a variant of a run may be, where that run is long itself.
+constexpr std::int64_t kWorkGrowth = 3;
+
+/// A larger grid whose blocks wait for each other is made smaller, if the facts let it.
+constexpr std::int64_t kThreadsOfSmallGrid = 4096;
+
 /// Other contents may make the values differ.
 bool storesSameValue(const Race& race) {
   return race.earlier.writes && race.later.writes && race.earlier.value == race.later.value;
@@ -63,6 +69,28 @@ std::int64_t unfilledCapacity(llvm::ArrayRef<Frontier> frontiers) {
   return capacity;
 }
 
+std::vector<std::uint64_t> numbersOf(const Plan& plan) {
+  std::vector<std::uint64_t> numbers;
+  llvm::append_values(numbers, plan.contents.kind, plan.contents.scale, plan.contents.seed,
+                      plan.isReversed);
+  for (const Dim3& extents : {plan.grid.extents, plan.block.extents, plan.cluster})
+    llvm::append_range(numbers, extents);
+  for (const std::vector<Piece>& argument : plan.arguments) {
+    for (const Piece& piece : argument)
+      llvm::append_values(numbers, piece.value.bits, piece.value.taint);
+  }
+  for (const Buffer& buffer : plan.buffers) {
+    for (const Piece& piece : buffer.contents) numbers.push_back(piece.value.bits);
+  }
+  for (const Dim3& first : plan.clusters) llvm::append_range(numbers, first);
+  return numbers;
+}
+
+bool waitsForBlocks(const Trial& trial) {
+  return trial.outcome.ending == Outcome::kStuck && !trial.outcome.divergence &&
+         !trial.sample.hasAllBlocks && trial.wish.clusters < limits::kThreads;
+}
+
 void setSizes(Wish& wish, const LaunchSpace& space, std::int64_t size) {
   wish.inputs.clear();
   for (const Input& input : space.inputs())
@@ -74,12 +102,22 @@ void setSizes(Wish& wish, const LaunchSpace& space, std::int64_t size) {
 
 const Trial* Search::run(const Wish& wish, std::int64_t workLimit) {
   ++attempts_;
+  isLastNew_ = false;
+  work_ += limits::kWorkPerSample;
   std::optional<Sample> sample = space_.sample(wish);
   if (!sample) return nullptr;
   sample->plan.workLimit = workLimit;
+  // The facts turn many wishes into one launch.
+  const Trial*& same = byLaunch_[numbersOf(sample->plan)];
+  const bool isKnown = same != nullptr && (same->outcome.ending != Outcome::kTooLong ||
+                                           same->sample.plan.workLimit >= workLimit);
   Trial& trial = trials_.emplace_back(Trial{wish, std::move(*sample)});
-  const Outcome& outcome = trial.outcome = simulate(program_, trial.sample.plan);
-  work_ += outcome.work + limits::kWorkPerSample;
+  const Outcome& outcome = trial.outcome =
+      isKnown ? same->outcome : simulate(program_, trial.sample.plan);
+  if (!isKnown) {
+    work_ += outcome.work;
+    same = &trial;
+  }
   trial.isWhole = outcome.ending == Outcome::kComplete ||
                   (outcome.ending == Outcome::kTooLong && coverage_.isSaturated(outcome));
   isLastNew_ = trial.isWhole && coverage_.add(outcome);
@@ -88,8 +126,27 @@ const Trial* Search::run(const Wish& wish, std::int64_t workLimit) {
   return &trial;
 }
 
+std::int64_t Search::workLimitNear(const Trial& trial) const {
+  return std::clamp(trial.outcome.work * kWorkGrowth, limits::kWorkPerTrial * scale_,
+                    limits::kWorkPerRun);
+}
+
+Wish Search::withWholeGrid(const Trial& trial) const {
+  Wish wish = trial.wish;
+  wish.clusters = limits::kThreads;
+  const Plan& plan = trial.sample.plan;
+  if (plan.grid.count() * plan.block.count() <= kThreadsOfSmallGrid) return wish;
+  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+    if ((input.bits & space_.gridBits()) != 0 && input.kind != Input::kBlockExtent)
+      value = std::min(value, kFirstClusters);
+  }
+  return wish;
+}
+
 bool Search::tryOut(const Wish& wish) {
-  const Trial* trial = run(wish, base_->sample.plan.workLimit);
+  const Trial* trial = run(wish, workLimitNear(*base_));
+  if (trial != nullptr && waitsForBlocks(*trial))
+    trial = run(withWholeGrid(*trial), workLimitNear(*base_));
   return trial != nullptr && trial->isWhole;
 }
 
@@ -203,7 +260,8 @@ void Search::findFirstLaunch() {
   const bool guessesCluster = !space_.cluster() && program_.usesClusters;
   Wish wish{.contents = kUsualContents,
             .cluster = space_.cluster().value_or(Dim3{guessesCluster ? 2 : 1, 1, 1}),
-            .clusters = goals_.needsTwoBlocks ? kFirstClusters : 1};
+            .clusters = goals_.needsTwoBlocks ? kFirstClusters : 1,
+            .needsNeighbours = goals_.needsTwoBlocks};
   setSizes(wish, space_, kUsualSize);
   llvm::ArrayRef<std::int64_t> others = kOtherSizes;
   std::int64_t workLimit = limits::kWorkPerTrial * scale_;
@@ -225,6 +283,7 @@ void Search::findFirstLaunch() {
     }
     if (outcome.ending == Outcome::kTooLong) {
       if (!shorten(wish, coverage_.longLoops(outcome)) &&
+          !shorten(wish, coverage_.unfinishedLoops(outcome)) &&
           std::exchange(workLimit, limits::kWorkPerRun) == limits::kWorkPerRun)
         return;
     } else if (outcome.ending == Outcome::kInvalid) {
@@ -236,9 +295,8 @@ void Search::findFirstLaunch() {
                  !resize(others) && attempts_ % 3 != 0) {
         return;
       }
-    } else if (outcome.ending == Outcome::kStuck && !trial->sample.hasAllBlocks &&
-               !outcome.divergence && wish.clusters < limits::kThreads) {
-      wish.clusters = limits::kThreads;
+    } else if (waitsForBlocks(*trial)) {
+      wish = withWholeGrid(*trial);
     } else if (outcome.ending == Outcome::kStuck && guessesCluster && wish.cluster[0] == 2) {
       wish.cluster[0] = 1;
     } else if (outcome.ending == Outcome::kStuck && !wish.isReversed) {
@@ -268,10 +326,46 @@ void Search::widenStrides() {
   strides_ = wish.widened;
 }
 
+bool Search::advanceTo(const Wish& wish) {
+  if (!tryOut(wish) || !isLastNew_) return false;
+  const Trial& last = trials_.back();
+  const auto before = llvm::count(base_->outcome.reached, true);
+  const auto now = llvm::count(last.outcome.reached, true);
+  // A launch in which the kernel does less is no place to go on from, nor one whose races would
+  // not count.
+  if (now * 2 < before ||
+      (now <= before && base_->sample.meetsAllFacts && !last.sample.meetsAllFacts))
+    return true;
+  base_ = &last;
+  widenStrides();
+  return true;
+}
+
+/// A branch on a single argument, such as a mode or a set of flags, says itself what that has to
+/// be.
+bool Search::followConstant(llvm::ArrayRef<Frontier> frontiers) {
+  for (const Frontier& frontier : frontiers) {
+    if ((frontier.taint & ~kArguments) != 0 || !llvm::has_single_bit(frontier.taint)) continue;
+    for (const std::int64_t constant : frontier.constants) {
+      if (constant == 0 || !followed_.insert({frontier.taint, constant}).second) continue;
+      Wish wish = base_->wish;
+      for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+        if (input.kind == Input::kSize && (input.bits & frontier.taint & ~wish.widened) != 0)
+          value = constant;
+      }
+      if (wish.inputs == base_->wish.inputs) continue;
+      advanceTo(wish);
+      return true;
+    }
+  }
+  return false;
+}
+
 void Search::reachSites() {
   std::map<Taint, int> attempts;
   while (mayGoOn()) {
     const std::vector<Frontier> frontiers = coverage_.frontiers(goals_.sites);
+    if (followConstant(frontiers)) continue;
     const auto least = std::ranges::min_element(
         frontiers, {}, [&](const Frontier& f) { return attempts[f.taint]; });
     if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
@@ -289,14 +383,8 @@ void Search::reachSites() {
     const bool isChanged = wish.inputs != base_->wish.inputs;
     if (!isChanged && !mutate(wish, least->taint & ~wish.widened, least->constants)) {
       attempts[least->taint] = kAttemptsAtOneBranch;
-    } else if (tryOut(wish) && isLastNew_) {
+    } else if (advanceTo(wish)) {
       attempts[least->taint] = 0;
-      // A launch in which the kernel does less is no place to go on from.
-      const Trial& last = trials_.back();
-      if (llvm::count(last.outcome.reached, true) * 2 < llvm::count(base_->outcome.reached, true))
-        continue;
-      base_ = &last;
-      widenStrides();
     }
   }
 }
@@ -314,8 +402,9 @@ void Search::overflowCounter() {
     wish.inputs.rbegin()[index] = size;
     wish.contents = {Contents::kEqual, size};
     wish.clusters = 1;
-    run(wish, limits::kWorkPerRun);
-    if (++attempts == kAttemptsAtOverflow ||
+    const Trial* trial = run(wish, limits::kWorkPerRun);
+    const bool hasGoneFurther = isLastNew_ && trial->outcome.work > base_->outcome.work;
+    if (hasGoneFurther || ++attempts == kAttemptsAtOverflow ||
         unfilledCapacity(coverage_.frontiers(goals_.sites)) < capacity)
       return;
   }
@@ -345,6 +434,20 @@ void Search::lengthenLoops() {
   }
 }
 
+bool Search::awaitsLastBlock() const {
+  const auto countsBlocks = [&](const Effect& effect) {
+    return effect.kind == EffectKind::Atomic && effect.out[0] != kSink &&
+           !accessesSharedMemory(program_.sites[effect.site]);
+  };
+  return coverage_.awaitsTicket() && llvm::any_of(program_.effects, countsBlocks);
+}
+
+bool Search::lacksLastBlock() const {
+  return awaitsLastBlock() && llvm::none_of(trials_, [](const Trial& trial) {
+           return trial.isWhole && trial.sample.hasAllBlocks;
+         });
+}
+
 void Search::vary() {
   const Trial& base = *base_;
   const bool isCostly = base.outcome.work > limits::kWorkPerTrial / 2;
@@ -353,20 +456,27 @@ void Search::vary() {
     const auto started = static_cast<std::int64_t>(base.sample.plan.clusters.size());
     const Dim3& grid = base.sample.plan.grid.extents;
     const std::int64_t neighbours =
-        2 + llvm::count_if(grid, [](std::int64_t extent) { return extent > 1; });
+        !goals_.needsTwoBlocks
+            ? kFirstClusters
+            : 2 + llvm::count_if(grid, [](std::int64_t extent) { return extent > 1; });
     wish.clusters =
         std::max(clustersFor(limits::kWorkOnMoreBlocks), isCostly ? started : neighbours);
   }
-  if (coverage_.awaitsTicket()) wish.clusters = limits::kThreads;
   wish.isReversed = !wish.isReversed;
-  if (wish.clusters > base.wish.clusters || base.outcome.synchronisesByMemory) tryOut(wish);
+  const Plan& plan = base.sample.plan;
+  if (awaitsLastBlock() && plan.grid.count() * plan.block.count() <= limits::kThreads) {
+    wish.clusters = limits::kThreads;
+    run(wish, limits::kWorkPerRun);
+  } else if (wish.clusters > base.wish.clusters || base.outcome.synchronisesByMemory) {
+    tryOut(wish);
+  }
 
   // Sizes that keep vectors aligned and rise, and then odd ones that fall.
   for (const auto& excesses : {std::array{8, 24, 40, 56}, std::array{61, 35, 19, 3}}) {
     wish = base.wish;
     wish.isRagged = true;
     wish.blockSeed = excesses[0] % 2 == 0 ? INT64_MAX : 0;
-    wish.clusters = std::max(wish.clusters, kNeighbours);
+    wish.clusters = std::max(wish.clusters, goals_.needsTwoBlocks ? kNeighbours : kFirstClusters);
     std::size_t changed = 0;
     for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
       if (input.kind == Input::kSize && (input.bits & bounds_ & ~wish.widened) != 0 &&
@@ -395,18 +505,24 @@ std::vector<std::uint64_t> usualLaunchIn(const LaunchSpace& space) {
   setSizes(wish, space, kUsualSize);
   const std::optional<Sample> sample = space.sample(wish);
   if (!sample) return {};
-  std::vector<std::uint64_t> numbers;
-  for (const Dim3& extents :
-       {sample->plan.grid.extents, sample->plan.block.extents, space.cluster().value_or(Dim3())})
-    llvm::append_range(numbers, extents);
-  for (const std::vector<Piece>& argument : sample->plan.arguments) {
-    for (const Piece& piece : argument)
-      llvm::append_values(numbers, piece.value.bits, piece.value.taint);
-  }
-  for (const Buffer& buffer : sample->plan.buffers) {
-    for (const Piece& piece : buffer.contents) numbers.push_back(piece.value.bits);
-  }
+  std::vector<std::uint64_t> numbers = numbersOf(sample->plan);
+  llvm::append_range(numbers, space.cluster().value_or(Dim3()));
   return numbers;
+}
+
+/// A race that only scaled-down launches show is worth a long run of a real one.
+void Search::pursueRaces() {
+  const auto isReal = [](const Trial& trial) { return trial.sample.meetsAllFacts; };
+  const auto races = [](const Trial& trial) {
+    return trial.isValid() && !trial.wish.isRagged && !trial.outcome.races.empty();
+  };
+  if (llvm::none_of(trials_, races) ||
+      llvm::any_of(trials_, [&](const Trial& trial) { return isReal(trial) && races(trial); }))
+    return;
+  const auto cut = llvm::find_if(trials_, [&](const Trial& trial) {
+    return isReal(trial) && trial.outcome.ending == Outcome::kTooLong;
+  });
+  if (cut != trials_.end()) run(Wish(cut->wish), limits::kWorkPerRun);
 }
 
 void Search::explore() {
@@ -424,16 +540,25 @@ void Search::explore() {
   if (llvm::count(first->outcome.reached, true) >= llvm::count(base_->outcome.reached, true))
     base_ = first;
   vary();
+  pursueRaces();
+}
+
+bool Search::meetsAllFacts(const Wish& wish) {
+  work_ += limits::kWorkPerSample;
+  const std::optional<Sample> sample = space_.sample(wish);
+  return sample && sample->meetsAllFacts;
 }
 
 const Trial* Search::keepToRows(const Trial& trial) {
   Wish wish = trial.wish;
   wish.contents = {Contents::kRandom, 1, random_()};
-  return run(wish, trial.sample.plan.workLimit);
+  return run(wish, workLimitNear(trial));
 }
 
 const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending) {
-  Wish wish = trial.wish;
+  Wish start = trial.wish;
+  start.inputs = trial.sample.inputs;
+  Wish wish = start;
   const auto count = static_cast<std::int64_t>(wish.inputs.size());
   std::int64_t rank = 0;
   for (auto [index, input, value] : llvm::enumerate(space_.inputs(), wish.inputs)) {
@@ -447,13 +572,23 @@ const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending)
     const std::int64_t distinct = 1 + (isDescending ? (count - 1 - rank++) : rank++) % 8;
     value += distinct * (value < kWarpSize ? 1 : kWarpSize);
   }
+  if (!meetsAllFacts(wish)) {
+    // The facts pin some of them.
+    for (auto [kept, wished] : llvm::zip(start.inputs, wish.inputs)) {
+      const std::int64_t before = std::exchange(kept, wished);
+      if (kept != before && !meetsAllFacts(start)) kept = before;
+    }
+    wish = start;
+  }
+  if (trial.sample.hasAllBlocks && trial.outcome.synchronisesByMemory)
+    wish.clusters = std::max(wish.clusters, kNeighbours);
   if ((taint & kData) != 0) {
     const bool wasRandom = wish.contents.kind == Contents::kRandom;
     wish.contents = wasRandom && isDescending
                         ? Contents{Contents::kSorted, 5}
                         : Contents{Contents::kRandom, kUsualContents.scale + 30, random_()};
   }
-  return run(wish, trial.sample.plan.workLimit);
+  return run(wish, workLimitNear(trial));
 }
 
 }  // namespace crl::executor

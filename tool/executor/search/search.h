@@ -44,18 +44,17 @@ class Search {
   /// The arguments that only multiply or shift global addresses.
   Taint strides() const { return strides_; }
   /// Whether code that runs only once all blocks have drawn a ticket may have been left out.
-  bool lacksLastBlock() const {
-    return coverage_.awaitsTicket() && llvm::none_of(trials_, [](const Trial& trial) {
-             return trial.isWhole && trial.sample.hasAllBlocks;
-           });
-  }
+  bool lacksLastBlock() const;
   std::int64_t work() const { return work_; }
 
  private:
   const Trial* run(const Wish& wish, std::int64_t workLimit);
-  /// Makes a valid run the one to go on from, if it is whole.
+  Wish withWholeGrid(const Trial& trial) const;
+  /// Runs a variant of the launch to go on from. Returns whether that run is whole.
   bool tryOut(const Wish& wish);
+  std::int64_t workLimitNear(const Trial& trial) const;
   bool mayGoOn() const;
+  bool awaitsLastBlock() const;
   /// How many clusters of the present launch cost that much.
   std::int64_t clustersFor(std::int64_t work) const;
   /// Returns false if nothing in `taint` can be chosen.
@@ -66,10 +65,15 @@ class Search {
   void fillTiles();
   void findFirstLaunch();
   void widenStrides();
+  /// Returns whether the run has covered something new. It may then become the one to go on from.
+  bool advanceTo(const Wish& wish);
+  bool followConstant(llvm::ArrayRef<Frontier> frontiers);
   void reachSites();
   void overflowCounter();
   void lengthenLoops();
   void vary();
+  void pursueRaces();
+  bool meetsAllFacts(const Wish& wish);
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
 
   const Program& program_;
@@ -77,6 +81,8 @@ class Search {
   const Goals& goals_;
   Coverage coverage_;
   std::deque<Trial> trials_;
+  std::map<std::vector<std::uint64_t>, const Trial*> byLaunch_;
+  std::set<std::pair<Taint, std::int64_t>> followed_;
   const Trial* base_ = nullptr;
   bool isLastNew_ = false;  ///< The last run has covered something new.
   Taint strides_ = 0;

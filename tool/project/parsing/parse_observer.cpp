@@ -31,6 +31,8 @@ constexpr unsigned kHarmlessErrors[] = {
     diag::err_cuda_vla,
     diag::err_target_unsupported_type,
     diag::err_shared_var_init,
+    diag::err_alignas_underaligned,
+    diag::err_attribute_not_type_attr,           // An `alignas` after `__device__`.
     diag::err_deduction_guide_target_attr,       // CUDA 13.2 has one. Only the guide is lost.
     diag::err_explicit_instantiation_duplicate,  // A stated instance may be one of the file's own.
     diag::err_undefined_internal_type,           // Its body is skipped, or instantiated on demand.
