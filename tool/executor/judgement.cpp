@@ -21,7 +21,7 @@ bool haveSameSites(const Race& a, const Race& b) {
 }
 
 /// The same two accesses of the same two threads, in whichever blocks and order.
-bool isSameMeeting(const Race& a, const Race& b) {
+bool isSameRace(const Race& a, const Race& b) {
   const auto sides = [](const Race& race) {
     const std::tuple earlier(race.earlier.site, race.earlier.visit, race.earlierThread.thread);
     const std::tuple later(race.later.site, race.later.visit, race.laterThread.thread);
@@ -39,15 +39,15 @@ bool areBothPrivate(const Race& race, Taint first, Taint second) {
 }
 
 /// What is left of a race once the invented numbers behind its addresses have changed.
-enum class Confirmation : std::uint8_t { None, SameSites, SameMeeting };
+enum class Confirmation : std::uint8_t { None, SameSites, SameRace };
 
 /// A stride or an index that keeps two accesses apart would have parted them in the other runs.
 Assumptions assumptionsInDoubt(const Race& race, Confirmation confirmation) {
   Assumptions names;
-  if (confirmation != Confirmation::SameMeeting) names = {Assumption::Layout};
+  if (confirmation != Confirmation::SameRace) names = {Assumption::Layout};
   if ((race.earlier.addressTaint & race.later.addressTaint & kData) == 0) return names;
   names.insert(Assumption::SortedOffsets);
-  if (confirmation != Confirmation::SameMeeting) names.insert(Assumption::InBounds);
+  if (confirmation != Confirmation::SameRace) names.insert(Assumption::InBounds);
   return names;
 }
 
@@ -77,7 +77,7 @@ class Judge {
     std::ranges::stable_sort(clashes, std::greater(), [](const auto& entry) {
       const auto& [clash, trial] = entry;
       return std::tuple(clash.race->kind == Race::kUnordered, classOf(clash.hazard),
-                        !trial->wish.isRagged, !clash.other().writes, !clash.race->inOneWarp);
+                        !trial->choice.isRagged, !clash.other().writes, !clash.race->inOneWarp);
     });
     for (const auto& [clash, trial] : clashes) weigh(clash, *trial);
     return std::move(result_);
@@ -86,12 +86,12 @@ class Judge {
  private:
   bool overlapsRows(const Race& race, const Trial& trial) const {
     return !isShared(race.later) && ((race.earlier.addressTaint | race.later.addressTaint) &
-                                     search_.strides() & ~trial.wish.widened) != 0;
+                                     search_.strides() & ~trial.choice.widened) != 0;
   }
 
   /// Sorted contents start counters at offsets, which `starts-clear` rules out for tickets.
   static bool needsUnclearCounter(const Race& race, const Trial& trial) {
-    return trial.wish.contents.kind == Contents::kSorted && trial.outcome.synchronisesByMemory &&
+    return trial.choice.contents.kind == Contents::kSorted && trial.outcome.synchronisesByMemory &&
            ((race.earlier.addressTaint | race.later.addressTaint) & (kTicket | kData)) == 0;
   }
 
@@ -109,7 +109,7 @@ class Judge {
       if (outcome.ending == Outcome::kUnknown) doubt = outcome.reason;
       if (!trial.isWhole) continue;
       isAnyWhole = true;
-      if (!outcome.doubt.empty() && !trial.wish.isRagged) doubt = outcome.doubt;
+      if (!outcome.doubt.empty() && !trial.choice.isRagged) doubt = outcome.doubt;
       for (std::uint32_t site = 0; site < outcome.reached.size(); ++site) {
         if (outcome.reached[site]) result_.isReached[site] = true;
         if (outcome.hasVagueAddress[site] && wanted_[site]) result_.doubts[site] = kVagueValues;
@@ -121,7 +121,7 @@ class Judge {
   }
 
   bool isSureLaunch(const Trial& trial) const {
-    return trial.sample.meetsAllFacts && (!trial.wish.isRagged || space_.isExact());
+    return trial.sample.meetsAllFacts && (!trial.choice.isRagged || space_.isExact());
   }
 
   void noteDivergence() {
@@ -143,7 +143,7 @@ class Judge {
                         (isAlways || ((divergence.control & kData) == 0 && isShapeKnown &&
                                       (space_.isExact() || (divergence.hangs && isUsualLaunch))));
     if (isSure && !divergence.followsRace) result_.divergent = &trial;
-    if (!trial.wish.isRagged && (isSure || (divergence.control & kData) == 0))
+    if (!trial.choice.isRagged && (isSure || (divergence.control & kData) == 0))
       result_.failure = "in a launch that the executor ran, some threads never come to a barrier";
   }
 
@@ -186,13 +186,13 @@ class Judge {
     const auto isValid = [](const Trial* other) { return other != nullptr && other->isValid(); };
     // The kernel itself has rejected the other shapes.
     if (llvm::none_of(runs, isValid))
-      return runs[0] != nullptr && (taint & ~space_.blockBits()) == 0 ? Confirmation::SameMeeting
+      return runs[0] != nullptr && (taint & ~space_.blockBits()) == 0 ? Confirmation::SameRace
                                                                       : Confirmation::None;
     const auto allShow = [&](auto isAlike) {
       return llvm::all_of(
           runs, [&](const Trial* other) { return !isValid(other) || has(other, isAlike); });
     };
-    if (allShow(isSameMeeting)) return Confirmation::SameMeeting;
+    if (allShow(isSameRace)) return Confirmation::SameRace;
     return lacksBarrier && allShow(haveSameSites) ? Confirmation::SameSites : Confirmation::None;
   }
 
@@ -206,7 +206,7 @@ class Judge {
   bool needsRandomOffsets(const Race& race) const {
     return walksSegment(race.earlier, program_) && walksSegment(race.later, program_) &&
            llvm::none_of(search_.trials(), [&](const Trial& trial) {
-             return trial.wish.contents.kind != Contents::kRandom && shows(trial, race);
+             return trial.choice.contents.kind != Contents::kRandom && shows(trial, race);
            });
   }
 
@@ -239,7 +239,8 @@ class Judge {
     const Taint controls = race.earlier.control | race.later.control;
     const auto doubt = [&](const char* reason) { result_.doubts.try_emplace(site, reason); };
     if (((addresses | controls) & kVague) != 0 || clash.isUnclear) return doubt(kVagueValues);
-    if (!isSureLaunch(trial)) return doubt(kOnlySomeLaunches);
+    const Taint gap = race.earlier.addressTaint ^ race.later.addressTaint;
+    if (!isSureLaunch(trial) || (gap & space_.movedBits()) != 0) return doubt(kOnlySomeLaunches);
     const bool isBlind = llvm::is_contained({Hazard::SameValue, Hazard::ArbitraryWinner,
                                              Hazard::LateStore, Hazard::SplitStore},
                                             clash.hazard) ||
@@ -251,7 +252,7 @@ class Judge {
     const Taint invented =
         (addresses & (kArguments | kData) & ~space_.constantBits()) | space_.blockBits();
     const Confirmation confirmation =
-        invented != 0 ? confirm(clash, trial, invented) : Confirmation::SameMeeting;
+        invented != 0 ? confirm(clash, trial, invented) : Confirmation::SameRace;
     conviction.mayBreak = assumptionsInDoubt(race, confirmation);
     if (confirmation == Confirmation::None) {
       if ((addresses & kData) == 0) return doubt(kOnlySomeLaunches);

@@ -90,6 +90,17 @@ void takeBackLoss(KernelReport& report) {
 
 }  // namespace
 
+KernelTests::SharedLayout KernelTests::layoutOf(const KernelModel& model) {
+  std::set<std::pair<int, std::int64_t>> bySite;
+  for (const crl::Access& access : model.accesses) {
+    if (model.objects[access.object].space == Space::Shared)
+      bySite.emplace(access.site, access.width);
+  }
+  SharedLayout layout;
+  for (const auto& [site, width] : bySite) layout.emplace(model.sites[site].location, width);
+  return layout;
+}
+
 const KernelTests::Record& KernelTests::recordOf(const StoreReport& store) const {
   static const Record kBlank;
   const auto found = stores_.find(keyOf(store));
@@ -118,12 +129,21 @@ bool KernelTests::isWorthRunning(const KernelReport& report, const KernelModel* 
   if (!hasBudget()) return false;
   const bool mayRunAll = launches_.work() < limits::kWorkOnAllLaunches;
   if (mayRunAll && report.status == KernelStatus::Partial) return true;
-  const bool lacksBarrier =
-      model != nullptr && barriers_ && !std::ranges::includes(barriersOf(*model), *barriers_);
-  return llvm::any_of(report.stores, [&](const StoreReport& store) {
-    const Record& record = recordOf(store);
-    return isOpen(store) && (mayRunAll || lacksBarrier ||
-                             (!record.isReached && record.attempts < kAttemptsAtOneStore));
+  const auto wants = [&](llvm::function_ref<bool(const Record&)> needsRun) {
+    return llvm::any_of(report.stores, [&](const StoreReport& store) {
+      return isOpen(store) && needsRun(recordOf(store));
+    });
+  };
+  if (!wants([](const Record&) { return true; })) return false;
+  if (mayRunAll || wants([](const Record& record) {
+        return !record.isReached && record.attempts < kAttemptsAtOneStore;
+      }))
+    return true;
+  if (model == nullptr) return false;
+  if (barriers_ && !std::ranges::includes(barriersOf(*model), *barriers_)) return true;
+  const SharedLayout layout = layoutOf(*model);
+  return wants([&](const Record& record) {
+    return record.work < limits::kWorkOnAllLaunches && !record.layouts.contains(layout);
   });
 }
 
@@ -164,8 +184,14 @@ void KernelTests::dispute(const SeenRace& race, const Assumptions& used, StoreRe
 void KernelTests::run(const LoweredLaunch& launch, const KernelVerdict& verdict,
                       KernelReport& report) {
   const std::set<StoreKey> open = openStoresOf(report);
+  const std::int64_t before = launches_.work();
   LaunchResult result = launches_.test(launch, report, open);
   keep(result, open);
+  const SharedLayout layout = layoutOf(launch.model);
+  for (const StoreKey& key : open) {
+    stores_[key].work += launches_.work() - before;
+    stores_[key].layouts.insert(layout);
+  }
   const std::set<Location> barriers = barriersOf(launch.model);
   if (!barriers_) barriers_ = barriers;
   std::erase_if(*barriers_, [&](const Location& at) { return !barriers.contains(at); });

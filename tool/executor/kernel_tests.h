@@ -41,9 +41,16 @@ class KernelTests {
   void conclude(KernelReport& report);
 
  private:
+  /// The place and the width of each access to shared memory. Instances that carve it up
+  /// differently differ in these.
+  using SharedLayout = std::set<std::pair<Location, std::int64_t>>;
+  static SharedLayout layoutOf(const KernelModel& model);
+
   /// What the launches so far have shown of one store.
   struct Record {
     int attempts = 0;
+    std::int64_t work = 0;  ///< Of those attempts.
+    std::set<SharedLayout> layouts;
     bool isReached = false;
     bool isExcluded = false;
     std::optional<Level> race;  ///< The worst that either engine has found.

@@ -49,7 +49,7 @@ std::string pathTo(std::int64_t offset, clang::QualType type, const clang::ASTCo
 }  // namespace
 
 std::string Witnesses::describe(const Trial& trial) {
-  const char* contents = std::array{"random", "equal", "sorted"}[trial.wish.contents.kind];
+  const char* contents = std::array{"random", "equal", "sorted"}[trial.choice.contents.kind];
   return describeLaunch(witnessOf(trial, {}, {})) + ", on " + contents + " contents";
 }
 

@@ -99,16 +99,11 @@ std::vector<Frontier> Coverage::frontiers(const std::vector<bool>& wanted) const
   return found;
 }
 
-std::vector<Taint> Coverage::shortLoops(std::uint32_t trips) const {
-  std::vector<Taint> bounds;
-  for (const auto [loop, most] : llvm::zip(program_.loops, trips_)) {
-    Taint taint = 0;
-    for (const std::uint32_t exit : loop.exits) taint |= branches_[exit].taint;
-    if (loop.affectsOthers && most < trips && (taint & (kArguments | kData)) != 0 &&
-        !llvm::is_contained(bounds, taint))
-      bounds.push_back(taint);
-  }
-  return bounds;
+Taint Coverage::boundOfShortLoop(std::size_t loop, std::uint32_t trips) const {
+  if (!program_.loops[loop].affectsOthers || trips_[loop] >= trips) return 0;
+  Taint taint = 0;
+  for (const std::uint32_t exit : program_.loops[loop].exits) taint |= branches_[exit].taint;
+  return (taint & (kArguments | kData)) != 0 ? taint : 0;
 }
 
 Taint Coverage::loopBounds() const {

@@ -23,8 +23,8 @@ class Coverage {
   bool add(const Outcome& outcome);
   /// Those on the way to the `wanted` sites that no run has reached.
   std::vector<Frontier> frontiers(const std::vector<bool>& wanted) const;
-  /// What bounds each of the loops that have run, but never `trips` times over.
-  std::vector<Taint> shortLoops(std::uint32_t trips) const;
+  /// What bounds a loop that has run, but never `trips` times over. 0 for any other.
+  Taint boundOfShortLoop(std::size_t loop, std::uint32_t trips) const;
   Taint loopBounds() const;
   /// Whether no thread has yet drawn the ticket that some branch asks for, such as the last.
   bool awaitsTicket() const;

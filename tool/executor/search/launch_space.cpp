@@ -38,16 +38,16 @@ void addContents(const Object& object, Buffer& buffer) {
 }
 
 /// The first, its neighbours along each axis, the last, and then the others.
-std::vector<Dim3> clustersToRun(const Plan& plan, const Wish& wish) {
+std::vector<Dim3> clustersToRun(const Plan& plan, const LaunchChoice& choice) {
   Dim3 counts;
   std::ranges::transform(plan.grid.extents, plan.cluster, counts.begin(), std::divides());
   const std::int64_t all = Shape{counts}.count();
   const std::int64_t room = limits::kThreads / (plan.block.count() * Shape{plan.cluster}.count());
   const auto wanted =
-      static_cast<std::size_t>(std::min({all, wish.clusters, std::max<std::int64_t>(room, 1)}));
+      static_cast<std::size_t>(std::min({all, choice.clusters, std::max<std::int64_t>(room, 1)}));
   llvm::SetVector<std::int64_t> ranks;
-  const std::int64_t random = wish.blockSeed % all;
-  if (!wish.needsNeighbours) ranks.insert_range(std::array{random, all - 1});
+  const std::int64_t random = choice.blockSeed % all;
+  if (!choice.needsNeighbours) ranks.insert_range(std::array{random, all - 1});
   for (const std::int64_t rank :
        {random, random + 1, random + counts[0], random + counts[0] * counts[1], all - 1})
     ranks.insert(rank % all);
@@ -211,6 +211,11 @@ void LaunchSpace::addScalar(Scalar scalar, const Value& value) {
     const auto isNumber = [](Term symbol) { return !symbol.is(Role::Address); };
     if (llvm::any_of(outerSymbolsOf(term), isNumber))
       scalar.taint = addOpenNumber(term, Input::kSize, 0);
+    const auto isLost = [&](const auto& use) {
+      return use.first->symbol->isDerived && !formulas_.contains(use.first) &&
+             (inputs_[use.second.input].bits & scalar.taint) != 0;
+    };
+    if (!isInteger && llvm::any_of(uses_, isLost)) movedBits_ |= scalar.taint;
     if (isInteger && term.is(crl::Op::Constant) && term->value >= kLargeConstant &&
         term->value <= INT32_MAX && bitsUsed_ < kConstantsFollowed) {
       constantBits_ |= scalar.taint = argumentBit(bitsUsed_++);
@@ -227,10 +232,10 @@ void LaunchSpace::addScalar(Scalar scalar, const Value& value) {
   scalars_.push_back(std::move(scalar));
 }
 
-std::optional<Valuation> LaunchSpace::solve(Term premises, const Wish& wish) const {
+std::optional<Valuation> LaunchSpace::solve(Term premises, const LaunchChoice& choice) const {
   const auto wanted = [&](Term symbol) {
     const Use use = uses_.lookup_or(symbol, Use{inputs_.size(), 1});
-    return use.input < inputs_.size() ? llvm::divideCeilSigned(wish.inputs[use.input], use.unit)
+    return use.input < inputs_.size() ? llvm::divideCeilSigned(choice.inputs[use.input], use.unit)
                                       : 1;
   };
   std::optional<Valuation> solved =
@@ -251,38 +256,38 @@ std::optional<Valuation> LaunchSpace::solve(Term premises, const Wish& wish) con
   return values;
 }
 
-std::optional<Sample> LaunchSpace::sample(const Wish& wish) const {
+std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
   Sample sample;
   std::optional<Valuation> values;
-  if (hasMetAllFacts_ || failures_ < kAttemptsAtAllFacts) values = solve(all_, wish);
+  if (hasMetAllFacts_ || failures_ < kAttemptsAtAllFacts) values = solve(all_, choice);
   hasMetAllFacts_ |= sample.meetsAllFacts = values.has_value();
-  if (!values) values = solve(relevant_, wish);
-  if (!values) values = solve(shaped_, wish);
+  if (!values) values = solve(relevant_, choice);
+  if (!values) values = solve(shaped_, choice);
   if (!values) return std::nullopt;
-  sample.inputs = wish.inputs;
+  sample.inputs = choice.inputs;
   for (const auto& [symbol, use] : uses_) {
     if (!narrowed_.contains(symbol) && inputs_[use.input].kind == Input::kSize)
       sample.inputs[use.input] = values->exactly(symbol).value_or(1) * use.unit;
   }
   Plan& plan = sample.plan = {.grid = {.taints = gridTaints_},
                               .block = {.taints = blockTaints_},
-                              .cluster = wish.cluster,
+                              .cluster = choice.cluster,
                               .buffers = buffers_,
-                              .contents = wish.contents,
-                              .isReversed = wish.isReversed};
+                              .contents = choice.contents,
+                              .isReversed = choice.isReversed};
   for (int axis = 0; axis < 3; ++axis) {
     plan.block.extents[axis] = values->exactly(shown_.blockDim[axis]).value_or(0);
     std::int64_t& blocks = plan.grid.extents[axis] =
         values->exactly(shown_.gridDim[axis]).value_or(0);
     if (plan.block.extents[axis] < 1 || blocks < 1 || blocks > (axis == 0 ? INT32_MAX : UINT16_MAX))
       return std::nullopt;
-    if (blocks % wish.cluster[axis] != 0) {
+    if (blocks % choice.cluster[axis] != 0) {
       sample.meetsAllFacts = false;
-      blocks = llvm::alignTo(blocks, wish.cluster[axis]);
+      blocks = llvm::alignTo(blocks, choice.cluster[axis]);
     }
   }
   if (plan.block.count() > kLargestBlock) return std::nullopt;
-  plan.clusters = clustersToRun(plan, wish);
+  plan.clusters = clustersToRun(plan, choice);
   sample.hasAllBlocks =
       static_cast<std::int64_t>(plan.clusters.size()) * Shape{plan.cluster}.count() ==
       plan.grid.count();
@@ -293,8 +298,8 @@ std::optional<Sample> LaunchSpace::sample(const Wish& wish) const {
     Word word{scalar.buffer, scalar.taint};
     if (scalar.term.exists()) {
       std::int64_t number = values->exactly(scalar.term).value_or(0);
-      if (scalar.constant && wish.inputs[*scalar.constant] != number) {
-        number = wish.inputs[*scalar.constant];
+      if (scalar.constant && choice.inputs[*scalar.constant] != number) {
+        number = choice.inputs[*scalar.constant];
         sample.meetsAllFacts = false;
       }
       const bool isFree =
@@ -305,9 +310,10 @@ std::optional<Sample> LaunchSpace::sample(const Wish& wish) const {
       if (field.kind != ScalarKind::Pointer && number >> 32 != kTensorMapTag >> 32)
         sample.arguments.push_back({scalar.name, number});
     } else if (field.kind >= ScalarKind::Half && field.kind <= ScalarKind::Double) {
-      word = {encode(std::array{0.75, 1.0, 2.0}[wish.contents.kind], formatOf(field.kind)), kData};
+      word = {encode(std::array{0.75, 1.0, 2.0}[choice.contents.kind], formatOf(field.kind)),
+              kData};
     }
-    if ((scalar.taint & kPointer) != 0 && pointers++ == wish.nullPointer) {
+    if ((scalar.taint & kPointer) != 0 && pointers++ == choice.nullPointer) {
       word.bits = 0;
       sample.meetsAllFacts &= !model_.launch;
     }

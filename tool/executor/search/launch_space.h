@@ -31,7 +31,7 @@ struct Input {
 };
 
 /// What the search would like a launch to be. The facts have the last word.
-struct Wish {
+struct LaunchChoice {
   std::vector<std::int64_t> inputs;
   Contents contents;
   Dim3 cluster{1, 1, 1};
@@ -67,7 +67,9 @@ class LaunchSpace {
   Taint blockBits() const { return blockTaints_[0] | blockTaints_[1] | blockTaints_[2]; }
   /// Those of the arguments that the facts fix, but that a run may have to scale down to end.
   Taint constantBits() const { return constantBits_; }
-  std::optional<Sample> sample(const Wish& wish) const;
+  /// Those of the pointers that the host has moved by amounts that were not followed.
+  Taint movedBits() const { return movedBits_; }
+  std::optional<Sample> sample(const LaunchChoice& choice) const;
   /// What the samples have cost that were sought in vain.
   std::int64_t work() const { return failures_ * limits::kWorkPerFailedSample; }
 
@@ -94,7 +96,7 @@ class LaunchSpace {
   Taint addOpenNumber(Term term, Input::Kind kind, std::int64_t usual);
   void addInputs(Term term, Taint bit, llvm::DenseSet<Term>& seen);
   std::size_t inputFor(Term symbol);
-  std::optional<Valuation> solve(Term premises, const Wish& wish) const;
+  std::optional<Valuation> solve(Term premises, const LaunchChoice& choice) const;
 
   const ShownLaunch& shown_;
   const KernelModel& model_;
@@ -118,6 +120,7 @@ class LaunchSpace {
   std::optional<Dim3> cluster_;
   unsigned bitsUsed_ = 0;
   Taint constantBits_ = 0;
+  Taint movedBits_ = 0;
   bool isExact_ = false;
   mutable int failures_ = 0;
   mutable bool hasMetAllFacts_ = false;

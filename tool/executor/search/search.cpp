@@ -52,6 +52,8 @@ constexpr std::int64_t kWorkGrowth = 3;
 /// A larger grid whose blocks wait for each other is made smaller, if the facts let it.
 constexpr std::int64_t kThreadsOfSmallGrid = 4096;
 
+constexpr int kLoopsPastBudget = 4;
+
 /// Other contents may make the values differ.
 bool storesSameValue(const Race& race) {
   return race.earlier.writes && race.later.writes && race.earlier.value == race.later.value;
@@ -88,30 +90,30 @@ std::vector<std::uint64_t> numbersOf(const Plan& plan) {
 
 bool waitsForBlocks(const Trial& trial) {
   return trial.outcome.ending == Outcome::kStuck && !trial.outcome.divergence &&
-         !trial.sample.hasAllBlocks && trial.wish.clusters < limits::kThreads;
+         !trial.sample.hasAllBlocks && trial.choice.clusters < limits::kThreads;
 }
 
-void setSizes(Wish& wish, const LaunchSpace& space, std::int64_t size) {
-  wish.inputs.clear();
+void setSizes(LaunchChoice& choice, const LaunchSpace& space, std::int64_t size) {
+  choice.inputs.clear();
   for (const Input& input : space.inputs())
-    wish.inputs.push_back(input.kind == Input::kSize ? size : input.usual);
-  wish.contents.scale = std::min(size - 1, kUsualContents.scale);
+    choice.inputs.push_back(input.kind == Input::kSize ? size : input.usual);
+  choice.contents.scale = std::min(size - 1, kUsualContents.scale);
 }
 
 }  // namespace
 
-const Trial* Search::run(const Wish& wish, std::int64_t workLimit) {
+const Trial* Search::run(const LaunchChoice& choice, std::int64_t workLimit) {
   ++attempts_;
   isLastNew_ = false;
   work_ += limits::kWorkPerSample;
-  std::optional<Sample> sample = space_.sample(wish);
+  std::optional<Sample> sample = space_.sample(choice);
   if (!sample) return nullptr;
   sample->plan.workLimit = workLimit;
   // The facts turn many wishes into one launch.
   const Trial*& same = byLaunch_[numbersOf(sample->plan)];
   const bool isKnown = same != nullptr && (same->outcome.ending != Outcome::kTooLong ||
                                            same->sample.plan.workLimit >= workLimit);
-  Trial& trial = trials_.emplace_back(Trial{wish, std::move(*sample)});
+  Trial& trial = trials_.emplace_back(Trial{choice, std::move(*sample)});
   const Outcome& outcome = trial.outcome =
       isKnown ? same->outcome : simulate(program_, trial.sample.plan);
   if (!isKnown) {
@@ -131,20 +133,20 @@ std::int64_t Search::workLimitNear(const Trial& trial) const {
                     limits::kWorkPerRun);
 }
 
-Wish Search::withWholeGrid(const Trial& trial) const {
-  Wish wish = trial.wish;
-  wish.clusters = limits::kThreads;
+LaunchChoice Search::withWholeGrid(const Trial& trial) const {
+  LaunchChoice choice = trial.choice;
+  choice.clusters = limits::kThreads;
   const Plan& plan = trial.sample.plan;
-  if (plan.grid.count() * plan.block.count() <= kThreadsOfSmallGrid) return wish;
-  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+  if (plan.grid.count() * plan.block.count() <= kThreadsOfSmallGrid) return choice;
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     if ((input.bits & space_.gridBits()) != 0 && input.kind != Input::kBlockExtent)
       value = std::min(value, kFirstClusters);
   }
-  return wish;
+  return choice;
 }
 
-bool Search::tryOut(const Wish& wish) {
-  const Trial* trial = run(wish, workLimitNear(*base_));
+bool Search::tryOut(const LaunchChoice& choice) {
+  const Trial* trial = run(choice, workLimitNear(*base_));
   if (trial != nullptr && waitsForBlocks(*trial))
     trial = run(withWholeGrid(*trial), workLimitNear(*base_));
   return trial != nullptr && trial->isWhole;
@@ -163,7 +165,7 @@ bool Search::mayGoOn() const {
   return attempts_ < limits::kRunsPerLaunch && work_ < limits::kWorkPerLaunch * scale_;
 }
 
-bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints) {
+bool Search::mutate(LaunchChoice& choice, Taint taint, llvm::ArrayRef<std::int64_t> hints) {
   const auto value = [&] {
     return !hints.empty() && below(2) == 0
                ? hints[below(hints.size())] + static_cast<std::int64_t>(below(3)) - 1
@@ -175,9 +177,9 @@ bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints)
     if (((input.bits & taint) == 0 && !isGrid) || input.kind == Input::kLargeConstant) continue;
     changes.push_back([&, index, kind = input.kind, usual = input.usual] {
       if (kind == Input::kGridExtent) {
-        wish.inputs[index] = kGrids[below(std::size(kGrids))];
+        choice.inputs[index] = kGrids[below(std::size(kGrids))];
       } else {
-        wish.inputs[index] =
+        choice.inputs[index] =
             kind == Input::kSize ? value() : std::max<std::int64_t>(usual << below(6) >> 2, 1);
       }
     });
@@ -185,15 +187,15 @@ bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints)
   if ((taint & kData) != 0) {
     changes.push_back([&] {
       const auto kind = static_cast<Contents::Kind>(below(3));
-      wish.contents = {
+      choice.contents = {
           kind, kind == Contents::kEqual ? value() : std::max<std::int64_t>(value(), 1), random_()};
     });
   }
-  if ((taint & kBlockId) != 0) wish.blockSeed = random_() >> 1;
+  if ((taint & kBlockId) != 0) choice.blockSeed = random_() >> 1;
   if ((taint & kPointer) != 0 && space_.openPointers() != 0)
     changes.push_back([&] {
-      wish.nullPointer =
-          wish.nullPointer ? std::nullopt : std::optional(below(space_.openPointers()));
+      choice.nullPointer =
+          choice.nullPointer ? std::nullopt : std::optional(below(space_.openPointers()));
     });
   if (changes.empty()) return (taint & kBlockId) != 0;
   changes[below(changes.size())]();
@@ -204,10 +206,10 @@ bool Search::mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints)
   return true;
 }
 
-bool Search::halveBlock(Wish& wish, Taint blame) const {
+bool Search::halveBlock(LaunchChoice& choice, Taint blame) const {
   std::int64_t threads = 1;
   std::int64_t* longest = nullptr;
-  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     if (input.kind != Input::kBlockExtent) continue;
     threads *= value;
     if ((input.bits & blame) != 0 && (longest == nullptr || value > *longest)) longest = &value;
@@ -217,10 +219,10 @@ bool Search::halveBlock(Wish& wish, Taint blame) const {
   return true;
 }
 
-bool Search::shorten(Wish& wish, Taint bounds) const {
-  bool isShorter = (bounds & kData) != 0 && wish.contents.scale > 1;
-  if (isShorter) wish.contents.scale = std::max<std::int64_t>(wish.contents.scale / kGrowth, 1);
-  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+bool Search::shorten(LaunchChoice& choice, Taint bounds) const {
+  bool isShorter = (bounds & kData) != 0 && choice.contents.scale > 1;
+  if (isShorter) choice.contents.scale = std::max<std::int64_t>(choice.contents.scale / kGrowth, 1);
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     const std::int64_t least = input.kind == Input::kLargeConstant ? kUsualSize : 2;
     const bool isSize = input.kind == Input::kSize || input.kind == Input::kLargeConstant;
     if (!isSize || (input.bits & bounds) == 0 || value <= least) continue;
@@ -240,38 +242,39 @@ void Search::fillTiles() {
       if (race.earlier.writes && race.later.writes)
         sizes |= race.earlier.addressTaint | race.later.addressTaint;
     }
-    return sizes & kArguments & ~space_.constantBits() & ~trial.wish.widened;
+    return sizes & kArguments & ~space_.constantBits() & ~trial.choice.widened;
   };
   const Taint sizes = overlapsOf(*base_);
-  Wish wish = base_->wish;
-  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+  LaunchChoice choice = base_->choice;
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     if (input.kind == Input::kSize && (input.bits & sizes) != 0 && (input.bits & bounds_) == 0)
       value = kLargestBlock;
   }
-  if (wish.inputs == base_->wish.inputs || !tryOut(wish) || overlapsOf(trials_.back()) != 0) return;
+  if (choice.inputs == base_->choice.inputs || !tryOut(choice) || overlapsOf(trials_.back()) != 0)
+    return;
   base_ = &trials_.back();
-  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
-    if (value == kLargestBlock && input.kind == Input::kSize) wish.widened |= input.bits & sizes;
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+    if (value == kLargestBlock && input.kind == Input::kSize) choice.widened |= input.bits & sizes;
   }
-  strides_ = trials_.back().wish.widened = wish.widened;
+  strides_ = trials_.back().choice.widened = choice.widened;
 }
 
 void Search::findFirstLaunch() {
   const bool guessesCluster = !space_.cluster() && program_.usesClusters;
-  Wish wish{.contents = kUsualContents,
-            .cluster = space_.cluster().value_or(Dim3{guessesCluster ? 2 : 1, 1, 1}),
-            .clusters = goals_.needsTwoBlocks ? kFirstClusters : 1,
-            .needsNeighbours = goals_.needsTwoBlocks};
-  setSizes(wish, space_, kUsualSize);
+  LaunchChoice choice{.contents = kUsualContents,
+                      .cluster = space_.cluster().value_or(Dim3{guessesCluster ? 2 : 1, 1, 1}),
+                      .clusters = goals_.needsTwoBlocks ? kFirstClusters : 1,
+                      .needsNeighbours = goals_.needsTwoBlocks};
+  setSizes(choice, space_, kUsualSize);
   llvm::ArrayRef<std::int64_t> others = kOtherSizes;
   std::int64_t workLimit = limits::kWorkPerTrial * scale_;
   const auto resize = [&](llvm::ArrayRef<std::int64_t>& sizes) {
     if (sizes.empty()) return false;
-    setSizes(wish, space_, sizes.consume_front());
+    setSizes(choice, space_, sizes.consume_front());
     return true;
   };
   while (attempts_ < kAttemptsAtValidLaunch) {
-    const Trial* trial = run(wish, workLimit);
+    const Trial* trial = run(choice, workLimit);
     if (trial == nullptr) {
       if (!resize(others)) return;
       continue;
@@ -282,25 +285,25 @@ void Search::findFirstLaunch() {
       return;
     }
     if (outcome.ending == Outcome::kTooLong) {
-      if (!shorten(wish, coverage_.longLoops(outcome)) &&
-          !shorten(wish, coverage_.unfinishedLoops(outcome)) &&
+      if (!shorten(choice, coverage_.longLoops(outcome)) &&
+          !shorten(choice, coverage_.unfinishedLoops(outcome)) &&
           std::exchange(workLimit, limits::kWorkPerRun) == limits::kWorkPerRun)
         return;
     } else if (outcome.ending == Outcome::kInvalid) {
       if (outcome.neededClusterSize != 0 && guessesCluster) {
-        wish.cluster[0] = llvm::PowerOf2Ceil(outcome.neededClusterSize);
-      } else if (halveBlock(wish, outcome.blame)) {
+        choice.cluster[0] = llvm::PowerOf2Ceil(outcome.neededClusterSize);
+      } else if (halveBlock(choice, outcome.blame)) {
         continue;
-      } else if ((attempts_ % 3 == 0 || !mutate(wish, outcome.blame & ~kPointer)) &&
+      } else if ((attempts_ % 3 == 0 || !mutate(choice, outcome.blame & ~kPointer)) &&
                  !resize(others) && attempts_ % 3 != 0) {
         return;
       }
     } else if (waitsForBlocks(*trial)) {
-      wish = withWholeGrid(*trial);
-    } else if (outcome.ending == Outcome::kStuck && guessesCluster && wish.cluster[0] == 2) {
-      wish.cluster[0] = 1;
-    } else if (outcome.ending == Outcome::kStuck && !wish.isReversed) {
-      wish.isReversed = true;
+      choice = withWholeGrid(*trial);
+    } else if (outcome.ending == Outcome::kStuck && guessesCluster && choice.cluster[0] == 2) {
+      choice.cluster[0] = 1;
+    } else if (outcome.ending == Outcome::kStuck && !choice.isReversed) {
+      choice.isReversed = true;
     } else {
       return;
     }
@@ -309,25 +312,25 @@ void Search::findFirstLaunch() {
 
 /// The layout assumption lets a stride be as large as it needs to be.
 void Search::widenStrides() {
-  Wish wish = base_->wish;
-  for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+  LaunchChoice choice = base_->choice;
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     if (input.kind != Input::kSize || (input.bits & offsets_) == 0 ||
-        (input.bits & (bounds_ | space_.gridBits() | base_->wish.widened)) != 0)
+        (input.bits & (bounds_ | space_.gridBits() | base_->choice.widened)) != 0)
       continue;
     // At random, so that no small multiples of two are close.
     value = static_cast<std::int64_t>(kShortestStride + below(kStrideChoices)) * kStrideUnit;
-    wish.widened |= input.bits;
+    choice.widened |= input.bits;
   }
-  if (wish.widened == base_->wish.widened) return;
+  if (choice.widened == base_->choice.widened) return;
   // The host may compute a stride from the extents, and then it stays as it is.
-  const std::optional<Sample> sample = space_.sample(wish);
-  if (!sample || (!sample->meetsAllFacts && base_->sample.meetsAllFacts) || !tryOut(wish)) return;
+  const std::optional<Sample> sample = space_.sample(choice);
+  if (!sample || (!sample->meetsAllFacts && base_->sample.meetsAllFacts) || !tryOut(choice)) return;
   base_ = &trials_.back();
-  strides_ = wish.widened;
+  strides_ = choice.widened;
 }
 
-bool Search::advanceTo(const Wish& wish) {
-  if (!tryOut(wish) || !isLastNew_) return false;
+bool Search::advanceTo(const LaunchChoice& choice) {
+  if (!tryOut(choice) || !isLastNew_) return false;
   const Trial& last = trials_.back();
   const auto before = llvm::count(base_->outcome.reached, true);
   const auto now = llvm::count(last.outcome.reached, true);
@@ -348,13 +351,13 @@ bool Search::followConstant(llvm::ArrayRef<Frontier> frontiers) {
     if ((frontier.taint & ~kArguments) != 0 || !llvm::has_single_bit(frontier.taint)) continue;
     for (const std::int64_t constant : frontier.constants) {
       if (constant == 0 || !followed_.insert({frontier.taint, constant}).second) continue;
-      Wish wish = base_->wish;
-      for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
-        if (input.kind == Input::kSize && (input.bits & frontier.taint & ~wish.widened) != 0)
+      LaunchChoice choice = base_->choice;
+      for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+        if (input.kind == Input::kSize && (input.bits & frontier.taint & ~choice.widened) != 0)
           value = constant;
       }
-      if (wish.inputs == base_->wish.inputs) continue;
-      advanceTo(wish);
+      if (choice.inputs == base_->choice.inputs) continue;
+      advanceTo(choice);
       return true;
     }
   }
@@ -369,21 +372,21 @@ void Search::reachSites() {
     const auto least = std::ranges::min_element(
         frontiers, {}, [&](const Frontier& f) { return attempts[f.taint]; });
     if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
-    Wish wish = base_->wish;
+    LaunchChoice choice = base_->choice;
     if ((least->taint & kBlockId) != 0)
-      wish.clusters = std::max(wish.clusters, clustersFor(kWorkOnBlocksPerAttempt));
+      choice.clusters = std::max(choice.clusters, clustersFor(kWorkOnBlocksPerAttempt));
     const auto attempt = static_cast<std::size_t>(attempts[least->taint]);
     if (attempt <= std::size(kExtremes)) {
-      for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
+      for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
         if (input.kind == Input::kGridExtent && (least->taint & kBlockId) != 0) value = kUnevenGrid;
-        if (input.kind == Input::kSize && (input.bits & least->taint & ~wish.widened) != 0)
+        if (input.kind == Input::kSize && (input.bits & least->taint & ~choice.widened) != 0)
           value = kExtremes[attempt - 1];
       }
     }
-    const bool isChanged = wish.inputs != base_->wish.inputs;
-    if (!isChanged && !mutate(wish, least->taint & ~wish.widened, least->constants)) {
+    const bool isChanged = choice.inputs != base_->choice.inputs;
+    if (!isChanged && !mutate(choice, least->taint & ~choice.widened, least->constants)) {
       attempts[least->taint] = kAttemptsAtOneBranch;
-    } else if (advanceTo(wish)) {
+    } else if (advanceTo(choice)) {
       attempts[least->taint] = 0;
     }
   }
@@ -397,12 +400,12 @@ void Search::overflowCounter() {
   const Taint bounds = coverage_.loopBounds();
   int attempts = 0;
   for (const auto [index, input] : llvm::enumerate(llvm::reverse(space_.inputs()))) {
-    if (input.kind != Input::kSize || (input.bits & bounds & ~base_->wish.widened) == 0) continue;
-    Wish wish = base_->wish;
-    wish.inputs.rbegin()[index] = size;
-    wish.contents = {Contents::kEqual, size};
-    wish.clusters = 1;
-    const Trial* trial = run(wish, limits::kWorkPerRun);
+    if (input.kind != Input::kSize || (input.bits & bounds & ~base_->choice.widened) == 0) continue;
+    LaunchChoice choice = base_->choice;
+    choice.inputs.rbegin()[index] = size;
+    choice.contents = {Contents::kEqual, size};
+    choice.clusters = 1;
+    const Trial* trial = run(choice, limits::kWorkPerRun);
     const bool hasGoneFurther = isLastNew_ && trial->outcome.work > base_->outcome.work;
     if (hasGoneFurther || ++attempts == kAttemptsAtOverflow ||
         unfilledCapacity(coverage_.frontiers(goals_.sites)) < capacity)
@@ -410,27 +413,49 @@ void Search::overflowCounter() {
   }
 }
 
+const Trial* Search::trialThatEnters(const Loop& loop) const {
+  const auto enters = [&](const Trial& trial) {
+    return trial.isWhole && llvm::any_of(loop.exits, [&](std::uint32_t exit) {
+             return trial.outcome.branches[exit].wentThen || trial.outcome.branches[exit].wentElse;
+           });
+  };
+  if (enters(*base_)) return base_;
+  const auto found = llvm::find_if(trials_, enters);
+  return found != trials_.end() ? &*found : nullptr;
+}
+
+void Search::lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t trips) {
+  const Taint bound = coverage_.boundOfShortLoop(loop, trips);
+  LaunchChoice choice = start.choice;
+  choice.inputs = start.sample.inputs;
+  if (!start.sample.hasAllBlocks) choice.clusters = std::min(choice.clusters, kFirstClusters);
+  for (int step = 0; step < kGrowthSteps && coverage_.boundOfShortLoop(loop, trips) != 0; ++step) {
+    const LaunchChoice before = choice;
+    for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+      // One of the sizes may be the loop's step.
+      if (input.kind == Input::kSize && (input.bits & bound & ~choice.widened) != 0 &&
+          (step == 0 || below(4) != 0))
+        value = std::max<std::int64_t>(value, 1) * kGrowth;
+    }
+    if ((bound & kData) != 0) choice.contents.scale = choice.contents.scale * kGrowth + kGrowth - 1;
+    if ((choice.inputs == before.inputs && (bound & kData) == 0) || !tryOut(choice) || !mayGoOn())
+      return;
+  }
+}
+
 void Search::lengthenLoops() {
   const std::uint32_t trips = has(EffectKind::MbarrierWait) ? kTripsOfPipeline : kTrips;
-  bool isFirst = true;
-  for (const Taint bound : coverage_.shortLoops(trips)) {
-    Wish wish = base_->wish;
-    wish.clusters =
-        std::min(wish.clusters, base_->sample.hasAllBlocks ? wish.clusters : kFirstClusters);
-    for (int step = 0; step < kGrowthSteps && (std::exchange(isFirst, false) || mayGoOn()) &&
-                       llvm::is_contained(coverage_.shortLoops(trips), bound);
-         ++step) {
-      const Wish before = wish;
-      for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
-        // One of the sizes may be the loop's step.
-        if (input.kind == Input::kSize && (input.bits & bound & ~wish.widened) != 0 &&
-            (step == 0 || below(4) != 0))
-          value = std::max<std::int64_t>(value, 1) * kGrowth;
-      }
-      if ((bound & kData) != 0) wish.contents.scale = wish.contents.scale * kGrowth + kGrowth - 1;
-      if (wish.inputs == before.inputs && (bound & kData) == 0) break;
-      if (!tryOut(wish)) break;
-    }
+  for (const auto [index, loop] : llvm::enumerate(program_.loops)) {
+    const Taint bound = coverage_.boundOfShortLoop(index, trips);
+    const Trial* start = bound != 0 ? trialThatEnters(loop) : nullptr;
+    if (start == nullptr || lengthened_.contains({start, bound})) continue;
+    // However much has been spent, a few loops of each mode of the kernel get their turn.
+    const auto isOfMode = [&](const auto& entry) { return entry.first == start; };
+    const bool isCheap = start->outcome.work < limits::kWorkPerTrial / 2;
+    if (!mayGoOn() && llvm::count_if(lengthened_, isOfMode) >= (isCheap ? kLoopsPastBudget : 1))
+      continue;
+    lengthened_.emplace(start, bound);
+    lengthenLoop(index, *start, trips);
   }
 }
 
@@ -451,7 +476,7 @@ bool Search::lacksLastBlock() const {
 void Search::vary() {
   const Trial& base = *base_;
   const bool isCostly = base.outcome.work > limits::kWorkPerTrial / 2;
-  Wish wish = base.wish;
+  LaunchChoice choice = base.choice;
   if (!base.sample.hasAllBlocks) {
     const auto started = static_cast<std::int64_t>(base.sample.plan.clusters.size());
     const Dim3& grid = base.sample.plan.grid.extents;
@@ -459,31 +484,32 @@ void Search::vary() {
         !goals_.needsTwoBlocks
             ? kFirstClusters
             : 2 + llvm::count_if(grid, [](std::int64_t extent) { return extent > 1; });
-    wish.clusters =
+    choice.clusters =
         std::max(clustersFor(limits::kWorkOnMoreBlocks), isCostly ? started : neighbours);
   }
-  wish.isReversed = !wish.isReversed;
+  choice.isReversed = !choice.isReversed;
   const Plan& plan = base.sample.plan;
   if (awaitsLastBlock() && plan.grid.count() * plan.block.count() <= limits::kThreads) {
-    wish.clusters = limits::kThreads;
-    run(wish, limits::kWorkPerRun);
-  } else if (wish.clusters > base.wish.clusters || base.outcome.synchronisesByMemory) {
-    tryOut(wish);
+    choice.clusters = limits::kThreads;
+    run(choice, limits::kWorkPerRun);
+  } else if (choice.clusters > base.choice.clusters || base.outcome.synchronisesByMemory) {
+    tryOut(choice);
   }
 
   // Sizes that keep vectors aligned and rise, and then odd ones that fall.
   for (const auto& excesses : {std::array{8, 24, 40, 56}, std::array{61, 35, 19, 3}}) {
-    wish = base.wish;
-    wish.isRagged = true;
-    wish.blockSeed = excesses[0] % 2 == 0 ? INT64_MAX : 0;
-    wish.clusters = std::max(wish.clusters, goals_.needsTwoBlocks ? kNeighbours : kFirstClusters);
+    choice = base.choice;
+    choice.isRagged = true;
+    choice.blockSeed = excesses[0] % 2 == 0 ? INT64_MAX : 0;
+    choice.clusters =
+        std::max(choice.clusters, goals_.needsTwoBlocks ? kNeighbours : kFirstClusters);
     std::size_t changed = 0;
-    for (auto [input, value] : llvm::zip(space_.inputs(), wish.inputs)) {
-      if (input.kind == Input::kSize && (input.bits & bounds_ & ~wish.widened) != 0 &&
+    for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+      if (input.kind == Input::kSize && (input.bits & bounds_ & ~choice.widened) != 0 &&
           value >= kUsualSize)
         value += excesses[changed++ % excesses.size()];
     }
-    if (changed != 0 && !isCostly) tryOut(wish);
+    if (changed != 0 && !isCostly) tryOut(choice);
   }
 
   if (((bounds_ | offsets_) & kData) == 0 &&
@@ -493,17 +519,17 @@ void Search::vary() {
     return;
   for (const Contents contents :
        {kUsualContents, Contents{Contents::kEqual, 2}, Contents{Contents::kSorted, 3}}) {
-    if (contents.kind == base.wish.contents.kind) continue;
-    wish = base.wish;
-    wish.contents = contents;
-    tryOut(wish);
+    if (contents.kind == base.choice.contents.kind) continue;
+    choice = base.choice;
+    choice.contents = contents;
+    tryOut(choice);
   }
 }
 
 std::vector<std::uint64_t> usualLaunchIn(const LaunchSpace& space) {
-  Wish wish;
-  setSizes(wish, space, kUsualSize);
-  const std::optional<Sample> sample = space.sample(wish);
+  LaunchChoice choice;
+  setSizes(choice, space, kUsualSize);
+  const std::optional<Sample> sample = space.sample(choice);
   if (!sample) return {};
   std::vector<std::uint64_t> numbers = numbersOf(sample->plan);
   llvm::append_range(numbers, space.cluster().value_or(Dim3()));
@@ -514,7 +540,7 @@ std::vector<std::uint64_t> usualLaunchIn(const LaunchSpace& space) {
 void Search::pursueRaces() {
   const auto isReal = [](const Trial& trial) { return trial.sample.meetsAllFacts; };
   const auto races = [](const Trial& trial) {
-    return trial.isValid() && !trial.wish.isRagged && !trial.outcome.races.empty();
+    return trial.isValid() && !trial.choice.isRagged && !trial.outcome.races.empty();
   };
   if (llvm::none_of(trials_, races) ||
       llvm::any_of(trials_, [&](const Trial& trial) { return isReal(trial) && races(trial); }))
@@ -522,7 +548,7 @@ void Search::pursueRaces() {
   const auto cut = llvm::find_if(trials_, [&](const Trial& trial) {
     return isReal(trial) && trial.outcome.ending == Outcome::kTooLong;
   });
-  if (cut != trials_.end()) run(Wish(cut->wish), limits::kWorkPerRun);
+  if (cut != trials_.end()) run(LaunchChoice(cut->choice), limits::kWorkPerRun);
 }
 
 void Search::explore() {
@@ -534,8 +560,9 @@ void Search::explore() {
   fillTiles();
   const Trial* first = base_;
   lengthenLoops();
+  const std::size_t tried = trials_.size();
   reachSites();
-  if (base_ != first) lengthenLoops();
+  if (trials_.size() > tried) lengthenLoops();
   overflowCounter();
   if (llvm::count(first->outcome.reached, true) >= llvm::count(base_->outcome.reached, true))
     base_ = first;
@@ -543,25 +570,25 @@ void Search::explore() {
   pursueRaces();
 }
 
-bool Search::meetsAllFacts(const Wish& wish) {
+bool Search::meetsAllFacts(const LaunchChoice& choice) {
   work_ += limits::kWorkPerSample;
-  const std::optional<Sample> sample = space_.sample(wish);
+  const std::optional<Sample> sample = space_.sample(choice);
   return sample && sample->meetsAllFacts;
 }
 
 const Trial* Search::keepToRows(const Trial& trial) {
-  Wish wish = trial.wish;
-  wish.contents = {Contents::kRandom, 1, random_()};
-  return run(wish, workLimitNear(trial));
+  LaunchChoice choice = trial.choice;
+  choice.contents = {Contents::kRandom, 1, random_()};
+  return run(choice, workLimitNear(trial));
 }
 
 const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending) {
-  Wish start = trial.wish;
+  LaunchChoice start = trial.choice;
   start.inputs = trial.sample.inputs;
-  Wish wish = start;
-  const auto count = static_cast<std::int64_t>(wish.inputs.size());
+  LaunchChoice choice = start;
+  const auto count = static_cast<std::int64_t>(choice.inputs.size());
   std::int64_t rank = 0;
-  for (auto [index, input, value] : llvm::enumerate(space_.inputs(), wish.inputs)) {
+  for (auto [index, input, value] : llvm::enumerate(space_.inputs(), choice.inputs)) {
     if ((input.bits & taint) == 0 || input.kind == Input::kLargeConstant) continue;
     if (input.kind == Input::kBlockExtent) {
       // A kernel with a barrier is meant for more than one warp.
@@ -572,23 +599,23 @@ const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending)
     const std::int64_t distinct = 1 + (isDescending ? (count - 1 - rank++) : rank++) % 8;
     value += distinct * (value < kWarpSize ? 1 : kWarpSize);
   }
-  if (!meetsAllFacts(wish)) {
+  if (!meetsAllFacts(choice)) {
     // The facts pin some of them.
-    for (auto [kept, wished] : llvm::zip(start.inputs, wish.inputs)) {
+    for (auto [kept, wished] : llvm::zip(start.inputs, choice.inputs)) {
       const std::int64_t before = std::exchange(kept, wished);
       if (kept != before && !meetsAllFacts(start)) kept = before;
     }
-    wish = start;
+    choice = start;
   }
   if (trial.sample.hasAllBlocks && trial.outcome.synchronisesByMemory)
-    wish.clusters = std::max(wish.clusters, kNeighbours);
+    choice.clusters = std::max(choice.clusters, kNeighbours);
   if ((taint & kData) != 0) {
-    const bool wasRandom = wish.contents.kind == Contents::kRandom;
-    wish.contents = wasRandom && isDescending
-                        ? Contents{Contents::kSorted, 5}
-                        : Contents{Contents::kRandom, kUsualContents.scale + 30, random_()};
+    const bool wasRandom = choice.contents.kind == Contents::kRandom;
+    choice.contents = wasRandom && isDescending
+                          ? Contents{Contents::kSorted, 5}
+                          : Contents{Contents::kRandom, kUsualContents.scale + 30, random_()};
   }
-  return run(wish, workLimitNear(trial));
+  return run(choice, workLimitNear(trial));
 }
 
 }  // namespace crl::executor

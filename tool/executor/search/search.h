@@ -9,7 +9,7 @@
 namespace crl::executor {
 
 struct Trial {
-  Wish wish;
+  LaunchChoice choice;
   Sample sample;
   Outcome outcome;
   /// It has run to its end, or so far that the rest only repeats it.
@@ -48,32 +48,34 @@ class Search {
   std::int64_t work() const { return work_; }
 
  private:
-  const Trial* run(const Wish& wish, std::int64_t workLimit);
-  Wish withWholeGrid(const Trial& trial) const;
+  const Trial* run(const LaunchChoice& choice, std::int64_t workLimit);
+  LaunchChoice withWholeGrid(const Trial& trial) const;
   /// Runs a variant of the launch to go on from. Returns whether that run is whole.
-  bool tryOut(const Wish& wish);
+  bool tryOut(const LaunchChoice& choice);
   std::int64_t workLimitNear(const Trial& trial) const;
   bool mayGoOn() const;
   bool awaitsLastBlock() const;
   /// How many clusters of the present launch cost that much.
   std::int64_t clustersFor(std::int64_t work) const;
   /// Returns false if nothing in `taint` can be chosen.
-  bool mutate(Wish& wish, Taint taint, llvm::ArrayRef<std::int64_t> hints = {});
-  bool halveBlock(Wish& wish, Taint blame) const;
+  bool mutate(LaunchChoice& choice, Taint taint, llvm::ArrayRef<std::int64_t> hints = {});
+  bool halveBlock(LaunchChoice& choice, Taint blame) const;
   bool has(EffectKind kind) const;
-  bool shorten(Wish& wish, Taint bounds) const;
+  bool shorten(LaunchChoice& choice, Taint bounds) const;
   void fillTiles();
   void findFirstLaunch();
   void widenStrides();
   /// Returns whether the run has covered something new. It may then become the one to go on from.
-  bool advanceTo(const Wish& wish);
+  bool advanceTo(const LaunchChoice& choice);
   bool followConstant(llvm::ArrayRef<Frontier> frontiers);
   void reachSites();
   void overflowCounter();
+  const Trial* trialThatEnters(const Loop& loop) const;
+  void lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t trips);
   void lengthenLoops();
   void vary();
   void pursueRaces();
-  bool meetsAllFacts(const Wish& wish);
+  bool meetsAllFacts(const LaunchChoice& choice);
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }
 
   const Program& program_;
@@ -83,6 +85,7 @@ class Search {
   std::deque<Trial> trials_;
   std::map<std::vector<std::uint64_t>, const Trial*> byLaunch_;
   std::set<std::pair<Taint, std::int64_t>> followed_;
+  std::set<std::pair<const Trial*, Taint>> lengthened_;  ///< With the bound of the loop.
   const Trial* base_ = nullptr;
   bool isLastNew_ = false;  ///< The last run has covered something new.
   Taint strides_ = 0;

@@ -44,6 +44,11 @@
 #undef __managed__
 #define __managed__ __attribute__((device))
 
+// nvcc folds this, so it can be part of a constant expression. The attribute makes it win.
+__host__ __device__ constexpr int abs(int x) __attribute__((enable_if(true, ""))) {
+  return x < 0 ? -x : x;
+}
+
 // nvcc has these on the host too.
 #define CUDA_RACE_LINT_MIN_MAX(Result, A, B) \
   __host__ Result min(A, B);                 \
