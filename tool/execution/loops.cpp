@@ -56,9 +56,24 @@ Term leavingCondition(TermPool& pool, llvm::ArrayRef<Run::Jump> exits, Term entr
 
 void Loops::execute(const LoopCode& code) {
   const Run::Region region = run_.enter();
-  const std::int64_t most = notes_[code.statement].unrollUpTo;
+  Notes& notes = notes_[code.statement];
+  if (code.step && notes.changed.empty() && notes.unrollUpTo == 0) previewStep(code, notes);
+  const std::int64_t most = notes.unrollUpTo;
   if (most == 0 || !unroll(code, most)) summarise(code, most == 0);
   run_.leave(code.statement, region);
+}
+
+void Loops::previewStep(const LoopCode& code, Notes& notes) {
+  const llvm::SaveAndRestore rehearsing(run_.rehearsing, true);
+  const llvm::SaveAndRestore jumps(run_.jumps, {});
+  const std::size_t scope = run_.locals.mark();
+  Run::State before = run_.state();
+  const Term enters = code.test();
+  if (!enters.isFalse()) code.step();
+  if (enters.isTrue() && !run_.isDead() && code.test().isFalse()) notes.unrollUpTo = 1;
+  run_.locals.release(scope);
+  noteChanges(notes, before.contents, run_.locals.contents);
+  run_.restore(std::move(before));
 }
 
 /// Runs iterations while the test is constant. Returns whether the loop has ended.
@@ -154,18 +169,19 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
   Notes& notes = notes_[code.statement];
   const Run::State before = run_.state();
   const Term counter = run_.pool.variable({Role::Counter, "k", Interval::atLeast(0)});
+  const StepKey key = run_.keyOf(code.statement);
   Rehearsal rehearsal;
   for (int round = 0;; ++round) {
     rehearsal = {};
     const llvm::SaveAndRestore nested(nested_, rehearsal.nested.get());
     plantPlaceholders(notes, rehearsal);
     const Contents start = run_.locals.contents;
-    const std::size_t writes = memory_.loopWrites();
+    const std::size_t writes = memory_.loadedObjectsWrittenIn(key);
     rehearsal.iteration = iterate(code, -1, counter, run_.pool.boolean(true), false);
     run_.restore(before);
     if (!rehearsal.iteration.reachesEnd) rehearsal.iteration.end = start;
     const bool grew = noteChanges(notes, start, rehearsal.iteration.end);
-    if (!grew && memory_.loopWrites() == writes) break;
+    if (!grew && memory_.loadedObjectsWrittenIn(key) == writes) break;
     if (round == kMostRehearsals) {
       run_.noteGap("the variables of a loop could not be followed", true);
       break;

@@ -12,6 +12,7 @@ struct LoopCode {
   const void* statement;            ///< Also the target of the jumps that break out.
   llvm::function_ref<Term()> test;  ///< Runs at the top of each iteration.
   llvm::function_ref<void()> body;  ///< The rest of an iteration.
+  llvm::function_ref<void()> step;  ///< The end of `body` in a `for` loop, if it has one.
 };
 
 /// Runs a loop's body once, for an arbitrary iteration. A rehearsal first finds what the body
@@ -54,6 +55,8 @@ class Loops {
     std::shared_ptr<Rehearsals> nested = std::make_shared<Rehearsals>();  ///< Of the loops inside.
   };
 
+  /// Learns from the test and the step alone what would else take a rehearsal of the body.
+  void previewStep(const LoopCode& code, Notes& notes);
   bool unroll(const LoopCode& code, std::int64_t most);
   void summarise(const LoopCode& code, bool mayUnroll);
   Iteration iterate(const LoopCode& code, int id, Term counter, Term reached, bool testSuffices);

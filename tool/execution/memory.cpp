@@ -99,6 +99,7 @@ Access Memory::locate(const AccessRequest& request, Target target) {
 }
 
 Term Memory::valueAt(const Access& access, const AccessRequest& request) {
+  loaded_.insert(access.object);
   const History& history = histories_[access.object];
   const Object& object = run_.model.objects[access.object];
   const bool changes = history.written || access.isVolatile || object.space == Space::Shared;
@@ -324,6 +325,10 @@ void Memory::touch(const AccessRequest& request, const std::string& reason, Term
       run_.locals.write(object, run_.pool.constant(begin), size, {}, scalarValue(contents, size));
     }
   }
+}
+
+std::size_t Memory::loadedObjectsWrittenIn(StepKey loop) const {
+  return llvm::count_if(loaded_, [&](int object) { return loopWrites_.contains({loop, object}); });
 }
 
 void Memory::crossLoopEdge(StepKey loop, unsigned edge) {

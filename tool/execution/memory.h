@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
 #include <map>
 
 #include "execution/pointers.h"
@@ -57,8 +59,9 @@ class Memory {
 
   /// Memory that a loop writes has another version in each iteration, and after the loop.
   void crossLoopEdge(StepKey loop, unsigned edge);
-  /// Grows whenever a loop is first seen to write an object.
-  std::size_t loopWrites() const { return loopWrites_.size(); }
+  /// Grows when a loop is first seen to write an object that is also read. Only then may a load in
+  /// it see another value in each iteration.
+  std::size_t loadedObjectsWrittenIn(StepKey loop) const;
 
  private:
   struct History {
@@ -86,7 +89,8 @@ class Memory {
   llvm::DenseMap<Term, llvm::SmallVector<Term, 2>> bitOperands_;
   std::map<StepKey, int> heapObjects_;
   std::set<std::pair<StepKey, int>> loopWrites_;
-  int nowhere_ = -1;  ///< The object behind pointers that could not be followed.
+  llvm::DenseSet<int> loaded_;  ///< In rehearsals too.
+  int nowhere_ = -1;            ///< The object behind pointers that could not be followed.
 };
 
 }  // namespace crl

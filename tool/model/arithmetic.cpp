@@ -129,7 +129,10 @@ Term operator+(Term a, Term b) {
   if (a.is(Op::Constant)) return b + a->value;
   return b.is(Op::Constant) ? a + b->value : combine(a, b, 1);
 }
-Term operator-(Term a, Term b) { return b.equals(0) ? a : combine(a, b, -1); }
+Term operator-(Term a, Term b) {
+  if (a == b) return a.pool().constant(0);
+  return b.is(Op::Constant) && b->value > -kUnbounded ? a + -b->value : combine(a, b, -1);
+}
 
 Term operator+(Term a, std::int64_t b) {
   if (b == 0) return a;
@@ -158,12 +161,16 @@ Term operator*(Term a, Term b) {
     return a.pool().operation("product", {a, b});
   }
   Polynomial product(a.pool());
-  product.add(b, left.constant());
+  const auto add = [&](Term monomial, std::int64_t first, std::int64_t second) {
+    std::int64_t both = 0;
+    if (__builtin_mul_overflow(first, second, &both)) return product.add(monomial * first, second);
+    product.add(monomial, both);
+  };
+  if (left.constant() != 0) product.add(b, left.constant());
   for (const Monomial& x : left.monomials()) {
-    product.add(x.term * x.coefficient, right.constant());
-    for (const Monomial& y : right.monomials()) {
-      product.add(multiplyMonomials(x, y) * x.coefficient, y.coefficient);
-    }
+    if (right.constant() != 0) add(x.term, x.coefficient, right.constant());
+    for (const Monomial& y : right.monomials())
+      add(multiplyMonomials(x, y), x.coefficient, y.coefficient);
   }
   return product.toTerm();
 }

@@ -10,8 +10,8 @@ namespace {
 
 /// Moves a comparison into a choice among constants, so that flags become their conditions again.
 Term distribute(Term term, Term (*compare)(Term)) {
+  if (term.is(Op::Sum) && term->operands.size() != 1) return {};
   const Polynomial parts(term);
-  if (parts.monomials().size() != 1) return {};
   const Monomial only = parts.monomials()[0];
   const Term atom = only.term;
   const auto with = [&](Term value) {
@@ -128,7 +128,12 @@ Term negate(Term a) {
 }  // namespace
 
 Term le(Term a, Term b) { return atMostZero(a - b); }
-Term lt(Term a, Term b) { return atMostZero(a - b + 1); }
+Term lt(Term a, Term b) {
+  Polynomial gap(a);
+  gap.add(b, -1);
+  gap.addConstant(1);
+  return atMostZero(gap.toTerm());
+}
 Term eq(Term a, Term b) { return isZero(a - b); }
 Term ne(Term a, Term b) { return !eq(a, b); }
 
@@ -190,6 +195,7 @@ Term beyond(Term condition, Term known) {
 bool follows(Term condition, Term known) {
   const llvm::ArrayRef<Term> all = partsOf(condition, Op::And);
   const llvm::ArrayRef<Term> given = partsOf(known, Op::And);
+  if (all.size() == 1) return llvm::is_contained(given, all[0]);
   return std::includes(given.begin(), given.end(), all.begin(), all.end());
 }
 

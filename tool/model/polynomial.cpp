@@ -22,9 +22,10 @@ void Polynomial::add(Term term, std::int64_t scale) {
   };
   if (term.is(Op::Constant) || term.is(Op::Sum)) {
     addConstant(scaled(term->value));
-    for (std::size_t i = 0; i < term->operands.size(); ++i) {
-      monomials_.push_back({term[i], scaled(term->coefficients[i])});
-    }
+    const std::size_t known = monomials_.size();
+    monomials_.resize_for_overwrite(known + term->operands.size());
+    for (std::size_t i = 0; i < term->operands.size(); ++i)
+      monomials_[known + i] = {term[i], scaled(term->coefficients[i])};
   } else {
     monomials_.push_back({term, scale});
   }
@@ -35,10 +36,11 @@ void Polynomial::addConstant(std::int64_t value) {
 }
 
 Term Polynomial::toTerm() {
-  std::sort(monomials_.begin(), monomials_.end(),
-            [](const Monomial& a, const Monomial& b) { return a.term < b.term; });
-  llvm::SmallVector<Term, 8> terms;
-  llvm::SmallVector<std::int64_t, 8> coefficients;
+  const auto isOlder = [](const Monomial& a, const Monomial& b) { return a.term < b.term; };
+  if (!llvm::is_sorted(monomials_, isOlder))
+    std::sort(monomials_.begin(), monomials_.end(), isOlder);
+  llvm::SmallVector<Term, 32> terms;
+  llvm::SmallVector<std::int64_t, 32> coefficients;
   for (const Monomial& monomial : monomials_) {
     if (!terms.empty() && terms.back() == monomial.term) {
       std::int64_t& sum = coefficients.back();
@@ -65,7 +67,9 @@ Term Polynomial::toTerm() {
 
 std::int64_t Polynomial::content() const {
   std::int64_t divisor = 0;
-  for (const Monomial& monomial : monomials_) divisor = std::gcd(divisor, monomial.coefficient);
+  for (const Monomial& monomial : monomials_) {
+    if (divisor != 1) divisor = std::gcd(divisor, monomial.coefficient);
+  }
   return divisor;
 }
 
@@ -101,23 +105,33 @@ QuotientAndRest splitBy(Term term, Term divisor) {
       scale = monomial.coefficient;
     }
   }
-  if (scale == 0) return {pool.constant(0), term};
+  // A term is younger than its parts.
+  if (scale == 0 || (!leading.empty() && term < leading.back())) return {pool.constant(0), term};
+  if (divisor.equals(1)) return {term, pool.constant(0)};
   const Polynomial parts(term);
   Polynomial quotient(pool);
+  Polynomial remainder(pool);
   for (const Monomial& monomial : parts.monomials()) {
     const llvm::ArrayRef<Term> factors = monomial.factors();
-    if (monomial.coefficient % scale != 0 ||
-        !std::includes(factors.begin(), factors.end(), leading.begin(), leading.end())) {
+    if (!std::includes(factors.begin(), factors.end(), leading.begin(), leading.end()) ||
+        monomial.coefficient % scale != 0) {
+      remainder.add(monomial.term, monomial.coefficient);
       continue;
     }
     llvm::SmallVector<Term, 4> rest;
     std::set_difference(factors.begin(), factors.end(), leading.begin(), leading.end(),
                         std::back_inserter(rest));
-    quotient.add(productOf(pool, rest), monomial.coefficient / scale);
+    quotient.add(leading.empty() ? monomial.term : productOf(pool, rest),
+                 monomial.coefficient / scale);
   }
-  if (leading.empty() && scale > 0) quotient.addConstant(floorDivide(parts.constant(), scale));
+  const bool dividesConstant = leading.empty() && scale > 0;
+  if (dividesConstant) quotient.addConstant(floorDivide(parts.constant(), scale));
+  if (quotient.monomials().empty() && quotient.constant() == 0) return {pool.constant(0), term};
   const Term whole = quotient.toTerm();
-  return {whole, whole.equals(0) ? term : term - divisor * whole};
+  if (divisor.is(Op::Sum) && (divisor->value != 0 || divisor->operands.size() > 1))
+    return {whole, term - divisor * whole};
+  remainder.addConstant(dividesConstant ? floorModulo(parts.constant(), scale) : parts.constant());
+  return {whole, remainder.toTerm()};
 }
 
 Term primitivePart(Term term) {
@@ -125,6 +139,7 @@ Term primitivePart(Term term) {
   if (parts.monomials().empty()) return term;
   std::int64_t common = std::gcd(parts.content(), parts.constant());
   if (parts.monomials()[0].coefficient < 0) common = -common;
+  if (common == 1) return term;
   Polynomial result(term.pool());
   result.addConstant(parts.constant() / common);
   for (const Monomial& m : parts.monomials()) result.add(m.term, m.coefficient / common);

@@ -40,6 +40,8 @@ Term updated(Term whole, Term offset, std::int64_t size, Term part) {
 }
 
 Value slice(const Value& value, std::int64_t offset, std::int64_t size) {
+  if (offset == 0 && (value.empty() || (value.front().offset >= 0 && value.back().end() <= size)))
+    return value;
   Value result;
   const auto* cell = llvm::partition_point(value, [&](const Cell& c) { return c.end() <= offset; });
   for (; cell != value.end() && cell->offset < offset + size; ++cell) {
@@ -56,6 +58,12 @@ Value slice(const Value& value, std::int64_t offset, std::int64_t size) {
 
 void overwrite(Value& value, std::int64_t offset, std::int64_t size, const Value& with) {
   if (size <= 0) return;
+  auto* same = llvm::partition_point(value, [&](const Cell& c) { return c.offset < offset; });
+  if (same != value.end() && same->offset == offset && same->size == size && with.size() == 1 &&
+      with[0].offset == 0 && with[0].size == size) {
+    same->term = with[0].term;
+    return;
+  }
   Value result = slice(value, 0, offset);
   const auto append = [&](const Value& cells, std::int64_t shift) {
     for (const Cell& cell : cells) result.push_back({cell.offset + shift, cell.size, cell.term});
@@ -101,6 +109,15 @@ llvm::SmallVector<CellPair, 4> align(const Value& first, const Value& second) {
 }
 
 Value choose(Term condition, const Value& then, const Value& otherwise) {
+  const auto haveOnePlace = [](const Cell& a, const Cell& b) {
+    return a.offset == b.offset && a.size == b.size;
+  };
+  if (llvm::equal(then, otherwise, haveOnePlace)) {
+    Value result = then;
+    for (auto [cell, other] : llvm::zip(result, otherwise))
+      cell.term = ite(condition, cell.term, other.term);
+    return result;
+  }
   Value result;
   for (const auto& [offset, size, a, b] : align(then, otherwise)) {
     const Term either = a.exists() ? a : b;

@@ -21,8 +21,8 @@ class Sampler {
     for (const Term symbol : outerSymbolsOf(condition)) {
       if (!formulas_.contains(symbol))
         free_[symbol] = std::clamp(sizeOf(symbol), symbol->range.low, symbol->range.high);
+      addInOrder(symbol, ordered_);
     }
-    for (const Term symbol : outerSymbolsOf(condition)) addInOrder(symbol, ordered_);
   }
 
   std::optional<Valuation> run() {
@@ -40,8 +40,8 @@ class Sampler {
   /// Adds `symbol` after all that its formula needs.
   void addInOrder(Term symbol, Symbols& symbols) const {
     if (symbols.contains(symbol)) return;
-    if (const Term formula = formulas_.lookup(symbol); formula.exists()) {
-      for (const Term input : outerSymbolsOf(formula)) addInOrder(input, symbols);
+    if (const auto inputs = formulaInputs_.find(symbol); inputs != formulaInputs_.end()) {
+      for (const Term input : inputs->second) addInOrder(input, symbols);
     }
     symbols.insert(symbol);
   }
@@ -60,22 +60,34 @@ class Sampler {
       const Term formula = name - literal[0] * sign;
       if (inputsOf(formula).contains(name)) continue;
       formulas_[name] = formula;
+      formulaInputs_[name] = outerSymbolsOf(formula);
       return true;
     }
     return false;
   }
 
-  /// Returns the conditions that fail, and the variables that leave their ranges.
-  Terms evaluate() {
-    --trialsLeft_;
+  /// Gives values to `symbols` alone, and returns those that leave their ranges.
+  Terms assign(const Symbols& symbols) {
     values_ = {};
     Terms broken;
-    for (const Term symbol : ordered_) {
+    for (const Term symbol : symbols) {
       const Term formula = formulas_.lookup(symbol);
       const Valuation::Number value = formula.exists() ? values_.exactly(formula) : free_[symbol];
       if (!value || !Interval{*value, *value}.within(symbol->range)) broken.push_back(symbol);
       values_.set(symbol, value.value_or(1));
     }
+    return broken;
+  }
+
+  bool isMended(Term fault, const Symbols& inputs) {
+    const Terms outOfRange = assign(inputs);
+    return fault.is(Op::Apply) ? !llvm::is_contained(outOfRange, fault)
+                               : values_.exactly(fault) == 1;
+  }
+
+  /// Returns the conditions that fail, and the variables that leave their ranges.
+  Terms evaluate() {
+    Terms broken = assign(ordered_);
     llvm::copy_if(conditions_, std::back_inserter(broken),
                   [&](Term literal) { return values_.exactly(literal) != 1; });
     return broken;
@@ -97,7 +109,9 @@ class Sampler {
           continue;
         }
         const std::int64_t before = std::exchange(found->second, value);
-        if (Terms now = evaluate(); now.size() < broken.size()) {
+        --trialsLeft_;
+        // Most trials fail at the fault itself, which takes only a few of the variables.
+        if (Terms now = isMended(fault, inputs) ? evaluate() : broken; now.size() < broken.size()) {
           broken = std::move(now);
           return true;
         }
@@ -111,6 +125,7 @@ class Sampler {
   int trialsLeft_;
   Terms conditions_;
   llvm::DenseMap<Term, Term> formulas_;
+  llvm::DenseMap<Term, Terms> formulaInputs_;
   llvm::DenseMap<Term, std::int64_t> free_;
   Symbols ordered_;
   Valuation values_;

@@ -67,6 +67,13 @@ bool Solver::isThrottled() const {
   return linear_.wastedOnKernel > limits::kWastedWorkBeforeThrottling;
 }
 
+bool Solver::mayHold(Term premises) {
+  // Most premises hold at an ordinary size, and a few trials show that faster than the solver.
+  constexpr std::int64_t kOrdinarySize = 64;
+  constexpr int kTrials = 24;
+  return sampleNear(premises, kOrdinarySize, kTrials).has_value() || !refutesQuickly(premises);
+}
+
 Solver::Answer Solver::refine(LinearSolver& linear, const Query& query, std::int64_t work) {
   const std::int64_t budget = throttled(work, linear_.wastedOnKernel);
   Refinement refinement(linear, query, budget);

@@ -42,6 +42,8 @@ class Solver {
   Outcome solve(Term condition) { return solve({condition, condition.pool().boolean(true)}); }
   /// Tries briefly, for conditions that almost always have a solution.
   bool refutesQuickly(Term condition, std::int64_t work = limits::kLeastWorkPerQuery);
+  /// False only if `premises`, which are about sizes, surely contradict each other.
+  bool mayHold(Term premises);
   /// A solution in which `objectives` are small, the first ones above all. `solve` must have found
   /// one.
   Valuation smallestSolution(const Query& posed, llvm::ArrayRef<Term> objectives);

@@ -1,7 +1,7 @@
 #include "solver/valuation.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/CheckedArithmetic.h>
+#include <llvm/Support/MathExtras.h>
 
 #include "model/rewrite.h"
 
@@ -9,12 +9,18 @@ namespace crl {
 
 Valuation::Number Valuation::evaluate(Term term, bool exact) {
   if (term.is(Op::Constant)) return term->value;
+  // These cost less to compute than to remember.
+  if (term.is(Op::AtMostZero) || term.is(Op::IsZero) || term.is(Op::NonZero)) {
+    const Number value = evaluate(term[0], exact);
+    if (!value) return std::nullopt;
+    return term.is(Op::AtMostZero) ? *value <= 0 : (*value == 0) == term.is(Op::IsZero);
+  }
   auto& known = known_[exact ? 1 : 0];
   if (const auto found = known.find(term); found != known.end()) return found->second;
-  const auto given = given_.find(term);
-  const bool isGiven = given != given_.end() && (!exact || term.is(Op::Apply));
-  const Number value = isGiven ? given->second : compute(term, exact);
-  known_[exact ? 1 : 0][term] = value;
+  const auto given = !exact || term.is(Op::Apply) ? given_.find(term) : given_.end();
+  if (given != given_.end()) return given->second;
+  const Number value = compute(term, exact);
+  known[term] = value;
   return value;
 }
 
@@ -60,16 +66,17 @@ Valuation::Number Valuation::compute(Term term, bool exact) {
     if (!value) return std::nullopt;
     values.push_back(*value);
   }
-  Number result = term.is(Op::Sum) ? term->value : 1;
+  std::int64_t result = term.is(Op::Sum) ? term->value : 1;
   switch (term->op) {
     case Op::Sum:
-      for (const auto [value, scale] : llvm::zip(values, term->coefficients)) {
-        if (result) result = llvm::checkedMulAdd(value, scale, *result);
+      for (auto [value, scale] : llvm::zip(values, term->coefficients)) {
+        if (llvm::MulOverflow(value, scale, value) || llvm::AddOverflow(result, value, result))
+          return std::nullopt;
       }
       return result;
     case Op::Product:
       for (const std::int64_t value : values) {
-        if (result) result = llvm::checkedMul(value, *result);
+        if (llvm::MulOverflow(result, value, result)) return std::nullopt;
       }
       return result;
     case Op::Div:
@@ -80,12 +87,9 @@ Valuation::Number Valuation::compute(Term term, bool exact) {
       return values[0] & values[1];
     case Op::BitXor:
       return values[0] ^ values[1];
-    case Op::Pow2:
-      return values[0] >= 0 && values[0] < 62 ? Number(std::int64_t{1} << values[0]) : std::nullopt;
-    case Op::AtMostZero:
-      return values[0] <= 0 ? 1 : 0;
     default:
-      return (values[0] == 0) == term.is(Op::IsZero) ? 1 : 0;
+      assert(term.is(Op::Pow2));
+      return values[0] >= 0 && values[0] < 62 ? Number(std::int64_t{1} << values[0]) : std::nullopt;
   }
 }
 

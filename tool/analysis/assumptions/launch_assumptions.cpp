@@ -6,7 +6,6 @@
 #include "analysis/assumptions/rewrite_model.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
-#include "solver/sample.h"
 
 namespace crl {
 
@@ -30,11 +29,7 @@ Term LaunchAssumptions::premisesAround(Term condition) const {
 }
 
 bool LaunchAssumptions::isConsistent(Term extra) {
-  // Most premises hold at an ordinary size, and a few trials show that faster than the solver.
-  constexpr std::int64_t kOrdinarySize = 64;
-  constexpr int kTrials = 24;
-  const Term all = premisesAround(extra) && extra;
-  return sampleNear(all, kOrdinarySize, kTrials).has_value() || !solver_.refutesQuickly(all);
+  return solver_.mayHold(premisesAround(extra) && extra);
 }
 
 bool LaunchAssumptions::assume(Term condition, Assumption name) {

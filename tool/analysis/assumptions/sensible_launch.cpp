@@ -10,7 +10,7 @@ std::vector<const StatedFact*> dropContradictions(KernelModel& model, Solver& so
   for (const StatedFact& fact : model.stated) {
     if (fact.condition.isFalse()) contradicted.push_back(&fact);
   }
-  if (!solver.refutesQuickly(allOf(pool, model.facts))) return contradicted;
+  if (solver.mayHold(allOf(pool, model.facts))) return contradicted;
   // What the code shows comes first, and then each statement that still fits.
   Term known = allOf(pool, model.facts);
   for (const StatedFact& fact : model.stated) {

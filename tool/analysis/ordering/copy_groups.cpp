@@ -25,6 +25,21 @@ CopyGroups::CopyGroups(const KernelModel& model) : model_(model) {
 
 std::optional<bool> CopyGroups::hasEvidentlyLanded(const Access& copy, const Event& barrier,
                                                    std::size_t depth, bool wraps) const {
+  // Events that lie between the same commits and waits, under one guard, have one answer.
+  const auto kindOf = [&](const Event& event) {
+    const auto later = llvm::partition_point(
+        syncs_, [&](const Sync* sync) { return sync->position < event.position; });
+    return std::tuple(later - syncs_.begin(), event.guard,
+                      event.loops.empty() ? -1 : event.loops.back());
+  };
+  const auto [entry, isNew] =
+      evident_.try_emplace({kindOf(copy), kindOf(barrier), 2 * depth + (wraps ? 1 : 0)});
+  if (isNew) entry->second = landsInOrder(copy, barrier, depth, wraps);
+  return entry->second;
+}
+
+std::optional<bool> CopyGroups::landsInOrder(const Access& copy, const Event& barrier,
+                                             std::size_t depth, bool wraps) const {
   std::optional<bool> landed = false;
   // Across a back edge, a guard speaks only for its own iteration.
   const auto isSure = [&](const Sync* sync) {
@@ -44,15 +59,16 @@ std::optional<bool> CopyGroups::hasEvidentlyLanded(const Access& copy, const Eve
       const std::int64_t commits = llvm::count_if(syncs_, [&](const Sync* commit) {
         const bool followsCopy = commit->position > copy.position;
         const bool precedesWait = commit->position < wait->position;
-        return commit->kind == SyncKind::Commit && isSure(commit) &&
+        return commit->kind == SyncKind::Commit &&
                (isAfter ? followsCopy && precedesWait
-                        : isInLoop(commit) && (followsCopy || precedesWait));
+                        : isInLoop(commit) && (followsCopy || precedesWait)) &&
+               isSure(commit);
       });
       const bool isEnough =
           wait->kind == SyncKind::WaitForOldest
               ? hasOneStage_ && commits > 0
               : wait->count >= 0 && commits > wait->count && (isAfter || wait->count == 0);
-      if (isSure(wait) && isEnough) return true;
+      if (isEnough && isSure(wait)) return true;
       landed.reset();
     } else if ((wraps && isAfter && isBefore) || isInLoop(wait) ||
                commonDepth(*wait, barrier) > depth) {

@@ -36,6 +36,11 @@ class CopyGroups {
     Term end;  ///< Null where the guard sets none.
   };
 
+  /// The number of commits and waits before an event, its guard and its innermost loop.
+  using EventKind = std::tuple<std::ptrdiff_t, Term, int>;
+
+  std::optional<bool> landsInOrder(const Access& copy, const Event& barrier, std::size_t depth,
+                                   bool wraps) const;
   std::optional<Window> windowOf(const Sync& sync, const Event& copy) const;
   Term iterationsBefore(const Window& window, Moment moment) const;
   Term countBefore(SyncKind kind, llvm::ArrayRef<Window> windows, Moment moment) const;
@@ -44,6 +49,8 @@ class CopyGroups {
   std::vector<const Sync*> syncs_;  ///< Commits and waits.
   bool hasOneStage_ = false;        ///< Each group is awaited before the next is committed.
   std::size_t level_ = 0;
+  mutable llvm::DenseMap<std::tuple<EventKind, EventKind, std::size_t>, std::optional<bool>>
+      evident_;
 };
 
 }  // namespace crl

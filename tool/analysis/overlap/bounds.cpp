@@ -39,7 +39,7 @@ bool Bounds::atMostZero(Term term, int steps) const {
   };
   const Monomial& worst = *llvm::max_element(
       parts.monomials(), [&](auto& a, auto& b) { return weight(a) < weight(b); });
-  const Term target = worst.term * worst.coefficient;
+
   const auto cancels = [&](Term inequality) {
     const Polynomial known(inequality);
     return llvm::any_of(known.monomials(), [&](const Monomial& m) {
@@ -48,7 +48,10 @@ bool Bounds::atMostZero(Term term, int steps) const {
           !llvm::is_contained(worst.factors(), m.factors()[0])) {
         return false;
       }
-      const auto [multiple, rest] = splitBy(target, m.term * m.coefficient);
+      if (worst.coefficient % m.coefficient != 0 ||
+          !std::ranges::includes(worst.factors(), m.factors(), std::less()))
+        return false;
+      const auto [multiple, rest] = splitBy(worst.term * worst.coefficient, m.term * m.coefficient);
       return rest.equals(0) && multiple->range.low >= 0 &&
              atMostZero(term - inequality * multiple, steps - 1);
     });

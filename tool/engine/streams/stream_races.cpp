@@ -24,6 +24,7 @@ struct Search {
   const ParsedUnit& unit;
   Footprints::OnDevice onDevice;
   LinearSolvers solvers;
+  HostHelpers helpers;
   std::size_t steps = 0;
   std::size_t trialSteps = 0;
   int queries = 0;
@@ -185,7 +186,7 @@ Functions searchFrom(const FunctionDecl& entry, bool isTrial, const ParsedUnit& 
   const auto isFollowed = [&](const FunctionDecl& f) { return code.mayUseStreams(f); };
   const auto note = [&](Launch launch) { tracer.noteLaunch(std::move(launch)); };
   const auto none = [](const clang::CallExpr&) { return Functions(); };
-  Interpreter interpreter(host, {isFollowed, note, none}, &tracer);
+  Interpreter interpreter(host, {isFollowed, note, none, &search.helpers}, &tracer);
   const std::vector<Value> arguments = interpreter.anyArguments(entry);
   tracer.noteEntry(entry, arguments);
   interpreter.runEntry(entry, arguments);

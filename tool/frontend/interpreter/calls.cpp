@@ -223,7 +223,7 @@ Operand Interpreter::callUnknown(LibraryCall& call, const std::string& gap) {
   coverage_.mark(call.expression, isFollowed ? Coverage::kFollowed : Coverage::kUnknownCall);
   if (run_.onHost) {
     if (call.callee != nullptr)
-      thread_.forget(helpers_.globalsChangedBy(*call.callee).getArrayRef(), call.key());
+      thread_.forget(hooks_.helpers->globalsChangedBy(*call.callee).getArrayRef(), call.key());
     return effects::unknown(call);
   }
   if (!run_.isDead()) run_.noteGap(gap);
@@ -244,8 +244,9 @@ const FunctionDecl* Interpreter::bodyToInline(const FunctionDecl& callee, bool i
       !isThinWrapper(*definition))
     return nullptr;
   if (!run_.onHost || hooks_.leadsToLaunch(*definition)) return definition;
-  return helperDepth_ < kDeepestHostHelper && helpers_.isWorthFollowing(*definition) ? definition
-                                                                                     : nullptr;
+  return helperDepth_ < kDeepestHostHelper && hooks_.helpers->isWorthFollowing(*definition)
+             ? definition
+             : nullptr;
 }
 
 Operand Interpreter::callFunction(LibraryCall call) {

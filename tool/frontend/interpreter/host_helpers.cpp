@@ -58,8 +58,13 @@ const HostHelpers::Variables& HostHelpers::globalsChangedBy(const clang::Functio
   llvm::SetVector<const clang::FunctionDecl*> reached;
   if (isNew) reached.insert(&function);
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    if (!isLibraryFunction(*reached[next]))
-      addUses(reached[next]->getBody(), reached, entry->second);
+    const auto [own, isUnread] = uses_.try_emplace(reached[next]);
+    if (isUnread && !isLibraryFunction(*reached[next]))
+      addUses(reached[next]->getBody(), own->second.functions, own->second.globals);
+    reached.insert_range(own->second.functions);
+    entry->second.insert_range(own->second.globals);
+    // A template that is instantiated later has a body then.
+    if (!reached[next]->isDefined()) uses_.erase(own);
   }
   return entry->second;
 }

@@ -17,6 +17,13 @@ class HostHelpers {
   const Variables& globalsChangedBy(const clang::FunctionDecl& function);
 
  private:
+  /// What a function's own body names.
+  struct Uses {
+    llvm::SetVector<const clang::FunctionDecl*> functions;
+    Variables globals;
+  };
+
+  llvm::DenseMap<const clang::FunctionDecl*, Uses> uses_;
   llvm::DenseMap<const clang::FunctionDecl*, bool> worthFollowing_;
   llvm::DenseMap<const clang::FunctionDecl*, Variables> changed_;
 };

@@ -17,6 +17,7 @@ struct HostHooks {
   llvm::function_ref<void(Launch)> launch;
   /// The kernels that a launch may run, where its pointer was not followed.
   llvm::function_ref<Functions(const clang::CallExpr&)> candidates;
+  HostHelpers* helpers = nullptr;  ///< Shared by the runs of one unit.
 };
 
 /// Runs a function's AST on a symbolic thread, with the functions that it calls inlined. Its parts
@@ -223,7 +224,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   std::size_t nesting_ = 0;
   std::size_t helperDepth_ = 0;  ///< Of host calls that lead to no launch.
   bool hasStandIns_ = false;     ///< A callback runs with arguments that were not followed.
-  HostHelpers helpers_;
+
   llvm::DenseMap<Term, Closure> closures_;  ///< By their addresses.
   llvm::DenseMap<const clang::FunctionDecl*, LibraryEntry> entries_;
   llvm::DenseMap<const clang::NonTypeTemplateParmDecl*, Term> templateConstants_;

@@ -19,7 +19,7 @@ void Interpreter::launch(Term kernel, Launch launch,
       one.arguments.push_back(argument ? argument(*parameter, index) : Value());
     one.hasStandIns |= hasStandIns_;
     one.starts = startLaunch(thread_, *one.kernel, one.arguments,
-                             helpers_.globalsChangedBy(*one.kernel).getArrayRef());
+                             hooks_.helpers->globalsChangedBy(*one.kernel).getArrayRef());
     if (!run_.rehearsing) hooks_.launch(std::move(one));
   };
   const auto* call = llvm::dyn_cast<clang::CallExpr>(launch.call);

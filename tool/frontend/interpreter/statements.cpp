@@ -239,7 +239,10 @@ void Interpreter::executeLoop(const Stmt& statement, const Stmt* declaration, co
     executeIteration(statement, body);
     execute(step);
   };
-  runLoop(statement, {&statement, runTest, runBody});
+  const auto runStep = [&] { execute(step); };
+  LoopCode code{&statement, runTest, runBody};
+  if (step != nullptr) code.step = runStep;
+  runLoop(statement, code);
 }
 
 void Interpreter::runLoop(const Stmt& statement, const LoopCode& code) {

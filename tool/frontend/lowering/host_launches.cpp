@@ -16,6 +16,18 @@ using llvm::dyn_cast;
 
 namespace {
 
+/// The type of a launch's pointer to its kernel, as far as the call shows it.
+clang::QualType kernelTypeOf(const clang::CallExpr& launch, const clang::ASTContext& context) {
+  if (llvm::isa<clang::CUDAKernelCallExpr>(launch)) return launch.getCallee()->getType();
+  // In the runtime's calls it is the first or the second argument, before those of the kernel.
+  for (const clang::Expr* argument :
+       llvm::ArrayRef(launch.getArgs(), launch.getNumArgs()).take_front(2)) {
+    const clang::QualType type = argument->IgnoreParenCasts()->getType();
+    if (!type.isNull() && type->isFunctionPointerType()) return type;
+  }
+  return context.VoidPtrTy;
+}
+
 /// Hands over each call of a foreign function as if it were a launch.
 class ForeignCallObserver : public RunObserver {
  public:
@@ -237,7 +249,7 @@ Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* in
     found(std::move(launch));
   };
   ForeignCallObserver observer(foreign_, note);
-  Interpreter interpreter(thread_, {leadsToLaunch, note, candidates},
+  Interpreter interpreter(thread_, {leadsToLaunch, note, candidates, &helpers_},
                           foreign_.empty() ? nullptr : &observer);
   if (entry != nullptr) {
     arguments = interpreter.anyArguments(*entry);
@@ -310,8 +322,7 @@ Functions HostLaunches::candidatesOf(const clang::CallExpr& launch) const {
   };
   named.remove_if(isNoKernel);
   if (named.empty()) {
-    named =
-        census_.pointedTo(isWritten ? launch.getCallee()->getType() : thread_.context.VoidPtrTy);
+    named = census_.pointedTo(kernelTypeOf(launch, thread_.context));
   }
   Functions kernels;
   for (const FunctionDecl* function : named) {

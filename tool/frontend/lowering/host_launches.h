@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/census/launchers.h"
+#include "frontend/interpreter/host_helpers.h"
 #include "frontend/interpreter/launch.h"
 #include "frontend/thread/symbolic_thread.h"
 #include "model/unit_summary.h"
@@ -57,6 +58,7 @@ class HostLaunches {
 
   const Census& census_;
   Launchers launchers_;
+  HostHelpers helpers_;
   KernelModel model_;
   SymbolicThread thread_;
   llvm::MapVector<const clang::FunctionDecl*, std::vector<Launch>> launches_;

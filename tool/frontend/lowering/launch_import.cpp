@@ -175,9 +175,9 @@ bool importExtent(KernelModel& model, HostValues& importer, const Extent& extent
 std::string signatureOf(Term term, const SymbolicThread& device) {
   std::string text = toString(term);
   for (const Term symbol : symbolsOf(term)) {
-    text += llvm::formatv(" {0} {1} {2} {3} {4}", symbol->range.low, symbol->range.high,
-                          symbol->symbol->isDerived, symbol->symbol->isIndirect,
-                          static_cast<const void*>(device.functionAt(symbol)));
+    llvm::raw_string_ostream(text)
+        << ' ' << symbol->range.low << ' ' << symbol->range.high << ' ' << symbol->symbol->isDerived
+        << symbol->symbol->isIndirect << device.functionAt(symbol);
   }
   return text + ";";
 }

@@ -4,6 +4,7 @@
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/raw_ostream.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -24,6 +25,9 @@ constexpr std::chrono::milliseconds kWatchInterval(50);
 constexpr unsigned kWallClockFactor = 10;
 constexpr rlim_t kStackBytes = rlim_t{64} << 20;
 
+/// The most that glibc accepts as the size from which it maps a block on its own.
+constexpr int kKeptBytes = 32 << 20;
+
 void setSoftLimit(int resource, rlim_t value) {
   rlimit limit{};
   getrlimit(resource, &limit);
@@ -39,6 +43,9 @@ void setSoftLimit(int resource, rlim_t value) {
                            SIGTRAP, SIGABRT, SIGXCPU}) {
     std::ignore = std::signal(signal, SIG_DFL);
   }
+  // Each launch frees what the next one needs. Memory that went back to the system would have to be
+  // faulted in again.
+  for (const int threshold : {M_MMAP_THRESHOLD, M_TRIM_THRESHOLD}) mallopt(threshold, kKeptBytes);
   setSoftLimit(RLIMIT_CORE, 0);
   setSoftLimit(RLIMIT_STACK, kStackBytes);
   if (limits.seconds != 0) setSoftLimit(RLIMIT_CPU, limits.seconds);
