@@ -25,6 +25,10 @@ using Evidence = KernelReport::Evidence;
 constexpr const char* kTooManyLaunches =
     "it has too many instantiations and launches to follow them all";
 
+Location placeOf(const FunctionDecl& function) {
+  return locationOf(function.getLocation(), function.getASTContext());
+}
+
 /// The launches in sight, by the instances of the pass that is analysed.
 class Launches {
  public:
@@ -50,6 +54,31 @@ class Launches {
     return launches;
   }
 
+  /// Other kernels bear on this one only through the state in which they leave its buffers.
+  std::string keyOf(const Kernel& kernel, const KernelResults& results) const {
+    const Location place = placeOf(*kernel.written);
+    std::set<Location> places{place};
+    std::string key;
+    llvm::raw_string_ostream out(key);
+    out << kernelName(*kernel.written) << ' ' << place.file << place.line << ':' << place.column;
+    for (const FunctionDecl* instance : kernel.instances) {
+      const FunctionDecl* launched = onHost(*instance);
+      out << '\n';
+      if (launched == nullptr) continue;
+      out << host.hasLostLaunch(*launched) << host.escapes(*launched);
+      for (const Launch& launch : host.of(*launched)) {
+        places.insert(locationOf(launch.call->getSourceRange(), host.thread().context));
+        out << ' ' << int{launch.standing} << launch.hasStandIns;
+        for (const BufferStart& start : launch.starts) {
+          out << ',' << toString(start.base) << static_cast<int>(start.start);
+          for (const Cell& cell : llvm::concat<const Cell>(start.contents, start.pointers))
+            out << ';' << cell.offset << toString(cell.term);
+        }
+      }
+    }
+    return key + results.digestOfCode(std::vector(places.begin(), places.end()));
+  }
+
  private:
   const ParsedUnit& unit_;
   std::unique_ptr<Census> hostCensus_;
@@ -69,7 +98,7 @@ class UnitAnalysis {
       return !launches_.of(*instance, Launch::kSeen).empty();
     });
     blank_ = {.name = kernelName(*kernel.written),
-              .location = locationOf(kernel.written->getLocation(), unit_.context),
+              .location = placeOf(*kernel.written),
               .evidence = isLaunched ? Evidence::Launched : Evidence::Assumed};
     if (kernel.instances.empty()) blank_.evidence = Evidence::TemplateOnly;
     stated_ = statedOf(blank_.name, blank_.location.file, options_);
@@ -99,6 +128,30 @@ class UnitAnalysis {
     if (spent_.firstSkipped != nullptr)
       addUnseenLaunch(*spent_.firstSkipped, kTooManyLaunches, report);
     return report;
+  }
+
+  KernelReport analyseOrRecall(const Kernel& kernel, KernelResults& results) {
+    KernelResult result{launches_.keyOf(kernel, results)};
+    if (const auto* known = std::ranges::find(results.earlier, result.key, &KernelResult::key);
+        known != results.earlier.end()) {
+      result = *known;
+      results.usedEarlier = true;
+      // Only of these is it asked whether a kernel has reached them.
+      Functions entries = census_.deviceEntries();
+      for (const Functor& functor : census_.functors()) entries.insert(functor.function);
+      for (const FunctionDecl* entry : entries) {
+        const FunctionDecl* written = asWritten(*entry).getCanonicalDecl();
+        if (result.reached.contains(placeOf(*written))) reached.insert(written);
+      }
+    } else {
+      const Functions before = std::exchange(reached, {});
+      result.report = analyse(kernel);
+      for (const FunctionDecl* function : reached) result.reached.insert(placeOf(*function));
+      reached.set_union(before);
+    }
+    // What a call that was not followed may run depends on the whole unit.
+    if (result.report.status == KernelStatus::Analysed) results.kept.push_back(result);
+    return std::move(result.report);
   }
 
   const HostLaunches& host() const { return launches_.host; }
@@ -281,14 +334,16 @@ class UnitAnalysis {
 }  // namespace
 
 std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options,
-                                      llvm::ArrayRef<ForeignCall> calls, UnitSummary* summary) {
+                                      llvm::ArrayRef<ForeignCall> calls, UnitSummary* summary,
+                                      KernelResults* results) {
   const Census census(unit.context);
   std::vector<KernelReport> reports;
   std::optional<UnitAnalysis> analysis;
   for (const Kernel& kernel : census.kernels()) {
     if (unit.isWanted && !unit.isWanted(*kernel.written)) continue;
     if (!analysis) analysis.emplace(unit, options, census, calls);
-    reports.push_back(analysis->analyse(kernel));
+    reports.push_back(results != nullptr ? analysis->analyseOrRecall(kernel, *results)
+                                         : analysis->analyse(kernel));
   }
   Functions reached = analysis ? analysis->reached : Functions();
   // A lambda has no name to find it by in the host's pass.

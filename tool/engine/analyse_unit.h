@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/kernel_results.h"
 #include "frontend/source/parsed_unit.h"
 #include "model/analysis_options.h"
 #include "model/kernel_report.h"
@@ -13,6 +14,7 @@ namespace crl {
 /// units make of this one. `summary`, if set, gets what they are to know of it.
 std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options,
                                       llvm::ArrayRef<ForeignCall> calls = {},
-                                      UnitSummary* summary = nullptr);
+                                      UnitSummary* summary = nullptr,
+                                      KernelResults* results = nullptr);
 
 }  // namespace crl

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/xxhash.h>
 
+#include "files/paths.h"
 #include "project/parsing/parser.h"
 #include "project/setup/prelude.h"
 #include "project/workers/archive.h"
@@ -186,8 +187,10 @@ void Scheduler::precompile(const std::string& recipe, std::function<std::string(
 
 void Scheduler::start(const Prelude& prelude, const Task& task, const Shared& prefix) {
   pool_.add({[this, &prelude, task, prefix] {
-               return lintUnit(*task.unit, *prelude.frontend,
-                               {usable(prelude.layers), prefix.get()}, options_, *task.linkage);
+               return lintUnit(
+                   *task.unit, *prelude.frontend,
+                   {usable(prelude.layers), prefix.get(), kernelResultsBeforeEdit(task)}, options_,
+                   *task.linkage);
              },
              [this, task](llvm::Expected<std::string> bytes) {
                llvm::Expected<WorkerResult> result = unpack(std::move(bytes));
@@ -200,9 +203,24 @@ void Scheduler::start(const Prelude& prelude, const Task& task, const Shared& pr
              }});
 }
 
+std::optional<std::string> Scheduler::kernelResultsBeforeEdit(const Task& task) {
+  if (!cache_.isOn()) return std::nullopt;
+  const std::optional<Cache::Outdated> entry = cache_.loadOutdated(task.recipe);
+  if (!entry) return "";
+  UnitOutcome before;
+  llvm::StringRef bytes = entry->result.data();
+  archive::read(bytes, before);
+  // The keys of the results cover the user's files, and no system header.
+  const auto isUsers = [&](const std::string& path) {
+    return llvm::is_contained(before.filesRead, realPath(path));
+  };
+  return llvm::all_of(entry->editedFiles, isUsers) ? before.kernelResults : "";
+}
+
 void Scheduler::complete(const Task& task, const WorkerResult& result) {
   llvm::StringRef bytes = result.data();
   archive::read(bytes, *task.outcome);
+  task.outcome->kernelResults = {};
   progress_.advance();
 }
 

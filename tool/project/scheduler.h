@@ -49,6 +49,7 @@ class Scheduler {
   /// Takes it from the cache, or has it made first. After a failure the product has no data.
   void precompile(const std::string& recipe, std::function<std::string()> make,
                   const std::function<void(WorkerResult)>& use);
+  std::optional<std::string> kernelResultsBeforeEdit(const Task& task);
   void complete(const Task& task, const WorkerResult& result);
 
   const AnalysisOptions& options_;

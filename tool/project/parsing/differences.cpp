@@ -29,10 +29,10 @@ bool callsLaunchingLibrary(const Node& node) {
 
 }  // namespace
 
-Differences::Differences(const std::map<std::string, llvm::StringRef>& files, bool isOneBuild)
-    : isOneBuild_(isOneBuild) {
-  if (llvm::none_of(llvm::make_second_range(files), ArchitectureTests::mayBeIn)) return;
-  const NameGraph& graph = graph_.emplace(files);
+Differences::Differences(const NameGraph* names, bool isOneBuild)
+    : isOneBuild_(isOneBuild), graph_(names) {
+  if (names == nullptr) return;
+  const NameGraph& graph = *names;
   for (const auto [index, node] : llvm::enumerate(graph.nodes())) {
     ArchitectureTests tests(node, graph);
     if (isOneBuild_) tests = tests.withinBuild();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 
 #include "model/location.h"
 #include "project/parsing/architecture_tests.h"
@@ -12,8 +11,9 @@ namespace crl {
 /// towards a difference.
 class Differences {
  public:
-  /// Takes what `NameGraph` does. With `isOneBuild`, all targets share `__CUDA_ARCH_LIST__`.
-  Differences(const std::map<std::string, llvm::StringRef>& files, bool isOneBuild);
+  /// `names` may be null where no file tests the architecture. With `isOneBuild`, all targets share
+  /// `__CUDA_ARCH_LIST__`.
+  Differences(const NameGraph* names, bool isOneBuild);
 
   /// What the kernel or functor that is written there depends on.
   const ArchitectureTests& ofKernelAt(const Location& location);
@@ -36,7 +36,7 @@ class Differences {
   ArchitectureTests ofKernel(Nodes kernel) const;
 
   bool isOneBuild_;
-  std::optional<NameGraph> graph_;                  ///< Only if there are tests.
+  const NameGraph* graph_;
   std::map<unsigned, ArchitectureTests> ownTests_;  ///< By node.
   Nodes unnamed_;
   std::vector<ArchitectureTests> ofEachKernel_;

@@ -24,8 +24,9 @@ UnitOutcome outcomeOf(const Unit& unit, const Frontend& frontend, const Precompi
   // The headers that it shares with other units were precompiled without them.
   UnitParser parser(unit, frontend, hasInstances ? Precompiled{precompiled.layers} : precompiled,
                     files);
-  return linkage.wanted.empty() ? analysePasses(parser, *files, options, linkage)
-                                : summariseHostPass(parser, linkage.wanted);
+  return linkage.wanted.empty()
+             ? analysePasses(parser, *files, options, linkage, precompiled.kernelResults)
+             : summariseHostPass(parser, linkage.wanted);
 }
 
 }  // namespace

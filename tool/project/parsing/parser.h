@@ -16,10 +16,12 @@
 
 namespace crl {
 
-/// What need not be read as text. With or without it, a unit has the same outcome.
+/// What need not be done again. With or without it, a unit has the same outcome.
 struct Precompiled {
   std::vector<llvm::StringRef> layers;   ///< Of the prelude, from the first one on.
   const WorkerResult* prefix = nullptr;  ///< The first of the unit's leading includes.
+  /// Where there is a cache: the `kernelResults` from before the user's edit, if any.
+  std::optional<std::string> kernelResults;
 };
 
 /// Precompiles the layer that follows `precompiled`. The data is empty if its headers have errors.

@@ -7,6 +7,7 @@
 #include "engine/summaries.h"
 #include "frontend/source/signature.h"
 #include "frontend/source/source_location.h"
+#include "project/parsing/code_digests.h"
 #include "project/parsing/differences.h"
 #include "project/parsing/host_pass.h"
 #include "project/parsing/pass_outcomes.h"
@@ -14,6 +15,7 @@
 #include "project/recovery/guessed_names.h"
 #include "project/recovery/losses.h"
 #include "project/recovery/lost_code.h"
+#include "project/workers/archive.h"
 
 namespace crl {
 namespace {
@@ -24,14 +26,17 @@ using llvm::StringRef;
 class Passes {
  public:
   Passes(UnitParser& parser, Attempt first, Differences differences, const AnalysisOptions& options,
-         const Linkage& linkage)
+         const Linkage& linkage, const CodeDigests* digests, llvm::StringRef kernelResults)
       : parser_(parser),
+        digests_(digests),
         options_(options),
         linkage_(linkage),
         differences_(std::move(differences)),
         architectures_(architecturesOf(parser.unit())),
         areGuessed_(parser.unit().flags.architectures.empty()),
-        first_(std::move(first)) {}
+        first_(std::move(first)) {
+    archive::read(kernelResults, earlier_);
+  }
 
   UnitOutcome run() {
     Architecture usual = usualOf(architectures_);
@@ -51,6 +56,7 @@ class Passes {
     if (parser_.unit().focus) architectures_ = {usual};  // Nothing is known of the others.
     UnitOutcome outcome = mergePasses(std::move(done_), architectures_, differences_);
     outcome.summary = std::move(summary_);
+    outcome.kernelResults = archive::bytesOf(kept_);
     return outcome;
   }
 
@@ -153,7 +159,8 @@ class Passes {
 
   std::vector<KernelReport> analyseKernels(const Attempt& attempt, const HostPass* host,
                                            const llvm::StringSet<>& lost,
-                                           llvm::function_ref<bool(const Location&)> isWantedAt) {
+                                           llvm::function_ref<bool(const Location&)> isWantedAt,
+                                           KernelResults* results = nullptr) {
     Compilation& device = *attempt.compilation;
     const auto placeOf = [&](const FunctionDecl& f) {
       return locationOf(f.getLocation(), device.context());
@@ -169,7 +176,7 @@ class Passes {
     if (!done_.empty() || parser_.unit().focus || !linkage_.kernels.empty())
       unit.isWanted = isWanted;
     UnitSummary* summary = done_.empty() ? &summary_ : nullptr;
-    if (!host) return analyseUnit(unit, options_, linkage_.calls, summary);
+    if (!host) return analyseUnit(unit, options_, linkage_.calls, summary, results);
 
     Compilation& hosts = *host->attempt().compilation;
     const auto instantiateOnHost = [&](const FunctionDecl& f) { hosts.instantiate(f); };
@@ -178,7 +185,8 @@ class Passes {
     ParsedUnit both = unit;
     both.hostPass = &hostUnit;
     both.onHost = onHost;
-    std::vector<KernelReport> reports = analyseUnit(both, options_, linkage_.calls, summary);
+    std::vector<KernelReport> reports =
+        analyseUnit(both, options_, linkage_.calls, summary, results);
 
     // Of these kernels, only the device pass shows the launches.
     std::set<Location> others;
@@ -197,6 +205,27 @@ class Passes {
     return mergeKernelReports(std::move(reports));
   }
 
+  /// Passes over the kernels that an edit has not touched. An error may bear on any of them.
+  std::vector<KernelReport> analyseEditedKernels(
+      const Attempt& attempt, Architecture architecture, const HostPass* host,
+      const llvm::StringSet<>& lost, llvm::function_ref<bool(const Location&)> isWantedAt) {
+    const auto hasErrors = [&] {
+      return !attempt.compilation->log().errors.empty() ||
+             (host != nullptr && !host->attempt().compilation->log().errors.empty());
+    };
+    if (digests_ == nullptr || hasErrors()) return analyseKernels(attempt, host, lost, isWantedAt);
+    const auto digestOfCode = [&](llvm::ArrayRef<Location> places) {
+      return archive::bytesOf(digests_->of(places), architecture, host != nullptr);
+    };
+    KernelResults results{digestOfCode, earlier_};
+    std::vector<KernelReport> reports = analyseKernels(attempt, host, lost, isWantedAt, &results);
+    // The analysis instantiates more.
+    if (hasErrors())
+      return results.usedEarlier ? analyseKernels(attempt, host, lost, isWantedAt) : reports;
+    llvm::append_range(kept_, results.kept);
+    return reports;
+  }
+
   UnitOutcome analyse(Attempt& attempt, Architecture architecture) {
     Compilation& compilation = *attempt.compilation;
     const auto isWantedAt = [&](const Location& location) {
@@ -205,7 +234,8 @@ class Passes {
     const HostPass* host = attempt.log.kernels.empty() ? nullptr : hostPassOf(architecture);
     const Attempt& launching = host ? host->attempt() : attempt;
     const llvm::StringSet<> lost = namesInLostCode(launching.log, launching.compilation->sources());
-    std::vector<KernelReport> kernels = analyseKernels(attempt, host, lost, isWantedAt);
+    std::vector<KernelReport> kernels =
+        analyseEditedKernels(attempt, architecture, host, lost, isWantedAt);
     attempt.log.errors = compilation.log().errors;
     UnitOutcome outcome =
         accountForLosses(parser_.unit(), attempt.log, compilation.sources(), std::move(kernels));
@@ -222,6 +252,9 @@ class Passes {
   }
 
   UnitParser& parser_;
+  const CodeDigests* digests_;  ///< Null without a cache.
+  std::vector<KernelResult> earlier_;
+  std::vector<KernelResult> kept_;
   const AnalysisOptions& options_;
   const Linkage& linkage_;
   UnitSummary summary_;  ///< Of the first pass.
@@ -250,7 +283,7 @@ UnitOutcome summariseHostPass(const UnitParser& parser, llvm::ArrayRef<Export> w
 }
 
 UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const AnalysisOptions& options,
-                          const Linkage& linkage) {
+                          const Linkage& linkage, const std::optional<std::string>& kernelResults) {
   Attempt first = parser.parseFirst();
   const Unit& unit = parser.unit();
   if (!first.compilation) return failedOutcome(unit.path, "Clang could not start on it");
@@ -263,9 +296,17 @@ UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const Analysis
   std::map<std::string, StringRef> texts{{"", macros}};
   for (const std::string& path : paths) texts[path] = files.textOf(path);
 
-  Differences differences(texts, /*isOneBuild=*/!unit.flags.architectures.empty());
-  UnitOutcome outcome =
-      Passes(parser, std::move(first), std::move(differences), options, linkage).run();
+  const bool testsArchitecture =
+      llvm::any_of(llvm::make_second_range(texts), ArchitectureTests::mayBeIn);
+  std::optional<NameGraph> graph;
+  std::optional<CodeDigests> digests;
+  if (testsArchitecture || kernelResults) graph.emplace(texts);
+  if (kernelResults) digests.emplace(*graph);
+  Differences differences(testsArchitecture ? &*graph : nullptr,
+                          /*isOneBuild=*/!unit.flags.architectures.empty());
+  UnitOutcome outcome = Passes(parser, std::move(first), std::move(differences), options, linkage,
+                               digests ? &*digests : nullptr, kernelResults.value_or(""))
+                            .run();
   llvm::append_range(outcome.file.problems, parser.assumptions());
   return outcome;
 }

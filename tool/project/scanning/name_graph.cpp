@@ -109,7 +109,7 @@ void NameGraph::addFile(const std::string& path, llvm::StringRef text) {
     for (unsigned& part : passage.parts) part += begin;
     nodes_.push_back({std::move(passage)});
   }
-  files_[path] = {text, begin, static_cast<unsigned>(nodes_.size())};
+  files_[path] = {text, &tokens_.back(), begin, static_cast<unsigned>(nodes_.size())};
 }
 
 /// Where a macro stands in place of a name, its replacement says what is declared.

@@ -21,11 +21,18 @@ class NameGraph {
     llvm::SmallVector<unsigned, 4> users;
   };
   using Nodes = llvm::BitVector;
+  struct File {
+    llvm::StringRef text;
+    const Tokens* tokens = nullptr;
+    unsigned begin = 0;  ///< The range of its nodes.
+    unsigned end = 0;
+  };
 
   /// Takes each file's text by its path. A NUL has to follow each text, and they must outlive this.
   explicit NameGraph(const std::map<std::string, llvm::StringRef>& files);
 
   llvm::ArrayRef<Node> nodes() const { return nodes_; }
+  const std::map<std::string, File>& files() const { return files_; }
   /// The declarations and macros of a name.
   llvm::ArrayRef<unsigned> named(Token name) const;
   Nodes where(llvm::function_ref<bool(const Node&)> holds) const;
@@ -42,12 +49,6 @@ class NameGraph {
   }
 
  private:
-  struct File {
-    llvm::StringRef text;
-    unsigned begin = 0;  ///< The range of its nodes.
-    unsigned end = 0;
-  };
-
   void addFile(const std::string& path, llvm::StringRef text);
   std::optional<Names> expand(const Names& names, llvm::ArrayRef<Token> words,
                               unsigned nesting) const;

@@ -42,11 +42,26 @@ std::string Cache::pathOf(llvm::StringRef recipe) const {
   return directory_ + "/llvmcache-" + llvm::toHex(hash.final<16>(), /*LowerCase=*/true);
 }
 
-std::optional<WorkerResult> Cache::load(llvm::StringRef recipe) {
+std::optional<WorkerResult> Cache::read(llvm::StringRef recipe) const {
   if (!isOn()) return std::nullopt;
   auto buffer = llvm::MemoryBuffer::getFile(pathOf(recipe), false, false);
-  if (!buffer) return std::nullopt;
-  std::optional<WorkerResult> result = WorkerResult::unpack(std::move(*buffer));
+  return buffer ? WorkerResult::unpack(std::move(*buffer)) : std::nullopt;
+}
+
+std::optional<Cache::Outdated> Cache::loadOutdated(llvm::StringRef recipe) {
+  std::optional<WorkerResult> result = read(recipe);
+  if (!result) return std::nullopt;
+  std::vector<std::string> edited;
+  for (const Dependency& dependency : result->dependencies()) {
+    if (checker_.holds(dependency)) continue;
+    if (dependency.kind != Dependency::Kind::File) return std::nullopt;
+    edited.push_back(dependency.path);
+  }
+  return Outdated{std::move(*result), std::move(edited)};
+}
+
+std::optional<WorkerResult> Cache::load(llvm::StringRef recipe) {
+  std::optional<WorkerResult> result = read(recipe);
   const auto holds = [&](const Dependency& dependency) { return checker_.holds(dependency); };
   if (!result || !llvm::all_of(result->dependencies(), holds)) return std::nullopt;
   return result;

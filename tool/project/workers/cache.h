@@ -29,6 +29,12 @@ class Cache {
   bool isOn() const { return !directory_.empty(); }
   /// `recipe` holds all that a product depends on apart from files.
   std::optional<WorkerResult> load(llvm::StringRef recipe);
+  /// An entry that is out of date only in the contents of files, with their paths.
+  struct Outdated {
+    WorkerResult result;
+    std::vector<std::string> editedFiles;
+  };
+  std::optional<Outdated> loadOutdated(llvm::StringRef recipe);
   /// Whether there is a product, up to date or not.
   bool hasEntry(llvm::StringRef recipe) const;
   void store(llvm::StringRef recipe, const WorkerResult& result);
@@ -37,6 +43,7 @@ class Cache {
 
  private:
   std::string pathOf(llvm::StringRef recipe) const;
+  std::optional<WorkerResult> read(llvm::StringRef recipe) const;
 
   std::string directory_;
   std::string producer_;

@@ -28,6 +28,7 @@ struct UnitOutcome {
   std::vector<Location> withLostLaunches;  ///< Kernels that host code with errors may launch.
   bool isProse = false;  ///< The file failed since it is text with no code, such as a licence.
   UnitSummary summary;
+  std::string kernelResults;  ///< For the worker that gets this unit after an edit.
 };
 
 inline UnitOutcome failedOutcome(const std::string& path, const std::string& cause) {

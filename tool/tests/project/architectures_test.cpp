@@ -140,7 +140,8 @@ TEST_F(Architectures, AnAssertThatNdebugRemovesIsAFactAndNoAccess) {
 
 /// Whether the last line's kernel, and whether the launches, have to be read twice.
 std::pair<bool, bool> differsIn(const std::string& text) {
-  Differences differences({{"a.cu", text}}, /*isOneBuild=*/false);
+  const NameGraph graph({{"a.cu", text}});
+  Differences differences(&graph, /*isOneBuild=*/false);
   const unsigned line = llvm::StringRef(text).count('\n') + 1;
   return {differences.ofKernelAt({"a.cu", line}).tellApart(Architecture{80}, Architecture{90}),
           differences.ofLaunches().tellApart(std::nullopt, Architecture{80})};

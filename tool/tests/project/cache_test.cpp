@@ -99,6 +99,66 @@ TEST_F(Caching, NoChangeGoesUnseen) {
   EXPECT_THAT(lintTree().all("gaps", "rule"), testing::Contains("stated-fact"));
 }
 
+/// A kernel's result is made to say something else in the cache, so a report shows its reuse.
+class Editing : public Caching {
+ protected:
+  static constexpr const char* kProgram = R"(#include "sizes.h"
+struct Pair { int a; int b; };
+__device__ int slot(int t) { return t; }
+__global__ void other(int* flag) { flag[threadIdx.x] = 0; }
+__global__ void watched(Pair* marker, int n) { marker[slot(threadIdx.x) % n].b = threadIdx.x; }
+int count() { return 32; }
+void go(Pair* p, int n) { watched<<<1, kThreads>>>(p, n); }
+void unrelated(int* p) { other<<<1, 32>>>(p); }
+int main() { Pair* p; cudaMalloc(&p, 256); go(p, count()); }
+)";
+
+  /// Returns whether the kernel was analysed again. The report must be that of a cold run.
+  bool isRedoneAfter(const std::string& file, const std::string& from, const std::string& to) {
+    write("sizes.h", "constexpr int kThreads = 32;\n");
+    write("a.cu", kProgram);
+
+    // Each edit has an entry of its own.
+    const Words cached = {"--cache-dir=results", "a.cu", "--",
+                          "-DEDIT=" + std::to_string(++edits_)};
+    report(cached);
+    for (const auto& entry : fs::directory_iterator(path("results"))) {
+      const auto stored =
+          WorkerResult::unpack(std::move(*llvm::MemoryBuffer::getFile(entry.path().string())));
+      if (!stored || !stored->data().contains("marker[")) continue;
+      std::string data = stored->data().str();
+      for (std::size_t at; (at = data.find("marker[")) != std::string::npos;) data[at] = 'M';
+      write(entry.path().string(), WorkerResult::pack(data, stored->dependencies()));
+    }
+    std::string text = read(file);
+    write(file, text.replace(text.find(from), from.size(), to));
+    std::string after = report(cached).text;
+    const bool isRedone = after.find("Marker[") == std::string::npos;
+    for (std::size_t at; (at = after.find("Marker[")) != std::string::npos;) after[at] = 'm';
+    EXPECT_EQ(after, report({"--no-cache", "a.cu", "--", cached.back()}).text) << to;
+    return isRedone;
+  }
+
+ private:
+  int edits_ = 0;
+};
+
+TEST_F(Editing, KeepsTheKernelsThatItDoesNotTouch) {
+  EXPECT_FALSE(isRedoneAfter("a.cu", "flag[threadIdx.x] = 0", "flag[0] += 1"));
+  EXPECT_FALSE(isRedoneAfter("a.cu", "other<<<1, 32>>>", "other<<<2, 32>>>"));
+  EXPECT_FALSE(isRedoneAfter("a.cu", "count()); }\n", "count()); }\n// New.\n" + racy("added")));
+}
+
+TEST_F(Editing, RedoesAKernelForAnythingThatItDependsOn) {
+  EXPECT_TRUE(isRedoneAfter("a.cu", "return t;", "return t / 2;"));
+  EXPECT_TRUE(isRedoneAfter("a.cu", "return 32;", "return 16;"));
+  EXPECT_TRUE(isRedoneAfter("a.cu", "int a; int b;", "int a : 4; int b : 4;"));
+  EXPECT_TRUE(isRedoneAfter("sizes.h", "32", "64"));
+  EXPECT_TRUE(isRedoneAfter("a.cu", "struct Pair", "\nstruct Pair"));
+  EXPECT_TRUE(isRedoneAfter("a.cu", "other<<<1, 32>>>(p);", "go((Pair*)p, 2);"));
+  EXPECT_TRUE(isRedoneAfter("a.cu", "other<<<1, 32>>>(p);", "missing(p);"));
+}
+
 TEST_F(Caching, AHeaderThatOnlyThePreprocessorCanNameIsWatchedToo) {
   write("a.cu", "#if __has_include(\"tuning.h\")\n" + racy("tuned") + "#endif\n");
   EXPECT_THAT(report().kernels(), IsEmpty());
