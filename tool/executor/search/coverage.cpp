@@ -113,6 +113,17 @@ Taint Coverage::loopBounds() const {
   return bounds;
 }
 
+std::vector<Taint> Coverage::unflippedArguments() const {
+  const Taint candidates = kArguments & ~loopBounds();
+  std::vector<Taint> found;
+  for (const BranchProfile& branch : branches_) {
+    if (branch.wentThen != branch.wentElse && llvm::has_single_bit(branch.taint) &&
+        (branch.taint & candidates) != 0 && !llvm::is_contained(found, branch.taint))
+      found.push_back(branch.taint);
+  }
+  return found;
+}
+
 bool Coverage::awaitsTicket() const {
   return llvm::any_of(branches_, [](const BranchProfile& branch) {
     return branch.wentThen != branch.wentElse && (branch.taint & kTicket) != 0;

@@ -26,6 +26,8 @@ class Coverage {
   /// What bounds a loop that has run, but never `trips` times over. 0 for any other.
   Taint boundOfShortLoop(std::size_t loop, std::uint32_t trips) const;
   Taint loopBounds() const;
+  /// The arguments that each decide a branch alone, always in one way, and bound no loop.
+  std::vector<Taint> unflippedArguments() const;
   /// Whether no thread has yet drawn the ticket that some branch asks for, such as the last.
   bool awaitsTicket() const;
   /// What bounds the loops that have made a run long.

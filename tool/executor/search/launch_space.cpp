@@ -37,7 +37,7 @@ void addContents(const Object& object, Buffer& buffer) {
   }
 }
 
-/// The first, its neighbours along each axis, the last, and then the others.
+/// The first, its neighbours along each axis, the corners, and then the others.
 std::vector<Dim3> clustersToRun(const Plan& plan, const LaunchChoice& choice) {
   Dim3 counts;
   std::ranges::transform(plan.grid.extents, plan.cluster, counts.begin(), std::divides());
@@ -49,7 +49,8 @@ std::vector<Dim3> clustersToRun(const Plan& plan, const LaunchChoice& choice) {
   const std::int64_t random = choice.blockSeed % all;
   if (!choice.needsNeighbours) ranks.insert_range(std::array{random, all - 1});
   for (const std::int64_t rank :
-       {random, random + 1, random + counts[0], random + counts[0] * counts[1], all - 1})
+       {random, random + 1, random + counts[0], random + counts[0] * counts[1], all - 1,
+        counts[0] - 1, all - counts[0]})
     ranks.insert(rank % all);
   for (std::int64_t rank = 0; ranks.size() < wanted; ++rank) {
     ranks.insert(rank);
@@ -293,6 +294,7 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
       plan.grid.count();
   plan.arguments.resize(shown_.arguments.size());
   std::size_t pointers = 0;
+  int reals = 0;
   for (const Scalar& scalar : scalars_) {
     const Layout::Field& field = *scalar.field;
     Word word{scalar.buffer, scalar.taint};
@@ -310,7 +312,10 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
       if (field.kind != ScalarKind::Pointer && number >> 32 != kTensorMapTag >> 32)
         sample.arguments.push_back({scalar.name, number});
     } else if (field.kind >= ScalarKind::Half && field.kind <= ScalarKind::Double) {
-      word = {encode(std::array{0.75, 1.0, 2.0}[choice.contents.kind], formatOf(field.kind)),
+      // They rise, as the ends of a range do.
+      const double real = std::array{0.75, 1.0, 2.0}[choice.contents.kind];
+      word = {encode(choice.contents.kind == Contents::kEqual ? real : real * ++reals,
+                     formatOf(field.kind)),
               kData};
     }
     if ((scalar.taint & kPointer) != 0 && pointers++ == choice.nullPointer) {

@@ -22,6 +22,8 @@ constexpr Contents kUsualContents{Contents::kRandom, 63};
 constexpr std::int64_t kFirstClusters = 2;
 /// The first, the next along each axis, and the last.
 constexpr std::int64_t kNeighbours = 5;
+/// A row that is too long runs from one edge of the grid into the other.
+constexpr std::int64_t kNeighboursAndCorners = 8;
 /// However cheap a kernel is, further blocks seldom show anything new.
 constexpr std::int64_t kMostClusters = 24;
 /// Runs that are spent on a kernel that rejects its arguments, and on a branch that is not taken.
@@ -33,6 +35,8 @@ constexpr std::uint32_t kTripsOfPipeline = 17;
 /// A size is multiplied by this, up to so many times, to make a short loop longer.
 constexpr std::int64_t kGrowth = 8;
 constexpr int kGrowthSteps = 3;
+/// The same to get a second block. Less, since each block may do more work as well.
+constexpr std::int64_t kGrowthOfGrid = 4;
 /// A size that only spaces out addresses is a random multiple of a unit that keeps any access
 /// aligned, and so large that the rows which it parts do not reach each other.
 constexpr std::int64_t kStrideUnit = 256;
@@ -52,6 +56,9 @@ constexpr std::int64_t kWorkGrowth = 3;
 /// A larger grid whose blocks wait for each other is made smaller, if the facts let it.
 constexpr std::int64_t kThreadsOfSmallGrid = 4096;
 
+/// Arguments that are set to 0, to see what the kernel does without them.
+constexpr std::size_t kFlagsCleared = 4;
+/// Of each mode of a kernel, the loops that are made longer however much has been spent.
 constexpr int kLoopsPastBudget = 4;
 
 /// Other contents may make the values differ.
@@ -86,6 +93,11 @@ std::vector<std::uint64_t> numbersOf(const Plan& plan) {
   }
   for (const Dim3& first : plan.clusters) llvm::append_range(numbers, first);
   return numbers;
+}
+
+/// At least half of it.
+bool doesAsMuch(const Trial& trial, const Trial& other) {
+  return llvm::count(trial.outcome.reached, true) * 2 >= llvm::count(other.outcome.reached, true);
 }
 
 bool waitsForBlocks(const Trial& trial) {
@@ -129,8 +141,9 @@ const Trial* Search::run(const LaunchChoice& choice, std::int64_t workLimit) {
 }
 
 std::int64_t Search::workLimitNear(const Trial& trial) const {
-  return std::clamp(trial.outcome.work * kWorkGrowth, limits::kWorkPerTrial * scale_,
-                    limits::kWorkPerRun);
+  const bool hasEnded = trial.outcome.ending != Outcome::kTooLong;
+  return std::clamp(trial.outcome.work * (hasEnded ? kWorkGrowth : 1),
+                    limits::kWorkPerTrial * scale_, limits::kWorkPerRun);
 }
 
 LaunchChoice Search::withWholeGrid(const Trial& trial) const {
@@ -220,8 +233,7 @@ bool Search::halveBlock(LaunchChoice& choice, Taint blame) const {
 }
 
 bool Search::shorten(LaunchChoice& choice, Taint bounds) const {
-  bool isShorter = (bounds & kData) != 0 && choice.contents.scale > 1;
-  if (isShorter) choice.contents.scale = std::max<std::int64_t>(choice.contents.scale / kGrowth, 1);
+  bool isShorter = false;
   for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     const std::int64_t least = input.kind == Input::kLargeConstant ? kUsualSize : 2;
     const bool isSize = input.kind == Input::kSize || input.kind == Input::kLargeConstant;
@@ -231,7 +243,11 @@ bool Search::shorten(LaunchChoice& choice, Taint bounds) const {
                                    least);
     isShorter = true;
   }
-  return isShorter;
+  if ((bounds & kData) == 0 || choice.contents.scale <= 1) return isShorter;
+  // Each step costs a run that is too long, and data bounds many loops in name only.
+  choice.contents.scale =
+      isShorter ? std::max<std::int64_t>(choice.contents.scale / kGrowth, 1) : 1;
+  return true;
 }
 
 /// Rows overlap where a size is less than one tile of a kernel that takes whole tiles for granted.
@@ -336,7 +352,7 @@ bool Search::advanceTo(const LaunchChoice& choice) {
   const auto now = llvm::count(last.outcome.reached, true);
   // A launch in which the kernel does less is no place to go on from, nor one whose races would
   // not count.
-  if (now * 2 < before ||
+  if (!doesAsMuch(last, *base_) ||
       (now <= before && base_->sample.meetsAllFacts && !last.sample.meetsAllFacts))
     return true;
   base_ = &last;
@@ -449,7 +465,6 @@ void Search::lengthenLoops() {
     const Taint bound = coverage_.boundOfShortLoop(index, trips);
     const Trial* start = bound != 0 ? trialThatEnters(loop) : nullptr;
     if (start == nullptr || lengthened_.contains({start, bound})) continue;
-    // However much has been spent, a few loops of each mode of the kernel get their turn.
     const auto isOfMode = [&](const auto& entry) { return entry.first == start; };
     const bool isCheap = start->outcome.work < limits::kWorkPerTrial / 2;
     if (!mayGoOn() && llvm::count_if(lengthened_, isOfMode) >= (isCheap ? kLoopsPastBudget : 1))
@@ -471,6 +486,48 @@ bool Search::lacksLastBlock() const {
   return awaitsLastBlock() && llvm::none_of(trials_, [](const Trial& trial) {
            return trial.isWhole && trial.sample.hasAllBlocks;
          });
+}
+
+/// The usual sizes may fit in one block, which has no other to race with.
+void Search::growGrid() {
+  LaunchChoice choice = base_->choice;
+  choice.inputs = base_->sample.inputs;
+  Shape grid = base_->sample.plan.grid;
+  const Dim3 before = grid.extents;
+  LaunchChoice grown = choice;
+  for (int step = 0; goals_.needsTwoBlocks && step < kGrowthSteps; ++step) {
+    Taint single = 0;
+    for (const auto [extent, taint] : llvm::zip(grid.extents, grid.taints))
+      single |= extent == 1 ? taint : 0;
+    if (single == 0) break;
+    for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+      if (input.kind == Input::kSize && (input.bits & single & ~choice.widened) != 0 &&
+          (input.bits & space_.blockBits()) == 0)
+        value = std::max<std::int64_t>(value, 1) * kGrowthOfGrid;
+    }
+    work_ += limits::kWorkPerSample;
+    const std::optional<Sample> sample = space_.sample(choice);
+    if (!sample || (!sample->meetsAllFacts && base_->sample.meetsAllFacts)) break;
+    if (llvm::count(sample->plan.grid.extents, 1) < llvm::count(grid.extents, 1)) grown = choice;
+    grid = sample->plan.grid;
+  }
+  if (llvm::count(grid.extents, 1) < llvm::count(before, 1) && tryOut(grown) &&
+      doesAsMuch(trials_.back(), *base_))
+    base_ = &trials_.back();
+}
+
+/// The other side of a branch may hold no access, and yet skip a lock or a barrier.
+void Search::clearFlags() {
+  if (!has(EffectKind::Barrier) && !has(EffectKind::WarpBarrier) && !has(EffectKind::Fence)) return;
+  const std::vector<Taint> flags = coverage_.unflippedArguments();
+  for (const Taint flag : llvm::ArrayRef(flags).take_front(kFlagsCleared)) {
+    LaunchChoice choice = base_->choice;
+    for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+      if (input.kind == Input::kSize && (input.bits & flag & ~choice.widened) != 0) value = 0;
+    }
+    const std::optional<Sample> sample = space_.sample(choice);
+    if (choice.inputs != base_->choice.inputs && sample && sample->meetsAllFacts) tryOut(choice);
+  }
 }
 
 void Search::vary() {
@@ -496,13 +553,15 @@ void Search::vary() {
     tryOut(choice);
   }
 
+  const bool hasRows = base.sample.plan.grid.count() > base.sample.plan.grid.extents[0];
   // Sizes that keep vectors aligned and rise, and then odd ones that fall.
   for (const auto& excesses : {std::array{8, 24, 40, 56}, std::array{61, 35, 19, 3}}) {
     choice = base.choice;
     choice.isRagged = true;
     choice.blockSeed = excesses[0] % 2 == 0 ? INT64_MAX : 0;
-    choice.clusters =
-        std::max(choice.clusters, goals_.needsTwoBlocks ? kNeighbours : kFirstClusters);
+    choice.clusters = std::max(choice.clusters, !goals_.needsTwoBlocks ? kFirstClusters
+                                                : hasRows              ? kNeighboursAndCorners
+                                                                       : kNeighbours);
     std::size_t changed = 0;
     for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
       if (input.kind == Input::kSize && (input.bits & bounds_ & ~choice.widened) != 0 &&
@@ -566,6 +625,8 @@ void Search::explore() {
   overflowCounter();
   if (llvm::count(first->outcome.reached, true) >= llvm::count(base_->outcome.reached, true))
     base_ = first;
+  growGrid();
+  clearFlags();
   vary();
   pursueRaces();
 }

@@ -73,6 +73,8 @@ class Search {
   const Trial* trialThatEnters(const Loop& loop) const;
   void lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t trips);
   void lengthenLoops();
+  void growGrid();
+  void clearFlags();
   void vary();
   void pursueRaces();
   bool meetsAllFacts(const LaunchChoice& choice);

@@ -64,6 +64,13 @@ TEST(Executor, EndsRunsThatWouldNot) {
   EXPECT_THAT(reasonToLeave("memset(out, 0, 1L << 40);" + store), HasSubstr("too much"));
 }
 
+TEST(Executor, ClearsAFlagThatSkipsABarrier) {
+  const json kernel = kernelWith(
+      "__shared__ int s[64]; s[t] = t; if (n) __syncthreads(); out[blockIdx.x * 64 + t] = s[63 - "
+      "t];");
+  EXPECT_EQ(kernel.at("stores").at(0).at("class"), "missing-sync");
+}
+
 TEST(Executor, KeepsALoadedIndexInItsRow) {
   const std::string store = "out[(blockIdx.x * 64 + t) * 8 + in[t]] = t;";
   EXPECT_THAT(reasonToLeave(store), HasSubstr("some contents"));
