@@ -168,7 +168,11 @@ void KernelTests::dispute(const SeenRace& race, const Assumptions& used, StoreRe
   // The prover takes a divergent barrier for one that all threads pass.
   const bool followsDivergence =
       witness.first.block == witness.second.block && llvm::any_of(report.findings, isDivergence);
-  if (followsDivergence || recordOf(proved).race || race.store.storeClass <= proved.storeClass ||
+  // A library may let its threads copy the same bytes, as cg::memcpy_async does at a tail.
+  const bool isLibrarysOwn =
+      race.isInLibrary && race.store.storeClass == StoreClass::BenignSameValue;
+  if (followsDivergence || isLibrarysOwn || recordOf(proved).race ||
+      race.store.storeClass <= proved.storeClass ||
       llvm::any_of(race.mayBreak, [&](Assumption name) { return used.contains(name); }))
     return;
   if (audits_)

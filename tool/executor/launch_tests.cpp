@@ -71,10 +71,15 @@ void addRace(const Conviction& conviction, const Stores& listed, DeviceCode& cod
     result.failure = "the executor has seen a race in library code";
     return;
   }
+  const llvm::DILocation* at = code.placeOf(access.site);
+  const SourceMap::Statement* statement =
+      at != nullptr ? code.sources.accessAt(*at, true) : nullptr;
+  const bool isInLibrary = statement != nullptr && llvm::isa<clang::CallExpr>(statement->node);
   Finding finding = witnesses.findingOf(conviction, place);
   result.races.push_back({{place.location, place.via, finding.harm, place.text},
                           std::move(finding),
-                          conviction.mayBreak});
+                          conviction.mayBreak,
+                          isInLibrary});
 }
 
 LaunchResult resultOf(const Judgement& judgement, llvm::ArrayRef<SiteStores> sites,

@@ -21,7 +21,8 @@ struct LoweredLaunch {
 struct SeenRace {
   StoreReport store;
   Finding finding;
-  Assumptions mayBreak;  ///< Those that the run may not have kept to.
+  Assumptions mayBreak;      ///< Those that the run may not have kept to.
+  bool isInLibrary = false;  ///< The store is made inside a call of a library's function.
 };
 
 /// What the runs of one launch have shown.
