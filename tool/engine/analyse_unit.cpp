@@ -340,7 +340,7 @@ std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOpti
   std::vector<KernelReport> reports;
   std::optional<UnitAnalysis> analysis;
   for (const Kernel& kernel : census.kernels()) {
-    if (unit.isWanted && !unit.isWanted(*kernel.written)) continue;
+    if ((unit.isWanted && !unit.isWanted(*kernel.written)) || isUnusedWrapper(kernel)) continue;
     if (!analysis) analysis.emplace(unit, options, census, calls);
     reports.push_back(results != nullptr ? analysis->analyseOrRecall(kernel, *results)
                                          : analysis->analyse(kernel));

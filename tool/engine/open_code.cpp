@@ -6,6 +6,7 @@
 #include "frontend/census/stores.h"
 #include "frontend/library/functor_calls.h"
 #include "frontend/source/source_location.h"
+#include "frontend/source/statement_site.h"
 
 namespace crl {
 namespace {
@@ -65,6 +66,25 @@ bool isSettledBy(const FunctionDecl& written, const clang::Expr& call, const Jud
 }
 
 }  // namespace
+
+bool isUnusedWrapper(const Kernel& kernel) {
+  const FunctionDecl& written = *kernel.written;
+  if (!kernel.instances.empty() || !written.hasBody() ||
+      written.getASTContext().getSourceManager().isInMainFile(written.getLocation()))
+    return false;
+  bool handsOver = false;
+  const bool doesMore = anyWithin(written.getBody(), [&](const clang::Stmt& node) {
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(&node);
+    if (call == nullptr)
+      return targetOf(node) != nullptr || llvm::isa<clang::AsmStmt, clang::RecoveryExpr>(node);
+    const clang::Expr* callee = call->getCallee()->IgnoreParens();
+    const bool isGiven = llvm::isa<clang::DependentScopeDeclRefExpr>(callee) ||
+                         callee->getType()->isTemplateTypeParmType();
+    handsOver |= isGiven;
+    return !isGiven && call->getNumArgs() > 0;
+  });
+  return handsOver && !doesMore;
+}
 
 KernelReport withAdviceForFunctor(KernelReport report, llvm::ArrayRef<Launch> launches) {
   if (!launches.front().functor->team.empty()) return report;

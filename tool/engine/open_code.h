@@ -30,4 +30,8 @@ void doubtExposedStores(KernelReport& report, const KernelVerdict& verdict,
 std::vector<KernelReport> reportsBesideKernels(const ParsedUnit& unit, const Census& census,
                                                Functions reached, const HostLaunches* host);
 
+/// Whether a kernel template of a header only hands over to a class that it is given. Without an
+/// instance it has no code to judge.
+bool isUnusedWrapper(const Kernel& kernel);
+
 }  // namespace crl

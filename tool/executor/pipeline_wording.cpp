@@ -4,6 +4,7 @@ namespace crl::executor {
 namespace {
 
 std::string nounOf(const Access& access, const Effect* effect) {
+  if (effect != nullptr && effect->kind == EffectKind::MbarrierArrive) return "an arrival";
   if (access.operation == kNone || effect == nullptr) return access.writes ? "a store" : "a load";
   switch (effect->kind) {
     case EffectKind::Wgmma:
@@ -48,6 +49,9 @@ void Witnesses::explainPipeline(const Conviction& conviction, Finding& finding) 
   switch (race.kind) {
     case Race::kOutlivesBlock:
       sayOfOneAccess("may have exited");
+      // Tuned kernels leave the last releases of a ring unawaited, and their epilogues hide that.
+      if (earlierEffect != nullptr && earlierEffect->kind == EffectKind::MbarrierArrive)
+        finding.level = Level::Note;
       return say(
           later + " reaches " + element +
               " of another block, which may have exited and lost its shared memory",

@@ -100,6 +100,7 @@ inline constexpr unsigned kAdds = 1U << 11U;     ///< An atomic that may draw a 
 inline constexpr unsigned kInPairs = 1U << 12U;  ///< The operation spans two blocks.
 inline constexpr unsigned kOnlyShared = 1U << 13U;  ///< The state spaces of a proxy fence.
 inline constexpr unsigned kOnlyGlobal = 1U << 14U;
+inline constexpr unsigned kNonCoherent = 1U << 15U;  ///< A load through the read-only cache.
 
 struct Effect {
   EffectKind kind = EffectKind::Unknown;
@@ -107,7 +108,7 @@ struct Effect {
   Slots out;
   unsigned flags = 0;
   Scope scope = Scope::Device;
-  std::uint32_t size = 0;  ///< Of an access, in bytes.
+  std::uint32_t size = 0;  ///< Of an access, or of a row of a product's operand, in bytes.
   std::uint32_t alignment = 1;
   llvm::SmallVector<Part, 1> parts;
   Operation operation;

@@ -6,6 +6,9 @@ namespace crl::executor {
 
 using llvm::StringRef;
 
+/// Along K, in one instruction. A sparse A is packed, so B has twice as many.
+constexpr std::uint32_t kOperandRowBytes = 32;
+
 bool PtxCompiler::compileCopy() {
   if (has("mbarrier")) {
     return add({.kind = EffectKind::ArriveAfter,
@@ -51,20 +54,22 @@ bool PtxCompiler::compileWgmma() {
   const auto* shape =
       llvm::find_if(now_->opcode, [](StringRef part) { return part.starts_with("m64n"); });
   unsigned columns = 0;
-  if (shape == now_->opcode.end() || has("sp") || shape->drop_front(4).consumeInteger(10, columns))
-    return false;
+  if (shape == now_->opcode.end() || shape->drop_front(4).consumeInteger(10, columns)) return false;
   code_.program.usesProxies = true;
   const bool isInRegisters = operand(1).starts_with("{");
   // Only the 16-bit types have the operands that transpose, after three that scale.
-  const Slot transposesA = isInRegisters ? kZero : sourceOr(6, 0);
-  const Slot transposesB = sourceOr(isInRegisters ? 6 : 7, 0);
+  const std::size_t first = has("sp") ? 8 : 6;
+  const Slot transposesA = isInRegisters ? kZero : sourceOr(first, 0);
+  const Slot transposesB = sourceOr(isInRegisters ? first : first + 1, 0);
   const auto isOn = [&](Slot flag) { return code_.compute("ne", 32, flag); };
   if (!isInRegisters)
     add({.kind = EffectKind::Wgmma,
          .in = {source(1), code_.constant(64), isOn(transposesA), code_.constant(1)},
+         .size = kOperandRowBytes,
          .queue = Queue::Wgmma});
   add({.kind = EffectKind::Wgmma,
        .in = {source(2), code_.constant(columns), isOn(transposesB), kZero},
+       .size = kOperandRowBytes * (has("sp") ? 2 : 1),
        .queue = Queue::Wgmma});
   return giveVague();
 }
@@ -93,15 +98,24 @@ bool PtxCompiler::compileTcgen05() {
                 .queue = Queue::Tcgen05});
   if (name != "mma" && name != "cp") return false;
   code_.program.usesProxies = true;
-  const auto read = [&](std::size_t index, Slot rows, Slot transposes) {
+  const auto read = [&](std::size_t index, Slot rows, Slot transposes, std::uint32_t bytes) {
     add({.kind = EffectKind::Wgmma,
          .in = {source(index), rows, transposes, kZero},
          .flags = pairs,
+         .size = bytes,
          .queue = Queue::Tcgen05});
   };
   if (name == "cp") {
-    read(1, code_.constant(1), kZero);
-    return true;
+    // Its shape reads as "128x256b".
+    for (const StringRef part : now_->opcode) {
+      const auto [height, width] = part.split('x');
+      unsigned rows = 0;
+      unsigned bits = 0;
+      if (!llvm::to_integer(height, rows) || !llvm::to_integer(width.rtrim('b'), bits)) continue;
+      read(1, code_.constant(rows), kZero, bits / 8);
+      return true;
+    }
+    return false;
   }
   const Slot descriptor = source(has("sp") ? 4 : 3);
   const auto field = [&](unsigned position, unsigned length, unsigned shift) {
@@ -111,8 +125,9 @@ bool PtxCompiler::compileTcgen05() {
   };
   // Each block of a pair holds half of the rows of both operands.
   const unsigned halving = pairs != 0 ? 1 : 0;
-  if (!operand(1).starts_with("[")) read(1, field(24, 5, 4 - halving), field(15, 1, 0));
-  read(2, field(17, 6, 3 - halving), field(16, 1, 0));
+  if (!operand(1).starts_with("["))
+    read(1, field(24, 5, 4 - halving), field(15, 1, 0), kOperandRowBytes);
+  read(2, field(17, 6, 3 - halving), field(16, 1, 0), kOperandRowBytes * (has("sp") ? 2 : 1));
   return true;
 }
 

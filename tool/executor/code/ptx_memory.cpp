@@ -37,6 +37,7 @@ bool PtxCompiler::compileAccess() {
                 .scope = scope(Scope::Device)};
   if (has("relaxed") || effect.flags != 0) effect.flags |= kAtomic;
   if (has("volatile") || has("cv") || has("cg") || has("mmio")) effect.flags |= kVolatile;
+  if (has("nc")) effect.flags |= kNonCoherent;
   const Slots slots = writes ? llvm::map_to_vector<4>(ptxRegisters(operand(1)),
                                                       [&](StringRef name) { return source(name); })
                              : targets();

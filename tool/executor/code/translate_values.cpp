@@ -219,6 +219,7 @@ bool Translator::translateAccess(const Ir& instruction, const Slots& out) {
   if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction)) {
     effect.kind = EffectKind::Load;
     effect.flags = flagsOf(load->getOrdering());
+    if (load->hasMetadata(llvm::LLVMContext::MD_invariant_load)) effect.flags |= kNonCoherent;
   } else if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction)) {
     effect.kind = EffectKind::Store;
     effect.flags = flagsOf(store->getOrdering());

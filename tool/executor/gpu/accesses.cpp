@@ -66,6 +66,7 @@ Access Gpu::describe(Thread& thread, const Effect& effect, Address at, Word addr
           .writes = writes,
           .isAtomic = effect.has(kAtomic),
           .isVolatile = effect.has(kVolatile),
+          .isNonCoherent = effect.has(kNonCoherent),
           .scope = effect.scope,
           .control = static_cast<std::uint8_t>(thread.control),
           .addressTaint = address.taint & ~kPointer};
@@ -74,7 +75,7 @@ Access Gpu::describe(Thread& thread, const Effect& effect, Address at, Word addr
 /// A block's shared memory is there only from its start to its exit.
 void Gpu::noteRemote(Thread& thread, const Access& access) {
   if (regionOf(access.address) != kShared) return;
-  Block& owner = blocks_[offsetOf(access.address) >> kRankShift];
+  Block& owner = ownerOf(access.address);
   if (&owner == thread.block) return;
   const auto hasStarted = [&](const Thread& other) {
     return thread.clock.knows({other.epoch().actor, 1});

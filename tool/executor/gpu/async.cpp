@@ -6,9 +6,6 @@
 namespace crl::executor {
 namespace {
 
-/// What any tensor copy covers, whatever its map says.
-constexpr std::uint64_t kSmallestBox = 16;
-constexpr std::uint64_t kOperandRowBytes = 32;
 constexpr std::uint64_t kChunk = 16;
 
 /// The places that an operation reaches: its own, or the same in each block of a mask of ranks.
@@ -22,15 +19,15 @@ llvm::SmallVector<Address, 4> multicast(Address address, std::uint64_t ranks) {
 }
 
 /// The 16-byte chunks of some rows of a matrix in shared memory, in the canonical layouts of PTX.
-std::vector<std::uint64_t> chunksOf(std::uint64_t descriptor, Queue queue, bool isTransposed,
-                                    std::uint64_t firstRow, std::uint64_t rows) {
+std::vector<std::uint64_t> chunksOf(std::uint64_t descriptor, const Effect& product,
+                                    bool isTransposed, std::uint64_t firstRow, std::uint64_t rows) {
   const auto field = [&](unsigned position) {
     return lowBits(descriptor >> position, 14) * kChunk;
   };
   const std::uint64_t start = field(0);
   const std::uint64_t leading = field(16);
   const std::uint64_t stride = field(32);
-  const std::uint64_t width = queue == Queue::Wgmma
+  const std::uint64_t width = product.queue == Queue::Wgmma
                                   ? std::array{16, 128, 64, 32}[descriptor >> 62]
                                   : std::array{16, 128, 128, 16, 64, 16, 32, 16}[descriptor >> 61];
   std::vector<std::uint64_t> chunks;
@@ -41,15 +38,14 @@ std::vector<std::uint64_t> chunksOf(std::uint64_t descriptor, Queue queue, bool 
   if (isTransposed) {
     const auto [alongRow, alongK] =
         width == kChunk ? std::pair(stride, leading) : std::pair(leading, stride);
-    for (std::uint64_t k = 0; k < 16; ++k) {
+    for (std::uint64_t k = 0; k < product.size / 2; ++k) {
       for (std::uint64_t byte = 2 * firstRow; byte < 2 * (firstRow + rows); byte += kChunk)
         add(byte / width * alongRow + byte % width + k / 8 * alongK + k % 8 * width);
     }
   } else {
     for (std::uint64_t row = firstRow; row < firstRow + rows; ++row) {
-      for (std::uint64_t byte = 0; byte < kOperandRowBytes; byte += kChunk)
-        add(row / 8 * stride + row % 8 * width +
-            (width == kChunk ? byte / kChunk * leading : byte));
+      for (std::uint64_t byte = 0; byte < product.size; byte += kChunk)
+        add(row / 8 * stride + row % 8 * width + byte / width * leading + byte % width);
     }
   }
   llvm::sort(chunks);
@@ -79,13 +75,13 @@ void Gpu::copyInBulk(Thread& thread, const Effect& effect) {
   const Word first = thread[effect.in[0]];
   std::optional<Word> source = thread[effect.in[1]];
   std::uint64_t size = lowBits(thread[effect.in[2]].bits, 32);
-  bool isSizeKnown = true;
+  Address unseenMap = 0;
   if (effect.kind == EffectKind::TensorCopy) {
     const std::optional<Address> map = locate(thread, *source, sizeof(std::uint64_t), false);
     const std::uint64_t head =
         map ? read(thread, *map, sizeof head, ScalarKind::Integer, 0).bits : 0;
-    isSizeKnown = head >> 32 == static_cast<std::uint64_t>(kTensorMapTag) >> 32;
-    size = isSizeKnown ? lowBits(head, 32) : kSmallestBox;
+    if (head >> 32 != static_cast<std::uint64_t>(kTensorMapTag) >> 32) unseenMap = source->bits;
+    size = unseenMap == 0 ? lowBits(head, 32) : kSmallestBox;
     source.reset();
   }
   if (!effect.has(kWrites)) {
@@ -115,7 +111,14 @@ void Gpu::copyInBulk(Thread& thread, const Effect& effect) {
     track(*barrier, writing);
     copy(thread, effect, Word{place, first.taint}, source, size, {0, kVague}, {writing, reading});
     barrier->bytes -= static_cast<std::int64_t>(size);
-    barrier->hasCopyOfUnknownSize |= !isSizeKnown;
+    barrier->transfers.push_back({{reading, writing}, static_cast<std::int64_t>(size)});
+    const Word to{place, first.taint};
+    if (const auto at = unseenMap != 0 ? locate(thread, to, size, true) : std::nullopt) {
+      Access access = describe(thread, effect, *at, to, size, true);
+      access.operation = writing;
+      barrier->boxes.push_back({unseenMap, access, &thread, thread.clock});
+      boxStarts_.insert({lowBits(*at, kRankShift), unseenMap});
+    }
     if (advanceIfDone(*barrier)) thread.state = Thread::kYielded;
   }
 }
@@ -128,6 +131,7 @@ void Gpu::storeAsync(Thread& thread, const Effect& effect) {
   track(*barrier, operation);
   store(thread, effect, operation);
   barrier->bytes -= effect.size;
+  barrier->transfers.push_back({{operation}, effect.size});
   advanceIfDone(*barrier);
 }
 
@@ -143,7 +147,7 @@ void Gpu::readOperand(Thread& thread, const Effect& effect) {
   }
   const std::uint32_t operation = startOperation(thread, effect.queue);
   const auto chunks =
-      chunksOf(descriptor.bits, effect.queue, thread[effect.in[2]].bits != 0, firstRow, rows);
+      chunksOf(descriptor.bits, effect, thread[effect.in[2]].bits != 0, firstRow, rows);
   const unsigned rank = thread.block->rank;
   for (const Address base :
        multicast(baseOf(kShared), 1U << rank | (effect.has(kInPairs) ? 1U << (rank ^ 1) : 0))) {

@@ -33,18 +33,40 @@ void Gpu::openIfFull(Block& block, NamedBarrier& barrier) {
   }
   ++changes_;
   wakeAll(barrier.waiters);
-  barrier = {};
+  barrier = {.lastArrivals = std::move(barrier.arrivals)};
+}
+
+/// Where more warps come than the count, neighbours would meet in order and hide that others can.
+bool Gpu::letsOthersGoAhead(Thread& thread, NamedBarrier& barrier) {
+  const std::uint32_t lane = 1U << thread.lane();
+  if (barrier.yielded == 0) barrier.firstWarp = thread.rank / kWarpSize;
+  if (barrier.firstWarp != thread.rank / kWarpSize || (barrier.yielded & lane) != 0) return false;
+  barrier.yielded |= lane;
+  --thread.next;
+  thread.state = Thread::kYielded;
+  return true;
 }
 
 void Gpu::arriveAtBarrier(Thread& thread, const Effect& effect) {
   NamedBarrier& barrier = thread.block->barriers[lowBits(thread[effect.in[0]].bits, 4)];
+  const std::uint32_t expected = lowBits(thread[effect.in[1]].bits, 32);
+  if (expected != 0 && expected < thread.block->alive) {
+    if (letsOthersGoAhead(thread, barrier)) return;
+    // The first lane to come speaks for its warp.
+    if (barrier.arrived[thread.rank / kWarpSize] == 0) {
+      if (!thread.clock.knowsWarps(barrier.lastArrivals))
+        outcome_.doubt = "another schedule can bring other warps together at a named barrier";
+      if (!effect.has(kOnlyArrives))
+        barrier.arrivals.push_back({thread.clock.firstLane, thread.epoch().time});
+    }
+  }
   const std::uint32_t lane = 1U << thread.lane();
   std::uint32_t& lanes = barrier.arrived[thread.rank / kWarpSize];
   if ((lanes & lane) != 0)
     outcome_.doubt = "a thread arrives twice at a named barrier before it opens";
   lanes |= lane;
   ++barrier.count;
-  barrier.expected = lowBits(thread[effect.in[1]].bits, 32);
+  barrier.expected = expected;
   const Word vote = thread[effect.in[2]];
   barrier.votes = {barrier.votes.bits + vote.bits, barrier.votes.taint | vote.taint};
   barrier.released.add(thread.clock);

@@ -4,6 +4,15 @@
 
 namespace crl::executor {
 
+bool Clock::knowsWarps(llvm::ArrayRef<Epoch> arrivals) const {
+  return std::ranges::all_of(arrivals, [&](Epoch first) {
+    for (std::uint32_t lane = 0; lane < lanes.size(); ++lane) {
+      if (knows({first.actor + lane, first.time})) return true;
+    }
+    return false;
+  });
+}
+
 void Clock::acquire(const Snapshot& released) {
   if (!released || released == base) return;
   if (!base) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 
 #include <array>
@@ -43,6 +44,9 @@ struct Clock {
     return (lane < lanes.size() && lanes[lane] >= epoch.time) ||
            (base && base->at(epoch.actor) >= epoch.time);
   }
+  /// The lanes of a warp share out its arrivals at the blocks of a cluster, so one vouches for all.
+  /// Each epoch names its warp's first lane.
+  bool knowsWarps(llvm::ArrayRef<Epoch> arrivals) const;
   void acquire(const Snapshot& released);
 };
 

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <set>
+
 #include "executor/gpu/race_detector.h"
 #include "executor/gpu/simulate.h"
 
 namespace crl::executor {
+
+/// What any tensor copy covers, whatever its map says.
+inline constexpr std::int64_t kSmallestBox = 16;
 
 /// One run. Threads take turns, each until it has to wait.
 class Gpu {
@@ -39,6 +44,7 @@ class Gpu {
                   std::uint64_t size, bool writes);
   void record(Thread& thread, const Access& access);
   void noteRemote(Thread& thread, const Access& access);
+  Block& ownerOf(Address shared) { return blocks_[offsetOf(shared) >> kRankShift]; }
   Word read(Thread& thread, Address at, unsigned size, ScalarKind kind, Taint via);
   void write(Thread& thread, Address at, unsigned size, Word value);
   void load(Thread& thread, const Effect& effect);
@@ -56,6 +62,8 @@ class Gpu {
   void notePoll(Thread& thread, Address at, std::uint64_t value);
 
   // barriers.cpp
+  /// Returns whether the thread has put off its arrival.
+  static bool letsOthersGoAhead(Thread& thread, NamedBarrier& barrier);
   void arriveAtBarrier(Thread& thread, const Effect& effect);
   void openIfFull(Block& block, NamedBarrier& barrier);
   void arriveInCluster(Thread& thread, const Effect& effect);
@@ -80,8 +88,16 @@ class Gpu {
   void passOnPhases(const Thread& thread, Mbarrier& barrier);
   /// Lets the present phase end the operation.
   void track(Mbarrier& barrier, std::uint32_t operation);
+  void leaveExcessInFlight(Mbarrier& barrier);
+  void checkObservers(Mbarrier& barrier);
   bool advanceIfDone(Mbarrier& barrier);
-  bool endCopiesOfUnknownSize();
+
+  // boxes.cpp
+  /// No box of this map is larger, since boxes overlap neither each other nor mbarriers.
+  std::int64_t roomOfBoxes(Address map) const;
+  /// Takes the sizes of the phase's boxes from the bytes that it expects, and ends it.
+  void endBoxes(Mbarrier& barrier);
+  bool endOldestBoxes();
 
   // async.cpp
   std::uint32_t startOperation(Thread& thread, std::optional<Queue> queue);
@@ -108,6 +124,7 @@ class Gpu {
   int futileRetries_ = 0;
   int contests_ = 0;
   std::map<Address, Mbarrier> mbarriers_;
+  std::set<std::pair<Address, Address>> boxStarts_;  ///< Each with its map.
 
   /// What the releases at one address have published: to each block, and to all.
   struct Releases {

@@ -32,8 +32,12 @@ Mbarrier* Gpu::mbarrierAt(Thread& thread, const Effect& effect, Word address) {
     return nullptr;
   }
   if (!detector_.isBefore(barrier.init, thread.clock) &&
-      !(barrier.published && thread.clock.knows(*barrier.published)))
+      !(barrier.published && thread.clock.knows(*barrier.published))) {
     detector_.report(Race::kBeforeInit, barrier.init, use);
+  } else if (effect.kind == EffectKind::MbarrierArrive && effect.has(kReleases)) {
+    // Of other signals, no waiter learns when they were sent.
+    noteRemote(thread, use);
+  }
   return &barrier;
 }
 
@@ -66,15 +70,9 @@ void Gpu::publishInits(const Thread& thread) {
 
 /// What counts for a phase has to come after the end of the one before.
 void Gpu::checkPhase(const Thread& thread, Mbarrier& barrier) {
-  // The lanes of a warp share out its arrivals at the blocks of a cluster, so one vouches for all.
-  const auto knowsWarp = [&](Epoch first) {
-    return llvm::any_of(llvm::seq<std::uint32_t>(kWarpSize), [&](std::uint32_t lane) {
-      return thread.clock.knows({first.actor + lane, first.time});
-    });
-  };
   if (barrier.phase > 0 && outcome_.doubt.empty() &&
       !thread.clock.knows({barrier.actor, barrier.phase}) &&
-      !llvm::all_of(barrier.lastArrivals, knowsWarp))
+      !thread.clock.knowsWarps(barrier.lastArrivals))
     outcome_.doubt = kOtherPhase;
   barrier.causes.add(thread.clock);
 }
@@ -82,6 +80,7 @@ void Gpu::checkPhase(const Thread& thread, Mbarrier& barrier) {
 /// A signal that releases nothing still comes after the phases that its thread has seen end.
 void Gpu::passOnPhases(const Thread& thread, Mbarrier& barrier) {
   checkPhase(thread, barrier);
+  barrier.hasRelaxedSignal = true;
   for (const auto& [address, other] : mbarriers_) {
     if (other.isInitialised && thread.clock.base)
       barrier.released.add(Epoch{other.actor, thread.clock.base->at(other.actor)});
@@ -94,15 +93,41 @@ void Gpu::track(Mbarrier& barrier, std::uint32_t operation) {
   tracked.stage = {barrier.address, barrier.phase};
 }
 
+/// With too few bytes expected, the phase can end before its last copies do.
+void Gpu::leaveExcessInFlight(Mbarrier& barrier) {
+  outcome_.doubt = "a phase of an mbarrier expects fewer bytes than its copies bring";
+  for (std::int64_t excess = -barrier.bytes; excess > 0 && !barrier.transfers.empty();
+       barrier.transfers.pop_back()) {
+    excess -= barrier.transfers.back().bytes;
+    for (const std::uint32_t operation : barrier.transfers.back().operations) {
+      for (Epoch& end : detector_.operations[operation].ends)
+        end.time += end.actor == barrier.actor ? 1 : 0;
+    }
+  }
+}
+
+/// A thread that is slow to see one phase end must not find the next one over too. Its warpgroup
+/// vouches for it, as pipelines let one thread release a stage for all.
+void Gpu::checkObservers(Mbarrier& barrier) {
+  const auto isCause = [&](Epoch epoch) { return barrier.causes.knows(epoch); };
+  for (const auto& [warpgroup, epochs] : std::exchange(barrier.observers, {})) {
+    if (llvm::none_of(epochs, isCause)) outcome_.doubt = kOtherPhase;
+  }
+  if (!std::exchange(barrier.hasRelaxedSignal, false)) return;
+  // The end of this phase speaks for the observers that it has needed.
+  for (auto& [address, other] : mbarriers_) {
+    for (auto& [warpgroup, epochs] : other.observers) {
+      if (llvm::any_of(epochs, isCause)) epochs.push_back({barrier.actor, barrier.phase + 1});
+    }
+  }
+}
+
 bool Gpu::advanceIfDone(Mbarrier& barrier) {
   if (barrier.pending < 0) outcome_.doubt = "an mbarrier gets more arrivals than it expects";
-  if (barrier.pending > 0 || barrier.bytes != 0 || barrier.hasCopyOfUnknownSize) return false;
-  // A thread that is slow to see one phase end must not find the next one over too. Its warpgroup
-  // vouches for it, as pipelines let one thread release a stage for all.
-  for (const auto& [warpgroup, epochs] : std::exchange(barrier.observers, {})) {
-    if (llvm::none_of(epochs, [&](Epoch epoch) { return barrier.causes.knows(epoch); }))
-      outcome_.doubt = kOtherPhase;
-  }
+  if (barrier.pending > 0 || barrier.bytes > 0 || !barrier.boxes.empty()) return false;
+  if (barrier.bytes < 0) leaveExcessInFlight(barrier);
+  barrier.transfers.clear();
+  checkObservers(barrier);
   barrier.released.add(Epoch{barrier.actor, ++barrier.phase});
   barrier.completed = barrier.released.snapshot();
   barrier.lastArrivals = std::exchange(barrier.arrivals, {});
@@ -117,22 +142,11 @@ bool Gpu::advanceIfDone(Mbarrier& barrier) {
   return true;
 }
 
-bool Gpu::endCopiesOfUnknownSize() {
-  bool hasEnded = false;
-  for (auto& [address, barrier] : mbarriers_) {
-    if (!barrier.hasCopyOfUnknownSize || barrier.pending > 0) continue;
-    barrier.hasCopyOfUnknownSize = false;
-    barrier.bytes = 0;
-    hasEnded |= advanceIfDone(barrier);
-  }
-  return hasEnded;
-}
-
 void Gpu::arriveAtMbarrier(Thread& thread, const Effect& effect) {
   Mbarrier* barrier = mbarrierAt(thread, effect, thread[effect.in[0]]);
   if (barrier == nullptr) return;
   const auto count = static_cast<std::int64_t>(lowBits(thread[effect.in[1]].bits, 32));
-  if (count > 0 && barrier->pending == 0 && barrier->hasCopyOfUnknownSize) endCopiesOfUnknownSize();
+  if (count > 0 && barrier->pending == 0 && !barrier->boxes.empty()) endBoxes(*barrier);
   effect.has(kReleases) ? checkPhase(thread, *barrier) : passOnPhases(thread, *barrier);
   if (effect.has(kReleases)) {
     barrier->released.add(thread.clock);

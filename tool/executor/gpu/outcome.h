@@ -26,6 +26,7 @@ struct Access {
   bool writes = false;
   bool isAtomic = false;
   bool isVolatile = false;
+  bool isNonCoherent = false;
   bool usesAsyncProxy = false;
   bool readsOwnStore = false;
   Scope scope = Scope::Device;

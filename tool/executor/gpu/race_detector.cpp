@@ -26,6 +26,13 @@ bool RaceDetector::isBefore(const Access& access, const Clock& clock) const {
 }
 
 bool RaceDetector::areCompatible(const Access& a, const Access& b) const {
+  // Cooperative groups let the spare lanes of a tile repeat its last copy.
+  if (a.operation != kNone && b.operation != kNone && a.actor != b.actor &&
+      actors_[a.actor]->clock.firstLane == actors_[b.actor]->clock.firstLane &&
+      (a.valueTaint & kVague) == 0 &&
+      std::tie(a.site, a.visit, a.address, a.value) ==
+          std::tie(b.site, b.visit, b.address, b.value))
+    return true;
   if (a.isAtomic != b.isAtomic) return (a.isVolatile || a.isAtomic) && (b.isVolatile || b.isAtomic);
   if (!a.isAtomic) return false;
   const Block& first = *actors_[a.actor]->block;
@@ -77,7 +84,9 @@ bool RaceDetector::compare(const Thread& thread, const Access& earlier) {
   if (earlier.operation != kNone && earlier.operation == later.operation &&
       earlier.site == later.site && earlier.visit == later.visit)
     return true;
-  if (!isBefore(earlier, thread.clock)) {
+  // The read-only cache may keep a line through any barrier.
+  const bool mayBeStale = later.isNonCoherent && earlier.actor != later.actor;
+  if (mayBeStale || !isBefore(earlier, thread.clock)) {
     if (!areCompatible(earlier, later)) report(Race::kUnordered, earlier, later);
     return false;
   }

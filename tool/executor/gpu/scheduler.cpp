@@ -162,8 +162,8 @@ bool Gpu::unblock() {
     }
     return !ready_.empty();
   };
-  if (force([](EffectKind kind) { return kind == EffectKind::ActiveMask; }) ||
-      endCopiesOfUnknownSize() || wakePollers(false))
+  if (force([](EffectKind kind) { return kind == EffectKind::ActiveMask; }) || endOldestBoxes() ||
+      wakePollers(false))
     return true;
   if (startNextCluster()) return true;
   if (std::exchange(changesAtRetry_, changes_) != changes_) futileRetries_ = 0;

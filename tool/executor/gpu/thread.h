@@ -125,6 +125,25 @@ struct NamedBarrier {
   std::uint32_t expected = 0;               ///< 0 for all that have not exited.
   Word votes;
   Join released;
+  std::vector<Epoch> arrivals;      ///< Of the warps that wait with a count: in this round,
+  std::vector<Epoch> lastArrivals;  ///< and in the one before.
+  /// The first warp to come lets the others go ahead. These of its lanes have done so.
+  std::uint32_t firstWarp = 0;
+  std::uint32_t yielded = 0;
+};
+
+/// A copy that counts for the present phase of an mbarrier.
+struct Transfer {
+  llvm::SmallVector<std::uint32_t, 2> operations;
+  std::int64_t bytes = 0;
+};
+
+/// What a tensor copy writes, where its map is out of sight.
+struct Box {
+  Address map = 0;
+  Access access;
+  Thread* issuer = nullptr;
+  Clock clock;  ///< The issuer's, at that time.
 };
 
 struct Mbarrier {
@@ -141,7 +160,9 @@ struct Mbarrier {
   std::int64_t expected = 0;
   std::int64_t pending = 0;
   std::int64_t bytes = 0;
-  bool hasCopyOfUnknownSize = false;
+  std::vector<Transfer> transfers;
+  std::vector<Box> boxes;
+  bool hasRelaxedSignal = false;  ///< Its waiters do not learn all that the phase has needed.
   Join released;
   Join causes;  ///< All that comes before its arrivals and signals, released or not.
   Snapshot completed;

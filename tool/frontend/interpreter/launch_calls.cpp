@@ -6,6 +6,24 @@
 #include "model/arithmetic.h"
 
 namespace crl {
+namespace {
+
+/// A helper that returns a configuration together with its attributes builds both in its caller's
+/// object. The run has copied them there instead, so `attributes` still leads to the original.
+Term besideConfiguration(const SymbolicThread& thread, Term attributes, Term configuration) {
+  const auto from = targetsOf(attributes);
+  const auto to = targetsOf(configuration);
+  const auto isVariable = [&](llvm::ArrayRef<Target> targets) {
+    return targets.size() == 1 && targets[0].base.exists() &&
+           thread.model.objects[targets[0].object()].space == Space::Local;
+  };
+  const Locals& locals = thread.run.locals;
+  const bool isCopied = isVariable(from) && isVariable(to) && !locals.isLive(from[0].object()) &&
+                        locals.sizeOf(from[0].object()) == locals.sizeOf(to[0].object());
+  return isCopied ? to[0].base + from[0].offset : attributes;
+}
+
+}  // namespace
 
 void Interpreter::launch(Term kernel, Launch launch,
                          llvm::function_ref<Value(const clang::ParmVarDecl&, unsigned)> argument) {
@@ -78,17 +96,18 @@ void Interpreter::takeAttributes(const Operand& configuration, Launch& launch) {
   const auto member = [&](const Operand& object, llvm::StringRef name) {
     return unresolvedMember(object, &thread_.context.Idents.get(name), nullptr);
   };
-  if (!followsOneThread()) return;
   launch.stream = thread_.load(member(configuration, "stream"));
   Operand attribute = thread_.pointee(member(configuration, "attrs"), nullptr);
-  const auto count = thread_.term(member(configuration, "numAttrs")).constant().value_or(0);
-  for (std::int64_t i = 0; i < std::min(count, kMostAttributes); ++i) {
+  attribute.address = besideConfiguration(thread_, attribute.address, configuration.address);
+  // An attribute that only some runs count is there in those runs.
+  const Interval count = thread_.term(member(configuration, "numAttrs"))->range;
+  for (std::int64_t i = 0; count.within({0, kMostAttributes}) && i < count.high; ++i) {
     Operand allowed = member(attribute, "val");
     allowed.type = thread_.context.IntTy;
     launch.mayStartEarly |=
         thread_.term(member(attribute, "id")).equals(kProgrammaticStreamSerialization) &&
         !thread_.term(allowed).isFalse();
-    if (thread_.term(member(attribute, "id")).equals(kClusterDimension)) {
+    if (i < count.low && thread_.term(member(attribute, "id")).equals(kClusterDimension)) {
       Dim3 extents;
       for (std::int64_t& extent : extents) {
         extent = thread_.term(allowed).constant().value_or(0);
