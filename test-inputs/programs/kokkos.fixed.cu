@@ -60,3 +60,17 @@ void reverseRows(Matrix a, int n, int m) {
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, m), [&](int j) { a(row, j) = copy(m - 1 - j); });
   });
 }
+
+// The view is cleared through its address, and then filled by row and column.
+void clearsAndFillsScratch(Matrix out, int n) {
+  Kokkos::parallel_for(Kokkos::TeamPolicy<>(n, 32), KOKKOS_LAMBDA(const Team& team) {
+    const Matrix tile(team.team_scratch(0), 32, 2);
+    Kokkos::single(Kokkos::PerTeam(team), [&] { tile.data()[1] = 0; });
+    team.team_barrier();
+    Kokkos::parallel_scan(Kokkos::TeamThreadRange(team, 32), [&](int i, int& sum, bool isFinal) {
+      if (isFinal) tile(i, 0) = sum;
+      sum += i;
+    });
+    out(team.league_rank(), team.team_rank()) = tile(31 - team.team_rank(), 0);
+  });
+}

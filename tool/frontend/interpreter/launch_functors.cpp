@@ -45,19 +45,25 @@ bool namesIds(const clang::FunctionDecl* function) {
   });
 }
 
-/// A view of several dimensions has no one offset for an element. So where an object is reached
-/// with different ranks, no offset in it is known.
+/// A view of several dimensions has no one offset for an element. So an access with fewer
+/// subscripts, as through `data()`, may be to any element.
 void blurMixedRanks(Run& run) {
   llvm::DenseMap<int, std::size_t> ranks;
-  llvm::DenseSet<int> mixed;
-  for (const Access& access : run.model.accesses) {
-    const std::size_t rank = access.selectors.size();
-    if (ranks.try_emplace(access.object, rank).first->second != rank) mixed.insert(access.object);
-  }
+  for (const Access& access : run.model.accesses)
+    ranks[access.object] = std::max(ranks[access.object], access.selectors.size());
   for (Access& access : run.model.accesses) {
-    if (!mixed.contains(access.object)) continue;
-    access.offset = run.unknown(run.keyOf(&access), "a view that is used with different ranks");
-    access.selectors.clear();
+    if (access.selectors.size() == ranks[access.object]) continue;
+    const auto any = [&](unsigned ordinal) {
+      return run.unknown(run.keyOf(&access, ordinal), "a view that is used with different ranks");
+    };
+    // It stays within its own thread's scratch memory.
+    const bool isOwnScratch = run.model.objects[access.object].space == Space::Shared &&
+                              !access.selectors.empty() &&
+                              access.selectors[0] == run.model.threadIdx[1];
+    access.selectors.resize(isOwnScratch ? 1 : 0);
+    while (access.selectors.size() < ranks[access.object])
+      access.selectors.push_back(any(access.selectors.size() + 1));
+    access.offset = any(0);
   }
 }
 

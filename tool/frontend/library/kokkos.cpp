@@ -214,7 +214,7 @@ std::optional<Operand> callKokkos(LibraryCall& call) {
       recordName(call.arguments[0].type) == "ScratchMemorySpace")
     return scratchView(call);
   // Each call gives other numbers.
-  if (name == "get_state" && !thread.run.onHost)
+  if ((name == "get_state" || name == "partial_sum") && !thread.run.onHost)
     return call.result(thread.run.groupValue(call.key(), {}, kData));
   if (call.self && isView(call.self->type)) {
     if (name == "operator()" || name == "operator[]" || name == "access") return subscript(call);

@@ -33,6 +33,23 @@ constexpr StandIn kStandIns[] = {
     {"DirectXMath.h", "cuda_race_lint/directx_math.h"},
 };
 
+/// Kokkos's own code hides its loops from the analysis, so these give way to the stand-in even
+/// where they are found. It defines their guards.
+constexpr StringRef kKokkosHeaders[] = {"Kokkos_Atomic.hpp",
+                                        "Kokkos_Core.hpp",
+                                        "Kokkos_Core_fwd.hpp",
+                                        "Kokkos_DualView.hpp",
+                                        "Kokkos_Macros.hpp",
+                                        "Kokkos_MathematicalConstants.hpp",
+                                        "Kokkos_MathematicalFunctions.hpp",
+                                        "Kokkos_Profiling_ScopedRegion.hpp",
+                                        "Kokkos_Random.hpp",
+                                        "Kokkos_ScatterView.hpp",
+                                        "Kokkos_Sort.hpp",
+                                        "Kokkos_StaticCrsGraph.hpp",
+                                        "Kokkos_Timer.hpp",
+                                        "Kokkos_UnorderedMap.hpp"};
+
 constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", "bit", "compare"};
 
 }  // namespace
@@ -54,12 +71,10 @@ class IncludeResolver::Walk {
   void run() {
     for (const std::string& header : unit_.flags.forcedIncludes) follow({header}, unit_.path);
     reach(unit_.path);
-    for (; !waiting_.empty(); waiting_.pop_front()) {
-      const SourceFacts& facts = resolver_.factsOf(waiting_.front());
-      for (const Include& include : facts.includes) follow(include, waiting_.front());
-      unit_.configuresLibraries |= llvm::any_of(facts.macros, configuresLibraries);
-      needsCxx20_ |= facts.usesConcepts;
-      if (facts.declaresTextureReference) addStandIn("cuda_race_lint/texture_references.h");
+    followWaitingFiles();
+    if (needsWholeKokkos_) {
+      for (const std::string& header : kokkosHeaders_) reach(header);
+      followWaitingFiles();
     }
     addStandInsForMacros();
     // The project's copy of a library, such as CUB, does not mix with the Toolkit's.
@@ -73,6 +88,16 @@ class IncludeResolver::Walk {
   bool wantsCxx20() const { return needsCxx20_; }
 
  private:
+  void followWaitingFiles() {
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      const SourceFacts& facts = resolver_.factsOf(waiting_.front());
+      for (const Include& include : facts.includes) follow(include, waiting_.front());
+      unit_.configuresLibraries |= llvm::any_of(facts.macros, configuresLibraries);
+      needsCxx20_ |= facts.usesConcepts;
+      if (facts.declaresTextureReference) addStandIn("cuda_race_lint/texture_references.h");
+    }
+  }
+
   /// Those that the unit's own files may make needless.
   void addStandInsForMacros() {
     const auto anyFile = [&](auto holds) {
@@ -84,9 +109,9 @@ class IncludeResolver::Walk {
     };
     if (standIns_.contains(kTorch.str()) && !isDefined("CUDA_KERNEL_LOOP"))
       addStandIn("cuda_race_lint/torch_loops.h");
-    // Its headers are still reported as missing, since this only gets the stores listed.
-    if (anyFile(std::mem_fn(&SourceFacts::usesKokkos)) && llvm::none_of(kKokkosMarks, isDefined) &&
-        !isSystemHeader({"Kokkos_Core.hpp"})) {
+    // Headers that are missing are still reported, since the stand-in has only a part of Kokkos.
+    if (!needsWholeKokkos_ && llvm::none_of(kKokkosMarks, isDefined) &&
+        (!kokkosHeaders_.empty() || anyFile(std::mem_fn(&SourceFacts::usesKokkos)))) {
       addStandIn("cuda_race_lint/kokkos.h");
     }
   }
@@ -103,6 +128,7 @@ class IncludeResolver::Walk {
         if (isSystemHeader(include)) addLeading("#include <" + include.name + ">\n");
         continue;
       }
+      if (!needsWholeKokkos_ && kokkosHeaders_.contains(found)) continue;
       // A header that is meant to be read twice, or that leads back here, has to stay in its place.
       if (found.empty() || open.contains(found) ||
           (inclusions_[found] > 1 && !resolver_.factsOf(found).hasGuard))
@@ -145,12 +171,29 @@ class IncludeResolver::Walk {
     return found.empty() ? search(unit_.flags.thirdPartyDirs, include.name) : found;
   }
 
+  /// Any other of Kokkos's headers builds on parts that the stand-in lacks.
+  void reachOrLeaveToKokkos(const std::string& path) {
+    const StringRef name = llvm::sys::path::filename(path);
+    if (!needsWholeKokkos_ && llvm::is_contained(kKokkosHeaders, name)) {
+      kokkosHeaders_.insert(path);
+      return;
+    }
+    noteKokkos(name);
+    reach(path);
+  }
+
+  void noteKokkos(StringRef name) {
+    needsWholeKokkos_ |= name.starts_with("Kokkos_") && name.ends_with(".hpp") &&
+                         !llvm::is_contained(kKokkosHeaders, name);
+  }
+
   void follow(const Include& include, StringRef includer) {
     if (const std::string found = findUserFile(include, includer); !found.empty()) {
       bringsOwnLibrary_ |= preludeLayerOf(include.name) > 1 && isSystemHeader(include);
-      return reach(found);
+      return reachOrLeaveToKokkos(found);
     }
     if (isSystemHeader(include)) {
+      noteKokkos(llvm::sys::path::filename(include.name));
       unit_.preludeLayer = std::max(unit_.preludeLayer, preludeLayerOf(include.name));
       needsCxx20_ |= llvm::is_contained(kCxx20Headers, include.name);
       return;
@@ -160,7 +203,7 @@ class IncludeResolver::Walk {
         !found.empty() && found != includer) {
       // A directory for quoted includes cannot hide a system header by accident.
       (include.angled ? unit_.flags.includeDirs : unit_.flags.quoteDirs).push_back(directory);
-      return reach(found);
+      return reachOrLeaveToKokkos(found);
     }
     for (const StandIn& standIn : kStandIns) {
       if (!StringRef(include.name).starts_with(standIn.prefix)) continue;
@@ -188,6 +231,8 @@ class IncludeResolver::Walk {
   std::deque<std::string> waiting_;
   std::set<std::string> standIns_;
   llvm::StringMap<unsigned> inclusions_;  ///< How many #include lines name each file.
+  std::set<std::string> kokkosHeaders_;   ///< Those that were found, and left to the stand-in.
+  bool needsWholeKokkos_ = false;
   bool bringsOwnLibrary_ = false;
   bool needsCxx20_ = false;
 };

@@ -230,6 +230,21 @@ TEST_F(Discovery, ReadsTheCxxFilesThatRunOnTheDevice) {
   EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("'Kokkos_Core.hpp' was not found")));
 }
 
+TEST_F(Discovery, ReadsKokkosThroughItsStandInThoughItsHeadersAreThere) {
+  write("kokkos/Kokkos_Core.hpp", "#ifndef KOKKOS_CORE_HPP\n#error read\n#endif\n");
+  write("kokkos/KokkosCore_config.h", "#define KOKKOS_VERSION 40301\n");
+  write("src/fill.cpp", R"(#include <Kokkos_Core.hpp>
+    static_assert(KOKKOS_VERSION == 40301);
+    void fill(Kokkos::View<int*> a) {
+      Kokkos::parallel_for("fill", 64, KOKKOS_LAMBDA(int i) { a(0) += i; });
+    })");
+  write("compile_commands.json",
+        databaseOf(path(), {{"src/fill.cpp", "nvcc_wrapper -isystem kokkos -c src/fill.cpp"}}));
+  const Report result = report();
+  EXPECT_THAT(result.flagged(), ElementsAre("lambda in fill"));
+  EXPECT_THAT(result.problems(), ElementsAre());
+}
+
 TEST_F(Discovery, AnExportNeverReplacesABuildsDatabase) {
   write("a.cu", racy("a"));
   const std::string database = R"([{"directory": ".", "file": "../a.cu", "command": "nvcc -DX"}])";

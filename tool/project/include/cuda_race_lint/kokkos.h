@@ -10,8 +10,42 @@
 #include <utility>
 #include <vector>
 
-#define KOKKOS_ENABLE_CUDA
+// The guards of the headers that it stands in for, should they be in the include path.
+#define KOKKOS_ATOMIC_HPP
+#define KOKKOS_CORE_FWD_HPP
+#define KOKKOS_CORE_HPP
+#define KOKKOS_DUALVIEW_HPP
+#define KOKKOS_MACROS_HPP
+#define KOKKOS_MATHEMATICAL_CONSTANTS_HPP
+#define KOKKOS_MATHEMATICAL_FUNCTIONS_HPP
+#define KOKKOS_RANDOM_HPP
+#define KOKKOS_SCATTER_VIEW_HPP
+#define KOKKOS_SORT_HPP_
+#define KOKKOS_STATICCRSGRAPH_HPP
+#define KOKKOS_TIMER_HPP
+#define KOKKOS_UNORDERED_MAP_HPP
+#define KOKKOSP_SCOPED_REGION_HPP
+
+#if __has_include(<KokkosCore_config.h>)
+#include <KokkosCore_config.h>
+#else
 #define KOKKOS_VERSION 40700
+#endif
+#ifndef KOKKOS_ENABLE_CUDA
+#define KOKKOS_ENABLE_CUDA
+#endif
+#ifdef __CUDA_ARCH__
+#define KOKKOS_IF_ON_DEVICE(code) {CUDA_RACE_LINT_UNWRAP code}
+#define KOKKOS_IF_ON_HOST(code) \
+  {                             \
+  }
+#else
+#define KOKKOS_IF_ON_DEVICE(code) \
+  {                               \
+  }
+#define KOKKOS_IF_ON_HOST(code) {CUDA_RACE_LINT_UNWRAP code}
+#endif
+#define CUDA_RACE_LINT_UNWRAP(...) __VA_ARGS__
 #define KOKKOS_FUNCTION __host__ __device__
 #define KOKKOS_INLINE_FUNCTION __host__ __device__ inline
 #define KOKKOS_FORCEINLINE_FUNCTION __host__ __device__ inline

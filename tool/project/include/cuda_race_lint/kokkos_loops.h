@@ -49,6 +49,8 @@ struct Leader {
 template <class T>
 KOKKOS_FUNCTION void agree_on(T&, bool isOfTeam);
 KOKKOS_FUNCTION void join_lanes();
+template <class Body, class Index, class Sum, class Flag>
+KOKKOS_FUNCTION Sum partial_sum(void (Body::*)(Index, Sum&, Flag) const);
 
 template <class T>
 KOKKOS_FUNCTION constexpr auto resultOf(T& reducer, int) -> decltype(reducer.reference()) {
@@ -151,9 +153,18 @@ KOKKOS_FUNCTION constexpr void parallel_reduce(const Impl::Share& share, const B
   Impl::resultOf(result, 0) = partial;
 }
 
-/// Its partial sums are not followed, so the stores of its body are undecided.
+/// Only the last pass has effects. Each of its calls gets a sum that the contents of memory decide.
 template <class Body, class... Total>
-KOKKOS_FUNCTION void parallel_scan(const Impl::Share&, const Body&, Total&&...);
+KOKKOS_FUNCTION constexpr void parallel_scan(const Impl::Share& share, const Body& body,
+                                             Total&&... total) {
+  for (int i = share.first; i < share.end; i += share.step) {
+    auto sum = Impl::partial_sum(decltype(&Body::operator()){});
+    body(i, sum, true);
+  }
+  if (share.isOfTeam) __syncthreads();
+  if (share.isOfLanes) Impl::join_lanes();
+  (Impl::agree_on(Impl::resultOf(total, 0), share.isOfTeam), ...);
+}
 
 template <class Body>
 KOKKOS_FUNCTION constexpr void single(const Impl::Leader& leader, const Body& body) {

@@ -9,6 +9,32 @@ using ::acos, ::asin, ::atan, ::atan2, ::cbrt, ::ceil, ::cos, ::cosh, ::erf, ::e
 using std::abs, std::isfinite, std::isinf, std::isnan, std::make_pair, std::max, std::min,
     std::pair;
 
+using std::clamp, std::exp2, std::expm1, std::fma, std::hypot, std::log1p, std::tgamma, std::trunc;
+
+template <class T>
+KOKKOS_FUNCTION constexpr void kokkos_swap(T& a, T& b) {
+  T first = a;
+  a = b;
+  b = first;
+}
+
+namespace numbers {
+template <class T>
+constexpr T pi_v = 3.141592653589793238L;
+constexpr double pi = pi_v<double>, e = 2.718281828459045235, sqrt2 = 1.414213562373095049;
+}  // namespace numbers
+
+namespace Experimental {
+template <class T>
+constexpr T finite_max_v = std::numeric_limits<T>::max();
+template <class T>
+constexpr T finite_min_v = std::numeric_limits<T>::lowest();
+template <class T>
+constexpr T epsilon_v = std::numeric_limits<T>::epsilon();
+template <class T>
+constexpr T infinity_v = std::numeric_limits<T>::infinity();
+}  // namespace Experimental
+
 template <class T, size_t N>
 struct Array {
   T elements[N];
