@@ -20,6 +20,7 @@ std::string handleOf(const Side& side) {
 /// "the copy on stream 'upload'"
 std::string placed(const Side& side) {
   if (side.queue == Queue::Host) return side.subject;
+  if (side.queue == Queue::Node) return side.subject + " in its node of the graph";
   if (side.queue == Queue::Legacy) return side.subject + " on the default stream";
   if (side.queue == Queue::PerThread) return side.subject + " on the per-thread default stream";
   const std::string kind = side.queue == Queue::NonBlocking ? "non-blocking " : "";
@@ -46,7 +47,8 @@ std::string messageOf(const StreamRace& race) {
           quoted(race.buffer);
   if (race.isDependentLaunch) text += " without a wait for the kernel before it,";
   text += " while " + (race.isDependentLaunch ? earlier.subject : placed(earlier));
-  if (!race.isDependentLaunch && earlier.queue == later.queue && earlier.stream == later.stream)
+  if (!race.isDependentLaunch && later.queue != Queue::Node && earlier.queue == later.queue &&
+      earlier.stream == later.stream)
     text += ", which was another stream then,";
   if (earlier.frees) return text + " may have freed it";
   text += earlier.writes ? " may still be writing it" : " may still be reading it";
@@ -58,6 +60,8 @@ std::string remedyFor(const StreamRace& race) {
   const std::string earlier = handleOf(race.earlier);
   if (race.isDependentLaunch)
     return "call cudaGridDependencySynchronize() in each thread before this access";
+  if (race.later.queue == Queue::Node)
+    return "add the node of " + race.earlier.subject + " to this node's dependencies";
   if (race.later.queue == Queue::Host)
     return "call cudaStreamSynchronize(" + earlier + ") before this";
   return "call cudaEventRecord(event, " + earlier + ") after " + race.earlier.subject +
@@ -99,6 +103,24 @@ Finding findingOf(const StreamRace& race) {
   if (earlier.access) finding.notes.push_back({earlier.access->location, "its access is here"});
   finding.notes.push_back({site.location, remedyFor(race)});
   return finding;
+}
+
+Finding findingOfUnseenWork(const StreamRace& race) {
+  const Site& site = *race.later.access;
+  const std::string buffer = quoted(race.buffer);
+  return {.rule = "stream-race",
+          .level = Level::Warning,
+          .certainty = Certainty::InputDependent,
+          .location = site.location,
+          .message = "if the kernel before it writes " + buffer + ", " + race.later.subject +
+                     " reads it too early: it is a dependent launch, and never waits",
+          .other = race.later.site.location,
+          .via = site.via,
+          .witness = {.first = {.action = race.later.subject + " reads " + buffer},
+                      .second = {.action = "the kernel before it writes " + buffer},
+                      .element = buffer},
+          .notes = {{race.later.site.location, "this launch lets it start early"},
+                    {site.location, remedyFor(race)}}};
 }
 
 namespace rules {

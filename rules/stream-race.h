@@ -7,7 +7,7 @@ namespace crl {
 
 /// Two operations of the host's that touch one byte, with nothing to order them.
 struct StreamRace {
-  enum class Queue : std::uint8_t { Host, Legacy, PerThread, Blocking, NonBlocking, Given };
+  enum class Queue : std::uint8_t { Host, Legacy, PerThread, Blocking, NonBlocking, Given, Node };
 
   struct Side {
     std::string subject;  ///< Such as "the copy".
@@ -30,5 +30,7 @@ struct StreamRace {
 };
 
 Finding findingOf(const StreamRace& race);
+/// For a dependent launch that never waits, where the kernel before it is out of sight.
+Finding findingOfUnseenWork(const StreamRace& race);
 
 }  // namespace crl

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringSet.h>
 
+#include "engine/streams/stream_code.h"
 #include "frontend/lowering/host_launches.h"
 #include "frontend/source/signature.h"
 #include "model/assumption.h"
@@ -16,6 +17,13 @@ using clang::QualType;
 
 Export exportOf(const FunctionDecl& function) {
   return {function.getNameAsString(), signatureOf(function)};
+}
+
+std::vector<Export> streamImportsOf(const Census& census) {
+  std::vector<Export> imports;
+  for (const FunctionDecl* function : StreamCode(census).foreignLaunchers())
+    imports.push_back(exportOf(*function));
+  return imports;
 }
 
 /// What a function's parameters can carry from a caller.
@@ -81,11 +89,12 @@ UnitSummary summariseExports(const Census& census, llvm::ArrayRef<KernelReport> 
     const bool needsNumbers =
         llvm::any_of(kernels, [&](const std::string& name) { return unsettled.contains(name); });
     offer.kernels = kernels;
-    offer.needsAliases = isKernel || capacity.pointers > 1;
+    offer.needsAliases = isKernel || capacity.pointers > 1 || takesStream(*function);
     // A method's sizes are tied to its object, whose state its callers do not pass on.
     offer.needsNumbers =
         isKernel || (needsNumbers && capacity.hasNumbers && !function->isCXXInstanceMember());
   }
+  summary.streamImports = streamImportsOf(census);
   for (const FunctionDecl* function : census.exportedForDevice())
     summary.exports.push_back(exportOf(*function));
   for (const FunctionDecl* function : census.undefined()) {
@@ -104,6 +113,7 @@ UnitSummary summariseCalls(const ParsedUnit& unit, llvm::ArrayRef<Export> wanted
     });
   };
   UnitSummary summary;
+  summary.streamImports = streamImportsOf(census);
   Functions foreign;
   for (const FunctionDecl* function : census.undefined()) {
     if (isMarkedForDevice(*function)) summary.deviceImports.push_back(exportOf(*function));

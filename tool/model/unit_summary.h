@@ -71,6 +71,7 @@ struct UnitSummary {
   std::vector<Export> exports;
   std::set<std::string> imports;      ///< What it uses and does not define.
   std::vector<Export> deviceImports;  ///< The device functions among those.
+  std::vector<Export> streamImports;  ///< Those that its work on several streams may go through.
   std::vector<ForeignCall> calls;
 };
 

@@ -13,11 +13,27 @@ namespace {
 
 /// Each round finds the callers of what the last one found.
 constexpr int kMostRounds = 3;
+/// Streams are followed through the launchers of so many other files, which are all parsed again.
+constexpr std::size_t kMostFilesOfLaunchers = 4;
 
 /// The folders that two paths share.
 std::ptrdiff_t nearness(llvm::StringRef a, llvm::StringRef b) {
   const auto common = std::ranges::mismatch(a, b).in1;
   return std::count(a.begin(), common, '/');
+}
+
+void readInFront(const Unit& other, Unit& unit) {
+  unit.reach.insert(other.reach.begin(), other.reach.end());
+  llvm::append_range(unit.flags.quoteDirs, other.flags.quoteDirs);
+  llvm::append_range(unit.flags.includeDirs, other.flags.includeDirs);
+  unit.flags.forcedIncludes.push_back(other.path);
+  unit.leadingIncludes.clear();
+}
+
+/// Two files may not compile as one, as where each has a static function of one name.
+bool compilesWorse(const UnitOutcome& joined, const UnitOutcome& alone) {
+  return joined.file.status > alone.file.status ||
+         joined.file.problems.size() > alone.file.problems.size();
 }
 
 class Linker {
@@ -45,6 +61,7 @@ class Linker {
       if (llvm::Error error = askForCalls()) return error;
     }
     lintAgain();
+    followStreams();
     return llvm::Error::success();
   }
 
@@ -54,6 +71,7 @@ class Linker {
     bool isLinted = false;
     std::set<std::string> imports;  ///< Known only if it is linted.
     std::vector<Export> deviceImports;
+    std::vector<Export> streamImports;
     std::size_t asked = 0;  ///< How many functions its calls are known for.
     std::vector<ForeignCall> calls;
   };
@@ -66,7 +84,9 @@ class Linker {
     }
     Source& source = sources_[path];
     if (source.deviceImports.empty()) source.deviceImports = summary.deviceImports;
-    for (const Export& need : summary.deviceImports)
+    if (source.streamImports.empty()) source.streamImports = summary.streamImports;
+    for (const Export& need :
+         llvm::concat<const Export>(summary.deviceImports, summary.streamImports))
       hasNews_ |= wanted_.try_emplace(need.signature, need).second;
   }
 
@@ -190,11 +210,7 @@ class Linker {
       if (paths.size() != 1 || unit.reach.contains(paths[0])) continue;
       const std::optional<Unit>& other = sources_.at(paths[0]).unit;
       if (!other) continue;
-      unit.reach.insert(other->reach.begin(), other->reach.end());
-      llvm::append_range(unit.flags.quoteDirs, other->flags.quoteDirs);
-      llvm::append_range(unit.flags.includeDirs, other->flags.includeDirs);
-      unit.flags.forcedIncludes.push_back(other->path);
-      unit.leadingIncludes.clear();
+      readInFront(*other, unit);
       addDeviceCode(other->path, unit);
     }
   }
@@ -224,10 +240,7 @@ class Linker {
     for (auto [number, linkage, again] :
          llvm::zip(numbers, linkages, scheduler_.lint(units, linkages))) {
       UnitOutcome& first = outcomes_[number];
-      // Two files may not compile as one, as where each has a static function of one name.
-      if (again.file.status > first.file.status ||
-          again.file.problems.size() > first.file.problems.size())
-        continue;
+      if (compilesWorse(again, first)) continue;
       const auto isAsked = [&](const KernelReport& kernel) {
         return linkage.kernels.empty() || linkage.kernels.contains(kernel.name);
       };
@@ -236,6 +249,56 @@ class Linker {
       });
       std::erase_if(first.kernels, isAsked);
       llvm::append_range(first.kernels, again.kernels);
+    }
+  }
+
+  /// The files that hold the launchers which `user` queues its work through.
+  std::set<std::string> filesOfLaunchers(const std::string& user) const {
+    std::set<std::string> files;
+    for (const Export& need : sources_.at(user).streamImports) {
+      const std::vector<std::string> paths = definersFor(user, need.signature);
+      if (paths.size() == 1 && paths[0] != user && sources_.at(paths[0]).unit)
+        files.insert(paths[0]);
+    }
+    return files;
+  }
+
+  /// The report that the run has of `kernel`, or else a new one in `otherwise`.
+  KernelReport& reportOf(const KernelReport& kernel, UnitOutcome& otherwise) {
+    for (UnitOutcome& outcome : outcomes_) {
+      const auto known =
+          std::ranges::find(outcome.kernels, kernel.location, &KernelReport::location);
+      if (known != outcome.kernels.end()) return *known;
+    }
+    return otherwise.kernels.emplace_back(KernelReport{
+        .name = kernel.name, .location = kernel.location, .evidence = kernel.evidence});
+  }
+
+  /// Reads each caller that overlaps work as one with its launchers, for the races between streams.
+  void followStreams() {
+    std::vector<Unit> units;
+    std::vector<UnitOutcome*> owners;
+    for (const auto& [path, source] : sources_) {
+      std::set<std::string> files = filesOfLaunchers(path);
+      if (files.empty() || files.size() > kMostFilesOfLaunchers || !source.unit) continue;
+      files.insert(path);
+      const auto owner =
+          llvm::find_if(units_, [&](const Unit& unit) { return files.contains(unit.path); });
+      if (owner == units_.end()) continue;
+      Unit& joined = units.emplace_back(*owner);
+      for (const std::string& file : files) {
+        if (!joined.reach.contains(file)) readInFront(*sources_.at(file).unit, joined);
+      }
+      owners.push_back(&outcomes_[owner - units_.begin()]);
+    }
+    for (auto [owner, again] :
+         llvm::zip(owners, scheduler_.lint(units, std::vector<Linkage>(units.size())))) {
+      if (compilesWorse(again, *owner)) continue;
+      for (const KernelReport& kernel : again.kernels) {
+        for (const Finding& finding : kernel.findings) {
+          if (finding.rule == "stream-race") reportOf(kernel, *owner).findings.push_back(finding);
+        }
+      }
     }
   }
 

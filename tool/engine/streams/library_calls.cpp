@@ -4,6 +4,7 @@
 #include "frontend/interpreter/launch_functors.h"
 #include "frontend/library/effects.h"
 #include "frontend/library/functor_calls.h"
+#include "frontend/library/host_calls.h"
 #include "frontend/library/iterators.h"
 #include "model/arithmetic.h"
 
@@ -103,6 +104,30 @@ std::optional<Operand> Tracer::callAlgorithm(LibraryCall& call) {
     queue({.kind = Step::kDrain}, stream);
   return call.type->isEnumeralType() ? call.result(thread_.pool.constant(0))
                                      : effects::ignore(call);
+}
+
+/// Reading an element of a device's vector, or assigning the whole to a host's, is a plain copy.
+std::optional<Operand> Tracer::copyFromThrust(LibraryCall& call) {
+  if (libraryOf(*call.callee) != "thrust") return std::nullopt;
+  Span span;
+  if (call.self && isThrustReference(call.self->type) &&
+      llvm::isa<clang::CXXConversionDecl>(call.callee)) {
+    const clang::QualType element = pointeeOf(call.self->type);
+    span = {thread_.origins.asPointer(thread_.term(*call.self), element, call.self->source),
+            thread_.pool.constant(thread_.types.sizeOf(element)), false, call.self->source};
+  } else if (call.arguments.size() == 1 && call.arguments[0].source != nullptr &&
+             recordName(call.arguments[0].source->IgnoreImpCasts()->getType()) == "device_vector" &&
+             recordName(call.self ? call.self->type : call.type) == "host_vector") {
+    span = {effects::contentsOf(call, call.arguments[0]), thread_.pool.constant(1), false,
+            call.arguments[0].source};
+  } else {
+    return std::nullopt;
+  }
+  Step step = workAt(call.expression, "the copy");
+  step.spans = {span};
+  queue(step, thread_.pool.constant(0));
+  queue({.kind = Step::kDrain}, thread_.pool.constant(0));
+  return effects::ignore(call);
 }
 
 std::optional<Operand> Tracer::callOnBytes(LibraryCall& call) {

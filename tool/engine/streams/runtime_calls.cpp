@@ -30,18 +30,6 @@ constexpr StringRef kInertPrefixes[] = {"cudaGet",           "cudaSet",
 /// The values of `cudaMemcpyKind`.
 enum Direction : std::uint8_t { kHostToHost, kHostToDevice, kDeviceToHost, kOnDevice, kInferred };
 
-/// An argument that is a pointer, or a variable that the runtime's templates take by reference.
-Term addressIn(LibraryCall& call, std::size_t index) {
-  return call.arguments[index].isPlace() ? call.arguments[index].address
-                                         : call.pointee(index).address;
-}
-
-void setResult(LibraryCall& call, std::size_t index, Term value) {
-  Operand result = call.pointee(index);
-  result.type = call.thread.context.VoidPtrTy;
-  call.assign(result, value);
-}
-
 /// `name` for `(void**)&name`.
 std::string nameIn(const Operand& argument, const clang::ASTContext& context) {
   if (argument.source == nullptr) return "";
@@ -159,6 +147,7 @@ bool Tracer::transfer(LibraryCall& call, StringRef name) {
   const bool toDevice = isInferred || fills
                             ? isOnDevice(to)
                             : direction.equals(kHostToDevice) || direction.equals(kOnDevice);
+  step.mayBlock = fills && !isAsync && to == MemoryKind::Unknown;
   const auto drain = [&] { queue({.kind = Step::kDrain}, stream); };
   if (!isAsync && !fills && toDevice && from == MemoryKind::Pageable) {
     // It returns once the source is staged, and the last bytes may land later.
@@ -169,7 +158,7 @@ bool Tracer::transfer(LibraryCall& call, StringRef name) {
   }
   queue(step, stream);
   const bool staysOnDevice =
-      fills ? to != MemoryKind::Pinned && to != MemoryKind::Unknown
+      fills ? to != MemoryKind::Pinned
             : to != MemoryKind::Managed && from != MemoryKind::Managed && toDevice &&
                   (isInferred ? isOnDevice(from) : direction.equals(kOnDevice));
   if (isAsync ? direction.equals(kHostToHost) : !staysOnDevice) drain();
@@ -203,7 +192,8 @@ bool Tracer::synchronise(LibraryCall& call, StringRef name) {
     if (!makesStream) return true;
     const bool isNonBlocking = call.arguments.size() > 1 && mod(call.term(1), 2).equals(1);
     streams_[handle] = static_cast<int>(trace.streams.size());
-    trace.streams.push_back({isNonBlocking ? Stream::kNonBlocking : Stream::kBlocking});
+    trace.streams.push_back({isNonBlocking ? Stream::kNonBlocking : Stream::kBlocking,
+                             nameIn(call.arguments[0], thread_.context)});
   } else if (name == "cudaStreamSynchronize" || name == "cudaEventSynchronize") {
     await(call, name == "cudaEventSynchronize", thread_.pool.boolean(true));
   } else if (records || name == "cudaStreamWaitEvent") {
@@ -212,46 +202,6 @@ bool Tracer::synchronise(LibraryCall& call, StringRef name) {
             call.term(records ? 1 : 0));
     };
     if (!forEachHandle(call.term(records ? 0 : 1), use)) waitForAll();
-  } else {
-    return false;
-  }
-  return true;
-}
-
-bool Tracer::useGraph(LibraryCall& call, StringRef name) {
-  if (name == "cudaStreamBeginCapture") {
-    graph_ = static_cast<int>(newHandle()->value);
-  } else if (name == "cudaStreamEndCapture") {
-    const Term handle = thread_.pool.constant(graph_);
-    llvm::copy_if(trace.steps, std::back_inserter(graphs_[handle]), [&](const Step& step) {
-      return graph_ != 0 && step.graph == graph_ && step.kind == Step::kWork && !step.frees;
-    });
-    graph_ = 0;
-    setResult(call, 1, handle);
-  } else if (name == "cudaGraphCreate" && !run_.rehearsing) {
-    setResult(call, 0, newHandle());
-  } else if (name == "cudaGraphAddMemcpyNode1D" && !run_.rehearsing) {
-    Step copy{.guard = run_.path, .subject = "the copy"};
-    for (const std::size_t side : {4, 5}) {
-      copy.spans.push_back(
-          {addressIn(call, side), call.term(6), side == 4, call.arguments[side].source});
-    }
-    graphs_[call.term(1)].push_back(std::move(copy));
-  } else if (name.starts_with("cudaGraphInstantiate") || name == "cudaGraphClone") {
-    setResult(call, 0, call.term(1));
-  } else if (name.starts_with("cudaGraphExec") && name != "cudaGraphExecDestroy") {
-    graphs_.erase(call.term(0));
-  } else if (name == "cudaGraphLaunch") {
-    // All of it is one task of the stream.
-    std::vector<Step> tasks = graphs_.lookup(call.term(0));
-    tasks.emplace_back();
-    for (Step& task : tasks) {
-      task.site = thread_.sites.at(call.expression, nullptr);
-      task.subject += " of the graph";
-      for (Launch& launch : task.launches) launch.mayStartEarly = false;
-      const Term stream = streamIn(call, task);
-      queue(task, stream);
-    }
   } else {
     return false;
   }

@@ -28,6 +28,7 @@ struct Search {
   std::size_t steps = 0;
   std::size_t trialSteps = 0;
   int queries = 0;
+  Functions askedForWait;
   /// Each with the kernel that takes part, or else with the entry point.
   std::vector<std::pair<const FunctionDecl*, Finding>> findings;
 
@@ -47,6 +48,7 @@ class TraceSearch {
         footprints_(search.unit, host, search.onDevice) {}
 
   void run() {
+    for (const Step& launch : trace_.earlyLaunches) checkForWait(launch);
     const llvm::ArrayRef<Step> steps = trace_.steps;
     const std::size_t mostWork = host_.pool.work() + limits::streams::kTermWorkOnOrder;
     for (const auto [index, work] : llvm::enumerate(steps)) {
@@ -72,6 +74,20 @@ class TraceSearch {
            llvm::any_of(later.buffers, isShared);
   }
 
+  /// A kernel that never waits may read what any kernel before it is still writing.
+  void checkForWait(const Step& step) {
+    const FunctionDecl& kernel = *step.launches[0].kernel;
+    if (entry_.isMain() || !search_.askedForWait.insert(&asWritten(kernel)) ||
+        mayNameDependencyWait(kernel))
+      return;
+    const std::vector<Region>& regions = footprintOf(step).regions;
+    const auto first = llvm::find_if(regions, [](const Region& region) { return !region.writes; });
+    if (first == regions.end()) return;
+    StreamRace race{
+        .later = sideOf(step, *first), .buffer = first->name, .isDependentLaunch = true};
+    search_.findings.emplace_back(&kernel, findingOfUnseenWork(race));
+  }
+
   const Footprint& footprintOf(const Step& step) {
     const Footprint& footprint = footprints_.of(step);
     search_.steps += std::exchange(footprints_.stepsRun, 0);
@@ -87,6 +103,7 @@ class TraceSearch {
     const MemoryKind kind = trace_.buffers.lookup(first.buffer).kind;
     const bool isStaged = later.stream == kHostThread && !later.frees && work.launches.empty() &&
                           kind != MemoryKind::Pinned && kind != MemoryKind::Managed;
+    if (later.stream == kHostThread && work.mayBlock) return std::nullopt;
     if (!isStaged) return Level::Error;
     return first.writes ? std::optional(Level::Note) : std::nullopt;
   }
@@ -141,6 +158,7 @@ class TraceSearch {
                  : kind == Stream::kLegacy      ? Legacy
                  : kind == Stream::kNonBlocking ? NonBlocking
                  : kind == Stream::kGiven       ? Given
+                 : kind == Stream::kNode        ? Node
                                                 : Blocking;
     if (step.stream == kPerThreadStream) side.queue = PerThread;
     if (const clang::Expr* source = step.streamSource) {
@@ -154,7 +172,15 @@ class TraceSearch {
     return side;
   }
 
-  void tell(const Step& work, const Step& later, const StreamRace& race) {
+  void tell(const Step& work, const Step& later, StreamRace race) {
+    // Launchers call all streams alike, and their caller does not.
+    const std::string& first = trace_.streams[work.stream].name;
+    const std::string& second = trace_.streams[later.stream].name;
+    if (race.earlier.stream == race.later.stream && first != second && !first.empty() &&
+        !second.empty()) {
+      race.earlier.stream = first;
+      race.later.stream = second;
+    }
     told_.insert(later.site);
     waitsTold_.insert({work.site, later.stream});
     const Step& owner = later.launches.empty() ? work : later;

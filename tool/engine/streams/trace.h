@@ -13,9 +13,11 @@ struct Stream {
     kLegacy,
     kBlocking,
     kNonBlocking,
+    kNode,   ///< Of a graph.
     kGiven,  ///< By code out of sight. It is taken to be a blocking stream of its own.
   };
   Kind kind = kBlocking;
+  std::string name;  ///< Of the variable that it was created in.
 };
 
 // The numbers of the streams that are always there.
@@ -63,6 +65,7 @@ struct Step {
   std::vector<Launch> launches;  ///< Its kernel, or the functors that a library runs for it.
   Terms buffers;                 ///< Those that it may reach, with the device's variables.
   bool frees = false;
+  bool mayBlock = false;  ///< The host has waited for it, if its memory is the host's.
   /// A copy that is over by now in practice, though no document says so. Only the host meets it.
   bool isOverInPractice = false;
 };
@@ -71,6 +74,8 @@ struct Trace {
   std::vector<Stream> streams{{Stream::kHost}, {Stream::kLegacy}, {Stream::kBlocking}};
   llvm::DenseMap<Term, Buffer> buffers;  ///< By address.
   std::vector<Step> steps;
+  /// The programmatic dependent launches that may follow a kernel out of sight.
+  std::vector<Step> earlyLaunches;
 };
 
 }  // namespace crl

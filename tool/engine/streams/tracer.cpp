@@ -3,7 +3,7 @@
 #include <clang/AST/Attr.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "engine/streams/vectors.h"
+#include "engine/streams/containers.h"
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
 #include "model/arithmetic.h"
@@ -108,6 +108,17 @@ Term Tracer::streamIn(LibraryCall& call, Step& step) {
   return thread_.pool.constant(0);
 }
 
+Term Tracer::addressIn(LibraryCall& call, std::size_t index) {
+  return call.arguments[index].isPlace() ? call.arguments[index].address
+                                         : call.pointee(index).address;
+}
+
+void Tracer::setResult(LibraryCall& call, std::size_t index, Term value) {
+  Operand result = call.pointee(index);
+  result.type = call.thread.context.VoidPtrTy;
+  call.assign(result, value);
+}
+
 MemoryKind Tracer::kindOf(Term pointer) const {
   std::optional<MemoryKind> common;
   for (const Target& target : targetsOf(pointer)) {
@@ -150,26 +161,45 @@ void Tracer::addBuffersOf(const Launch& launch, Step& step) {
   }
 }
 
+bool Tracer::mayFollowUnseenWork(Term handle) const {
+  const auto known = streams_.find(handle);
+  const int stream = known != streams_.end() ? known->second : -1;
+  if (stream > kPerThreadStream && trace.streams[stream].kind != Stream::kGiven) return false;
+  return !skips_ && llvm::none_of(trace.steps, [&](const Step& step) {
+    return step.stream == stream && step.kind == Step::kWork;
+  });
+}
+
 void Tracer::noteLaunch(Launch launch) {
-  if (launch.stream.value.empty()) return;
+  const bool isNode = calleeOf(*launch.call) != nullptr &&
+                      isRuntimeCall(*calleeOf(*launch.call), "cudaGraphAddKernelNode");
+  if (launch.stream.value.empty() && !isNode) return;
   if (launch.standing != Launch::kSeen) return waitForAll();
   Step step = workAt(launch.call, "the kernel '" + launch.kernel->getNameAsString() + "'");
   step.guard = launch.path;
   step.streamSource = launch.stream.source;
   addBuffersOf(launch, step);
-  const Term stream = thread_.term(launch.stream);
+  const Term stream = launch.stream.value.empty() ? Term() : thread_.term(launch.stream);
   step.launches.push_back(std::move(launch));
+  if (!stream.exists()) return addToNode(std::move(step));
+  if (step.launches[0].mayStartEarly && mayFollowUnseenWork(stream))
+    trace.earlyLaunches.push_back(step);
   queue(step, stream);
 }
 
 std::optional<Operand> Tracer::callLibrary(LibraryCall& call) {
   if (!isRuntimeCall(*call.callee, "cuda")) {
-    if (auto result = callVector(call)) return result;
+    if (call.self && (call.name == "reset" || call.name == "pop_back") &&
+        mayRunCodeOnRelease(call.self->type))
+      waitForAll();
+    if (auto result = callContainer(call)) return result;
+    if (auto result = copyFromThrust(call)) return result;
     if (auto result = callAlgorithm(call)) return result;
     return callOnBytes(call);
   }
   const llvm::StringRef name = runtimeName(call.name);
   if (letsWorkOverlap(name)) run_.stepsLeft += std::exchange(stepsInReserve, 0);
+  if (name == "cudaGraphAddKernelNode") addNode(call);
   if (isLaunch(*call.expression) || call.type->isPointerType()) return std::nullopt;
   if (name == "cudaStreamQuery" || name == "cudaEventQuery") {
     constexpr std::int64_t kNotReady = 600;
@@ -197,8 +227,10 @@ void Tracer::noteUnknownCall(LibraryCall& call) {
   // Thrust's vectors give their size and their addresses without a look at the device.
   const bool onlyAsks =
       call.callee != nullptr && isLibraryFunction(*call.callee) &&
-      llvm::is_contained({"begin", "end", "cbegin", "cend", "data", "size"}, call.name);
-  if (call.callee == nullptr || (!onlyAsks && code_.mayUseStreams(*call.callee)) ||
+      llvm::is_contained({"begin", "end", "cbegin", "cend", "data", "size", "operator[]"},
+                         call.name);
+  const bool mayRelease = call.self && mayRunCodeOnRelease(call.self->type);
+  if (call.callee == nullptr || mayRelease || (!onlyAsks && code_.mayUseStreams(*call.callee)) ||
       llvm::any_of(call.arguments, isCallback))
     waitForAll();
 }

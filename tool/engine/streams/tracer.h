@@ -35,6 +35,7 @@ class Tracer : public RunObserver {
   void waitForAll() { add({.kind = Step::kWaitAll}); }
   Step workAt(const clang::Expr* call, std::string subject);
   void addBuffersOf(const Launch& launch, Step& step);
+  bool mayFollowUnseenWork(Term handle) const;
   void skipRestOfLoop(const LoopCode& code);
   void accessOnHost(const clang::Expr* source, const Span& span);
   /// Calls `use` with each value of a handle and its condition. False if one is not known.
@@ -42,6 +43,9 @@ class Tracer : public RunObserver {
   Term newHandle();
   /// An argument that is a stream, or else the default stream.
   Term streamIn(LibraryCall& call, Step& step);
+  /// An argument that is a pointer, or a variable that the runtime's templates take by reference.
+  static Term addressIn(LibraryCall& call, std::size_t index);
+  static void setResult(LibraryCall& call, std::size_t index, Term value);
   MemoryKind kindOf(Term pointer) const;
   Term allocate(Buffer buffer);
 
@@ -51,12 +55,20 @@ class Tracer : public RunObserver {
   bool manageMemory(LibraryCall& call, llvm::StringRef name);
   bool transfer(LibraryCall& call, llvm::StringRef name);
   bool synchronise(LibraryCall& call, llvm::StringRef name);
-  bool useGraph(LibraryCall& call, llvm::StringRef name);
   void runHostFunction(LibraryCall& call);
   /// Makes the host wait for the stream or the event of the first argument.
   void await(LibraryCall& call, bool isEvent, Term condition);
 
+  // graphs.cpp
+  bool useGraph(LibraryCall& call, llvm::StringRef name);
+  /// Starts the node that the call adds, after those that it depends on.
+  void addNode(LibraryCall& call);
+  void addToNode(Step work);
+  /// The order within this graph is no longer in sight.
+  void forgetOrder(Term graph);
+
   // library_calls.cpp
+  std::optional<Operand> copyFromThrust(LibraryCall& call);
   std::optional<Operand> callAlgorithm(LibraryCall& call);
   std::optional<Operand> callOnBytes(LibraryCall& call);
 
@@ -70,6 +82,13 @@ class Tracer : public RunObserver {
   llvm::DenseSet<Term> shared_;        ///< The buffers that work has been given.
   int graph_ = 0;                      ///< The capture that is going on.
   llvm::DenseMap<Term, std::vector<Step>> graphs_;  ///< Their work, by handle.
+  /// A node is a stream of its own, in a capture of its graph.
+  struct Node {
+    Term handle;
+    Term graph;
+  };
+  std::optional<Node> node_;  ///< The last that was added.
+  llvm::DenseSet<Term> unorderedGraphs_;
   Term callbackStream_;      ///< Set while a host function runs as a task of a stream.
   std::int64_t copies_ = 1;  ///< How often the enclosing loops repeat the code that runs.
   bool skips_ = false;       ///< The rest of a loop is running, and adds no steps.

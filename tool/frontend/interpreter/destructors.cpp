@@ -12,7 +12,11 @@ const clang::CXXRecordDecl* recordToDestroy(clang::QualType type) {
   const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   const clang::CXXDestructorDecl* destructor =
       Types::hasLayout(record) ? record->getDestructor() : nullptr;
-  return destructor != nullptr && !isLibraryFunction(*destructor) ? record : nullptr;
+  // The host's containers and smart pointers destroy what they hold.
+  const bool isOwner =
+      llvm::is_contained({"unique_ptr", "shared_ptr", "vector"}, recordName(type)) &&
+      record != nullptr && libraryOf(*record) == "std";
+  return destructor != nullptr && (isOwner || !isLibraryFunction(*destructor)) ? record : nullptr;
 }
 
 }  // namespace
@@ -37,14 +41,15 @@ void Interpreter::destroy(const Operand& object) {
       destroy(partAt(index * thread_.types.sizeOf(element), element));
     });
   }
-  if (record->getDestructor()->isUserProvided()) {
+  const bool isOwner = isLibraryFunction(*record->getDestructor());
+  if (isOwner || record->getDestructor()->isUserProvided()) {
     callFunction({.thread = thread_,
                   .expression = object.source,
                   .callee = record->getDestructor(),
                   .self = object,
                   .type = thread_.context.VoidTy});
   }
-  if (record->isUnion()) return;
+  if (isOwner || record->isUnion()) return;
   const auto fields = llvm::to_vector(record->fields());
   for (const clang::FieldDecl* field : llvm::reverse(fields)) {
     if (!field->getType()->isReferenceType())

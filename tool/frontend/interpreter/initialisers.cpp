@@ -1,3 +1,5 @@
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "frontend/interpreter/interpreter.h"
 #include "frontend/interpreter/unused_members.h"
 #include "frontend/library/effects.h"
@@ -140,6 +142,20 @@ Operand Interpreter::VisitCXXConstructExpr(const clang::CXXConstructExpr* constr
                          .type = thread_.context.getBaseElementType(type)});
   };
   if (!type->isArrayType()) return construct();
+  // A trace of streams needs the handles that a few wrappers hold.
+  constexpr std::int64_t kObjectsKept = 32;
+  if (const auto* array = thread_.context.getAsConstantArrayType(type);
+      array && followsOneThread() && !array->getElementType()->isArrayType() &&
+      array->getSExtSize() <= kObjectsKept) {
+    const std::int64_t size = thread_.types.sizeOf(array->getElementType());
+    Operand all{.type = type, .source = construction};
+    for (std::int64_t i = 0; i < array->getSExtSize(); ++i) {
+      const llvm::SaveAndRestore<StepKey> context(run_.context,
+                                                  llvm::hash_combine(run_.context, i));
+      overwrite(all.value, i * size, size, construct().value);
+    }
+    return all;
+  }
   // The elements' values are not kept, but what their constructor does elsewhere counts.
   if (const auto* array = thread_.context.getAsConstantArrayType(type);
       array && !run_.onHost && !constructor.isConstexpr()) {

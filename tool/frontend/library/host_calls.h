@@ -21,4 +21,7 @@ bool takesSize(LibraryCall& call);
 /// Applies a function that tells the same for the same `inputs`.
 Term askFunction(LibraryCall& call, llvm::StringRef name, llvm::ArrayRef<Term> inputs);
 
+/// The address of the first element of a container whose code is not followed.
+Term contentsOf(LibraryCall& call, const Operand& container);
+
 }  // namespace crl::effects

@@ -51,16 +51,6 @@ Term pointerFrom(LibraryCall& call, Term bits) {
   return call.thread.origins.asPointer(bits, call.thread.context.CharTy, nullptr);
 }
 
-Term contentsOf(LibraryCall& call, const Operand& container) {
-  Terms inputs;
-  addIdentity(call.thread, container, inputs);
-  while (!inputs.empty() && inputs[0].is(Role::Operation) && inputs[0]->symbol->name == kView)
-    inputs[0] = inputs[0][0];
-  const Symbol symbol{.role = Role::Operation, .name = "contents"};
-  const StepKey key = llvm::hash_combine(llvm::StringRef(symbol.name), inputs.size());
-  return pointerFrom(call, call.thread.pool.apply(call.thread.run.symbolAt(key, symbol), inputs));
-}
-
 /// The ends and the elements of Thrust's vectors. Null for other calls.
 Term inThrustVector(LibraryCall& call) {
   SymbolicThread& thread = call.thread;
@@ -114,6 +104,16 @@ bool isGetter(LibraryCall& call) {
 }
 
 }  // namespace
+
+Term contentsOf(LibraryCall& call, const Operand& container) {
+  Terms inputs;
+  addIdentity(call.thread, container, inputs);
+  while (!inputs.empty() && inputs[0].is(Role::Operation) && inputs[0]->symbol->name == kView)
+    inputs[0] = inputs[0][0];
+  const Symbol symbol{.role = Role::Operation, .name = "contents"};
+  const StepKey key = llvm::hash_combine(llvm::StringRef(symbol.name), inputs.size());
+  return pointerFrom(call, call.thread.pool.apply(call.thread.run.symbolAt(key, symbol), inputs));
+}
 
 std::optional<Operand> callGetter(LibraryCall& call) {
   SymbolicThread& thread = call.thread;

@@ -40,6 +40,29 @@ TEST_F(Linking, JudgesAKernelByItsLaunchesInOtherUnits) {
   EXPECT_THAT(result.json.at("findings")[0].at("notes").dump(), HasSubstr("driver.cu"));
 }
 
+TEST_F(Linking, FollowsStreamsThroughTheLaunchersOfOtherFiles) {
+  write("bump.cu", kBump + std::string(R"(
+    void launchBump(float* p, cudaStream_t s) { bump<<<1, 64, 0, s>>>(p); })"));
+  write("clear.cu", R"(
+    __global__ void clear(float* p) { p[threadIdx.x] = 0; }
+    void launchClear(float* p, cudaStream_t s) { clear<<<1, 64, 0, s>>>(p); })");
+  const auto findingsWith = [&](const std::string& between) {
+    write("caller.cpp", R"(#include <cuda_runtime.h>
+      void launchBump(float*, cudaStream_t), launchClear(float*, cudaStream_t);
+      void go(float* p) {
+        cudaStream_t first, second;
+        cudaStreamCreate(&first);
+        cudaStreamCreate(&second);
+        launchClear(p, first);)" +
+                            between + "launchBump(p, second); }");
+    return report().json.at("findings");
+  };
+  EXPECT_THAT(findingsWith("cudaStreamSynchronize(first);"), IsEmpty());
+  const auto findings = findingsWith("");
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_THAT(findings[0].at("message").dump(), HasSubstr("'clear' on the stream 'first'"));
+}
+
 TEST_F(Linking, SeesTheAliasesThatACxxFilePasses) {
   write("shift.cu", kShift);
   EXPECT_THAT(flaggedWithCaller("void go(float* a, float* b) { launchShift(a, b, 99); }"),
