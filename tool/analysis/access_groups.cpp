@@ -40,9 +40,22 @@ bool isStride(const Monomial& monomial) {
   return !monomial.term.has(kVarying | kData | kApproximate | kAddress);
 }
 
+/// The group's hull, made whatever the data say.
+Access withoutTestsOfData(const AccessGroup& group) {
+  Access hull = group.hull;
+  Terms tests = conjunctsOf(hull.guard);
+  llvm::erase_if(tests, [](Term test) { return test.has(kData) && test.has(kVarying); });
+  hull.guard = allOf(hull.guard.pool(), tests);
+  return hull;
+}
+
 /// Each thread chooses its own multiples.
-std::array<Access, 2> hullsOf(llvm::ArrayRef<const AccessGroup*> groups) {
+void addHulls(AccessFamily& family) {
+  const llvm::ArrayRef<const AccessGroup*> groups = family.groups;
   Access hull = groups[0]->hull;
+  if (llvm::any_of(groups,
+                   [&](const AccessGroup* group) { return group->hull.guard != hull.guard; }))
+    hull = withoutTestsOfData(*groups[0]);
   TermPool& pool = hull.offset.pool();
   std::vector<Polynomial> gaps;
   llvm::SetVector<Term> strides;
@@ -58,7 +71,8 @@ std::array<Access, 2> hullsOf(llvm::ArrayRef<const AccessGroup*> groups) {
   hull.width = end - begin;
   hull.alignment = 1;
   hull.bits = {};
-  std::array hulls{hull, hull};
+  family.hulls = {hull, hull};
+  family.strides = strides.size();
   for (const Term stride : strides) {
     std::int64_t unit = 0;
     Interval reach{0, 0};
@@ -67,12 +81,11 @@ std::array<Access, 2> hullsOf(llvm::ArrayRef<const AccessGroup*> groups) {
       unit = std::gcd(unit, multiple);
       reach = {std::min(reach.low, multiple), std::max(reach.high, multiple)};
     }
-    for (Access& ofThread : hulls) {
+    for (Access& ofThread : family.hulls) {
       const Term steps = pool.variable({Role::Counter, "k", {0, (reach.high - reach.low) / unit}});
       ofThread.offset = ofThread.offset + stride * (steps * unit + reach.low);
     }
   }
-  return hulls;
 }
 
 }  // namespace
@@ -87,14 +100,16 @@ std::vector<AccessFamily> familiesOf(const std::vector<AccessGroup>& groups,
     std::size_t number = families.size();
     if (groups.size() > kFewGroups && !group.hull.isAtomic()) {
       const Term own = Polynomial(group.hull.offset).part(std::not_fn(isStride));
-      number = numbers.try_emplace(keyOf(model, group.hull, own, group.lastDivider), number)
-                   .first->second;
+      number =
+          numbers
+              .try_emplace(keyOf(model, withoutTestsOfData(group), own, group.lastDivider), number)
+              .first->second;
     }
     if (number == families.size()) families.emplace_back();
     families[number].groups.push_back(&group);
   }
   for (AccessFamily& family : families) {
-    if (family.groups.size() > 1) family.hulls = hullsOf(family.groups);
+    if (family.groups.size() > 1) addHulls(family);
   }
   return families;
 }

@@ -19,11 +19,12 @@ struct AccessGroup {
 };
 
 /// Groups that differ only by constant multiples of strides that all threads share, such as
-/// `a[i]`, `a[i + n]` and `a[i + 2 * n]`.
+/// `a[i]`, `a[i + n]` and `a[i + 2 * n]`, and by the tests of data that guard them.
 struct AccessFamily {
   std::vector<const AccessGroup*> groups;
   /// For each of two threads, an access at any of the multiples. Unset for a family of one.
   std::array<Access, 2> hulls;
+  std::size_t strides = 0;
 
   const Access& whole(int thread) const {
     return groups.size() == 1 ? groups[0]->whole() : hulls[thread];

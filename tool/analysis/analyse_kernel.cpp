@@ -154,11 +154,35 @@ class StoreClassifier {
     }
   }
 
+  /// What `layout` says of a stride that an index multiplies need not hold of a constant multiple.
+  /// So the same assumptions have to part the first group from the nearest and the farthest.
+  static bool holdsForGroups(const Assumptions& used, const AccessFamily& stores,
+                             const AccessFamily& others, RaceQueries& queries) {
+    if (used.empty()) return true;
+    if (stores.strides != 1 || others.strides != 1) return false;
+    Assumptions byGroups;
+    return llvm::all_of(std::array{others.groups[0], others.groups[1], others.groups.back()},
+                        [&](const AccessGroup* other) {
+                          return queries.areApart(stores.groups[0]->whole(), other->whole(),
+                                                  byGroups);
+                        }) &&
+           std::ranges::includes(byGroups, used);
+  }
+
+  void noteAssumptions(const AccessGroup& group, const Assumptions& used) {
+    if (!group.hull.writes || used.empty()) return;
+    for (const Access* member : group.members)
+      sites_[member->site].verdict.assumptions.insert(used.begin(), used.end());
+  }
+
   void examine(const AccessFamily& stores, const AccessFamily& others, RaceQueries& queries) {
-    // What `layout` says of a stride that an index multiplies need not hold of a constant multiple.
     Assumptions used;
     if (stores.groups.size() * others.groups.size() > 1 &&
-        queries.areApart(stores.whole(0), others.whole(1), used) && used.empty()) {
+        queries.areApart(stores.whole(0), others.whole(1), used) &&
+        holdsForGroups(used, stores, others, queries)) {
+      for (const AccessGroup* group :
+           llvm::concat<const AccessGroup* const>(stores.groups, others.groups))
+        noteAssumptions(*group, used);
       return;
     }
     for (const AccessGroup* group : stores.groups) {
@@ -180,11 +204,8 @@ class StoreClassifier {
     Assumptions used;
     ++pairs_;
     if (!isExhausted() && queries.areApart(stores.whole(), others.whole(), used)) {
-      for (const Access* member :
-           llvm::concat<const Access* const>(stores.members, others.members)) {
-        if (member->writes && !used.empty())
-          sites_[member->site].verdict.assumptions.insert(used.begin(), used.end());
-      }
+      noteAssumptions(stores, used);
+      noteAssumptions(others, used);
       return;
     }
     for (const Access* store : stores.members) {

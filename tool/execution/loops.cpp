@@ -18,6 +18,10 @@ constexpr std::int64_t kMostCopies = 64;
 /// Trial runs of a body, each of which finds more of the variables that it changes.
 constexpr int kMostRehearsals = 8;
 
+/// A loop in a helper changes other objects in each call. Past this many, it forgets those that it
+/// has left alone.
+constexpr std::size_t kMostNotedObjects = 16;
+
 /// Adds `bytes` to sorted, disjoint ranges. Returns whether that changed them.
 bool cover(std::vector<Interval>& ranges, Interval bytes) {
   if (llvm::any_of(ranges, [&](Interval range) { return bytes.within(range); })) return false;
@@ -28,6 +32,7 @@ bool cover(std::vector<Interval>& ranges, Interval bytes) {
   });
   ranges.insert(llvm::partition_point(ranges, [&](Interval r) { return r.low < bytes.low; }),
                 bytes);
+
   return true;
 }
 
@@ -181,7 +186,13 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
     run_.restore(before);
     if (!rehearsal.iteration.reachesEnd) rehearsal.iteration.end = start;
     const bool grew = noteChanges(notes, start, rehearsal.iteration.end);
-    if (!grew && memory_.loadedObjectsWrittenIn(key) == writes) break;
+    if (!grew && memory_.loadedObjectsWrittenIn(key) == writes) {
+      if (notes.changed.size() <= kMostNotedObjects) break;
+      const std::vector<int> changed = run_.locals.differences(start, rehearsal.iteration.end);
+      std::erase_if(notes.changed,
+                    [&](const auto& entry) { return !llvm::binary_search(changed, entry.first); });
+      break;
+    }
     if (round == kMostRehearsals) {
       run_.noteGap("the variables of a loop could not be followed", true);
       break;

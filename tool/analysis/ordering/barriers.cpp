@@ -254,7 +254,7 @@ Term Barriers::nextCompletes(int loop) {
 }
 
 Barriers::SureBarriers Barriers::sureBarriersOf(const Access& access) {
-  const auto [entry, isNew] = sureBarriers_.try_emplace(access.position);
+  const auto [entry, isNew] = sureBarriers_.try_emplace({access.position, access.guard});
   if (!isNew) return entry->second;
   for (const Sync* barrier : barriers_) {
     const bool isAfter = barrier->position > access.position;

@@ -46,7 +46,7 @@ class Barriers {
   Term perhaps_;
   Term lacksProxyFence_;
   Term passedInSomeIteration_;
-  llvm::DenseMap<int, SureBarriers> sureBarriers_;  ///< By position.
+  llvm::DenseMap<std::pair<int, Term>, SureBarriers> sureBarriers_;  ///< By position and guard.
   llvm::DenseMap<std::tuple<const Sync*, int, std::size_t, std::size_t, int>, Term> instances_;
 };
 

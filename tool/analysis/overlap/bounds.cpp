@@ -4,6 +4,17 @@
 #include "model/polynomial.h"
 
 namespace crl {
+namespace {
+
+/// Most inequalities are about other terms, which shows without taking them apart.
+bool mayCancel(Term inequality, const Monomial& monomial) {
+  return llvm::any_of(
+      inequality.is(Op::Sum) ? inequality->operands : llvm::ArrayRef(inequality), [&](Term part) {
+        return llvm::is_contained(monomial.factors(), part.is(Op::Product) ? part[0] : part);
+      });
+}
+
+}  // namespace
 
 Bounds::Bounds(Term known) {
   for (const Term literal : conjunctsOf(known)) {
@@ -28,6 +39,13 @@ Bounds::Bounds(Term known) {
   }
 }
 
+bool Bounds::atMostZero(Term term) const {
+  const auto [answer, isNew] = answers_.try_emplace(term);
+  attemptsLeft_ = kMostAttempts;
+  if (isNew) answer->second = atMostZero(term, kMostSteps);
+  return answer->second;
+}
+
 bool Bounds::atMostZero(Term term, int steps) const {
   if (term->range.high <= 0) return true;
   if (steps == 0 || term.is(Op::Constant) || --attemptsLeft_ < 0) return false;
@@ -41,16 +59,15 @@ bool Bounds::atMostZero(Term term, int steps) const {
       parts.monomials(), [&](auto& a, auto& b) { return weight(a) < weight(b); });
 
   const auto cancels = [&](Term inequality) {
+    if (!mayCancel(inequality, worst)) return false;
     const Polynomial known(inequality);
     return llvm::any_of(known.monomials(), [&](const Monomial& m) {
       if ((m.coefficient > 0) != (worst.coefficient > 0) ||
           m.term.has(kVarying) != worst.term.has(kVarying) ||
-          !llvm::is_contained(worst.factors(), m.factors()[0])) {
+          !std::ranges::includes(worst.factors(), m.factors(), std::less()) ||
+          worst.coefficient % m.coefficient != 0) {
         return false;
       }
-      if (worst.coefficient % m.coefficient != 0 ||
-          !std::ranges::includes(worst.factors(), m.factors(), std::less()))
-        return false;
       const auto [multiple, rest] = splitBy(worst.term * worst.coefficient, m.term * m.coefficient);
       return rest.equals(0) && multiple->range.low >= 0 &&
              atMostZero(term - inequality * multiple, steps - 1);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <llvm/ADT/DenseMap.h>
+
 #include "model/logic.h"
 
 namespace crl {
@@ -11,10 +13,7 @@ class Bounds {
   explicit Bounds(Term known);
 
   /// True only if `term` <= 0 follows.
-  bool atMostZero(Term term) const {
-    attemptsLeft_ = kMostAttempts;
-    return atMostZero(term, kMostSteps);
-  }
+  bool atMostZero(Term term) const;
 
   /// Each is at most zero.
   llvm::ArrayRef<Term> inequalities() const { return inequalities_; }
@@ -27,6 +26,7 @@ class Bounds {
 
   Terms inequalities_;
   mutable int attemptsLeft_ = 0;
+  mutable llvm::DenseMap<Term, bool> answers_;
 };
 
 }  // namespace crl

@@ -12,6 +12,15 @@
 #include "project/scanning/directories.h"
 
 namespace crl {
+
+// Found by llvm::json through the type of its argument.
+static bool fromJSON(const llvm::json::Value& value, Database::Entry& entry, llvm::json::Path at) {
+  llvm::json::ObjectMapper object(value, at);
+  return object && object.map("directory", entry.directory) && object.map("file", entry.file) &&
+         object.mapOptional("arguments", entry.arguments) &&
+         (!entry.arguments.empty() || object.map("command", entry.command));
+}
+
 namespace {
 
 using llvm::StringRef;
@@ -21,24 +30,6 @@ namespace path = llvm::sys::path;
 constexpr StringRef kFileName = "compile_commands.json";
 /// Below a build folder, as in out/build/release.
 constexpr unsigned kLevelsOfConfigurations = 2;
-
-struct Command {
-  std::string directory;
-  std::string file;
-  std::vector<std::string> words;
-};
-
-bool fromJSON(const llvm::json::Value& value, Command& command, llvm::json::Path at) {
-  llvm::json::ObjectMapper object(value, at);
-  std::string line;
-  if (!object || !object.map("directory", command.directory) || !object.map("file", command.file) ||
-      !object.mapOptional("arguments", command.words) ||
-      (command.words.empty() && !object.map("command", line))) {
-    return false;
-  }
-  if (command.words.empty()) command.words = splitCommand(line);
-  return true;
-}
 
 /// Looks at all words before the first flag, to see past launchers such as ccache.
 bool runs(llvm::ArrayRef<std::string> words, StringRef program) {
@@ -56,8 +47,12 @@ llvm::Expected<CompileFlags> flagsOf(const FlagList& entry) {
   return flags;
 }
 
-bool compilesAsCuda(StringRef file, const FlagList& entry) {
+bool compilesAsCuda(const Database::Entry& written) {
+  const StringRef file = written.file;
   if (kindOf(file) == FileKind::CudaSource) return true;
+  const StringRef command = written.command;
+  if (!command.empty() && !command.contains("nvcc") && !command.contains("-x")) return false;
+  const FlagList entry = written.flags();
   // Kokkos's wrapper adds -x cu for each C++ file.
   if (runs(entry.words, "nvcc_wrapper") && kindOf(file) == FileKind::OtherSource)
     return !llvm::is_contained(entry.words, "--host-only");
@@ -93,6 +88,18 @@ llvm::Error brokenDatabase(StringRef file, StringRef cause) {
                                  ": not a compilation database: " + cause);
 }
 
+llvm::Expected<std::vector<Database::Entry>> readEntries(const std::string& file) {
+  llvm::Expected<std::string> text = readTextFile(displayPath(file));
+  if (!text) return text.takeError();
+  if (!llvm::json::isUTF8(*text)) *text = validUtf8(*text);
+  llvm::Expected<llvm::json::Value> all = llvm::json::parse(std::exchange(*text, {}));
+  if (!all) return brokenDatabase(file, llvm::toString(all.takeError()));
+  std::vector<Database::Entry> entries;
+  llvm::json::Path::Root root("entries");
+  if (!fromJSON(*all, entries, root)) return brokenDatabase(file, llvm::toString(root.getError()));
+  return entries;
+}
+
 }  // namespace
 
 llvm::Expected<Database> Database::load(StringRef location) {
@@ -102,20 +109,17 @@ llvm::Expected<Database> Database::load(StringRef location) {
   // A pipe might never end.
   if (fs::exists(database.file_) && !fs::is_regular_file(database.file_))
     return llvm::createStringError("'" + displayPath(database.file_) + "' is not a regular file");
-  llvm::Expected<std::string> text = readTextFile(displayPath(database.file_));
-  if (!text) return text.takeError();
-  auto commands = llvm::json::parse<std::vector<Command>>(validUtf8(*text), "entries");
-  if (!commands) return brokenDatabase(database.file_, llvm::toString(commands.takeError()));
-  for (Command& command : *commands) {
-    FlagList entry{absolutePath(command.directory, path::parent_path(database.file_)),
-                   std::move(command.words)};
-    const bool isCuda = compilesAsCuda(command.file, entry);
+  llvm::Expected<std::vector<Entry>> entries = readEntries(database.file_);
+  if (!entries) return entries.takeError();
+  for (Entry& entry : *entries) {
+    entry.directory = absolutePath(entry.directory, path::parent_path(database.file_));
     // Resolving the links of every other file would cost more than the rest of a warm run.
-    const std::string file = absolutePath(command.file, entry.directory);
-    if (isCuda) {
-      database.entries_[realPath(file)].push_back(std::move(entry));
+    entry.file = absolutePath(entry.file, entry.directory);
+    if (compilesAsCuda(entry)) {
+      database.entries_[realPath(entry.file)].push_back(std::move(entry));
     } else {
-      database.hostEntries_.emplace(path::filename(file), std::pair(file, std::move(entry)));
+      std::string name = path::filename(entry.file).str();
+      database.hostEntries_.emplace(std::move(name), std::move(entry));
     }
   }
   return database;
@@ -136,11 +140,11 @@ std::string Database::find(StringRef directory, StringRef root) {
 }
 
 llvm::Expected<std::vector<CompileFlags>> Database::flagsFor(const std::string& path) const {
-  const auto isOwn = [&](const auto& entry) { return realPath(entry.second.first) == path; };
+  const auto isOwn = [&](const auto& entry) { return realPath(entry.second.file) == path; };
   const auto namesakes = llvm::make_range(hostEntries_.equal_range(path::filename(path).str()));
   if (lists(path)) return variantsOf(path, entries_.at(path));
   if (const auto own = llvm::find_if(namesakes, isOwn); own != namesakes.end())
-    return variantsOf(path, own->second.second);
+    return variantsOf(path, own->second);
   // In sorted order, the neighbours share the most directories. A broken one fails only its file.
   auto after = entries_.lower_bound(path);
   for (auto before = after; before != entries_.begin() || after != entries_.end();) {
@@ -148,17 +152,17 @@ llvm::Expected<std::vector<CompileFlags>> Database::flagsFor(const std::string& 
                                                       sharedDepth(std::prev(before)->first, path) >
                                                           sharedDepth(after->first, path));
     const auto nearest = goesBack ? --before : after++;
-    if (const auto flags = llvm::expectedToOptional(flagsOf(nearest->second.front())))
+    if (const auto flags = llvm::expectedToOptional(flagsOf(nearest->second.front().flags())))
       return std::vector{*flags};
   }
   return std::vector<CompileFlags>(1);
 }
 
 llvm::Expected<std::vector<CompileFlags>> Database::variantsOf(
-    const std::string& path, llvm::ArrayRef<FlagList> entries) const {
+    const std::string& path, llvm::ArrayRef<Entry> entries) const {
   std::vector<CompileFlags> variants;
-  for (const FlagList& entry : entries) {
-    llvm::Expected<CompileFlags> flags = flagsOf(entry);
+  for (const Entry& entry : entries) {
+    llvm::Expected<CompileFlags> flags = flagsOf(entry.flags());
     if (!flags) {
       return llvm::createStringError(displayPath(file_) + ": in the entry for '" +
                                      displayPath(path) + "': " + llvm::toString(flags.takeError()));

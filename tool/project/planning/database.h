@@ -30,14 +30,26 @@ class Database {
   /// the nearest one that is, so there is always at least one.
   llvm::Expected<std::vector<CompileFlags>> flagsFor(const std::string& path) const;
 
+  /// An entry as it is written. Most are never asked for, so their commands are not split.
+  struct Entry {
+    std::string directory;
+    std::string file;
+    std::string command;
+    std::vector<std::string> arguments;
+
+    FlagList flags() const {
+      return {directory, arguments.empty() ? splitCommand(command) : arguments};
+    }
+  };
+
  private:
   llvm::Expected<std::vector<CompileFlags>> variantsOf(const std::string& path,
-                                                       llvm::ArrayRef<FlagList> entries) const;
+                                                       llvm::ArrayRef<Entry> entries) const;
 
   std::string file_;
-  std::map<std::string, std::vector<FlagList>> entries_;  ///< By real path.
-  /// The others with their paths, by file name. Such a file may hold device code all the same.
-  std::multimap<std::string, std::pair<std::string, FlagList>> hostEntries_;
+  std::map<std::string, std::vector<Entry>> entries_;  ///< By real path.
+  /// The others, by file name. Such a file may hold device code all the same.
+  std::multimap<std::string, Entry> hostEntries_;
 };
 
 }  // namespace crl
