@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/open_reasons.h"
+
 namespace crl {
 namespace {
 
@@ -30,7 +32,7 @@ KernelReport doubtsFrom(const KernelReport& open, const KernelReport& known,
         (store.storeClass < StoreClass::Undecided || listed->storeClass >= StoreClass::Undecided)) {
       continue;
     }
-    doubts.stores.push_back({store.location, store.via, StoreClass::Undecided, store.text, reason});
+    doubts.stores.push_back({store.location, store.via, StoreClass::Undecided, store.text, withWayToSettle(reason)});
   }
   return doubts;
 }

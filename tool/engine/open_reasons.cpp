@@ -17,6 +17,8 @@ constexpr Way kWays[] = {
     {"template parameter", kInstantiate},
     {"no instantiation", kInstantiate},
     {"does not compile", "mend the parse error, or pass the flags of its build"},
+    {"an error in host code", "mend the parse error, or pass the flags of its build"},
+    {"a launch that was not followed", "name the kernel in its launch, and mend any parse error there"},
     {"a call of '", "define that function in this unit, or compute the index without it"},
     {"could not be resolved", "mend the parse error, or launch an instance"},
     {"computation could not be followed",

@@ -12,6 +12,18 @@
 namespace crl {
 namespace {
 
+/// Whether `bound` is on the counter of a loop that only an argument or the data ends.
+bool countsToInput(Term bound, const Access& access, const KernelModel& model) {
+  // A limit of the code's own, as in `i <= min(count, 4)`, shows how far the counter goes.
+  constexpr std::int64_t kLargestLimit = 1 << 16;
+  const auto isInput = [](Term part) { return part.has(kData) || part.is(Role::Parameter); };
+  return !bound.has(kThread | kBlock) && llvm::any_of(access.loops, [&](int index) {
+    const auto& [counter, continues] = model.loops[index];
+    return contains(bound, counter) && llvm::any_of(outerSymbolsOf(continues), isInput) &&
+           !Bounds(access.guard && model.premises()).atMostZero(counter - kLargestLimit);
+  });
+}
+
 /// Declared extents bound what the data and the arguments may be, but not which threads run.
 Term assumedInBounds(const KernelModel& model, const Access& access) {
   Terms kept = conjunctsOf(access.inBounds);
@@ -20,8 +32,9 @@ Term assumedInBounds(const KernelModel& model, const Access& access) {
       access.offset->presumedLow < 0) {
     kept.push_back(ge(access.offset, 0));
   }
-  llvm::erase_if(kept,
-                 [](Term literal) { return !literal.has(kData | kParameter | kApproximate); });
+  llvm::erase_if(kept, [&](Term literal) {
+    return !literal.has(kData | kParameter | kApproximate) && !countsToInput(literal, access, model);
+  });
   for (Term& literal : kept) {
     if (!literal.is(Op::AtMostZero)) continue;
     // No argument can keep a subscript inside if the thread's ids alone take it outside.
