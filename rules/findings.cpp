@@ -34,11 +34,14 @@ std::string linesBetween(const Site& site, const Site& other) {
 
 /// How many calls lead from the kernel to the line that chooses where `site` stores. A helper that
 /// takes an index and makes both accesses has chosen that itself.
-std::size_t depthOfCause(const Site& site, const Site* other) {
+std::size_t depthOfCause(const Site& site, const Site* other, bool lacksBarrier) {
   const std::size_t calls = site.via.size();
   if (other == nullptr) return calls;
   const std::size_t common =
       other == &site ? 0 : std::ranges::mismatch(site.via, other->via).in1 - site.via.begin();
+  // A barrier that is missing between two calls is missing in their caller.
+  if (lacksBarrier && other != &site && common < calls)
+    return std::min(calls - site.indexFreeCalls, common);
   return std::min(calls - site.indexFreeCalls, std::max(calls - site.accessorCalls, common));
 }
 
@@ -109,8 +112,8 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
   const Advice& advice = conflict.advice;
   if (advice.needsDuplicates) finding.hint = {"no-duplicates", advice.table};
   if (!advice.relation.empty()) finding.hint = {"assume", advice.relation};
-  if (const std::size_t depth = depthOfCause(site, other); depth < site.via.size())
-    moveToCall(finding, depth);
+  const std::size_t depth = depthOfCause(site, other, /*lacksBarrier=*/!advice.statements.empty());
+  if (depth < site.via.size()) moveToCall(finding, depth);
   return finding;
 }
 

@@ -6,7 +6,8 @@ namespace {
 std::string remedyFor(const Subject& subject) {
   const Conflict& conflict = subject.conflict;
   if (conflict.excuse == Excuse::UnusedRead)
-    return "the reading thread never uses the value; move the read to the branch that does";
+    return "the reading thread never uses the value; read only what it uses, and only where it "
+           "does";
   if (conflict.excuse == Excuse::ThroughShuffle) {
     return "the stored value comes from that read through a shuffle, so the read has ended; a "
            "__syncwarp() before the store makes that defined";

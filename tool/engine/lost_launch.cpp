@@ -32,7 +32,8 @@ KernelReport doubtsFrom(const KernelReport& open, const KernelReport& known,
         (store.storeClass < StoreClass::Undecided || listed->storeClass >= StoreClass::Undecided)) {
       continue;
     }
-    doubts.stores.push_back({store.location, store.via, StoreClass::Undecided, store.text, withWayToSettle(reason)});
+    doubts.stores.push_back(
+        {store.location, store.via, StoreClass::Undecided, store.text, withWayToSettle(reason)});
   }
   return doubts;
 }

@@ -57,7 +57,7 @@ std::vector<Cause> causesOf(const Finding& finding, bool isComponent) {
                         std::move(other), std::move(fact));
   };
   if (standsOnCall(finding)) {
-    add(finding.kernel, finding.location, {}, "");
+    add("", finding.location, {}, "");
   } else {
     add("", finding.location, finding.other.value_or(Location()), "");
   }

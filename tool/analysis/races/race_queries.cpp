@@ -33,7 +33,8 @@ Term assumedInBounds(const KernelModel& model, const Access& access) {
     kept.push_back(ge(access.offset, 0));
   }
   llvm::erase_if(kept, [&](Term literal) {
-    return !literal.has(kData | kParameter | kApproximate) && !countsToInput(literal, access, model);
+    return !literal.has(kData | kParameter | kApproximate) &&
+           !countsToInput(literal, access, model);
   });
   for (Term& literal : kept) {
     if (!literal.is(Op::AtMostZero)) continue;

@@ -56,6 +56,23 @@ TEST_F(Messages, AFaultInAHelperIsOneFindingForAllCallers) {
   EXPECT_THAT(lines(), ElementsAre(3));
 }
 
+TEST_F(Messages, ABarrierThatIsMissingBetweenTwoCallsIsShownInTheirCaller) {
+  textFor(R"(__device__ int reversed(int v, int* held) {
+      held[threadIdx.x] = v;
+      __syncthreads();
+      return held[63 - threadIdx.x];
+    }
+    __device__ int twice(int v) {
+      __shared__ int held[64];
+      const int once = reversed(v, held);
+      return reversed(once, held);
+    }
+    __global__ void one(int* a) { a[threadIdx.x] = twice(a[threadIdx.x]); }
+    __global__ void two(int* a) { a[threadIdx.x] = twice(threadIdx.x); })");
+  EXPECT_THAT(lines(), ElementsAre(9));
+  mended();
+}
+
 TEST_F(Messages, TheComponentsOfOneUpdateAreOneFinding) {
   textFor(R"(__global__ void k(const int* list, const float3* push, float* x, float* y, float* z) {
       const int m = list[threadIdx.x];
