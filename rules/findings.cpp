@@ -45,6 +45,12 @@ std::size_t depthOfCause(const Site& site, const Site* other, bool lacksBarrier)
   return std::min(calls - site.indexFreeCalls, std::max(calls - site.accessorCalls, common));
 }
 
+bool encloses(const Location& outer, const Location& inner) {
+  return outer.file == inner.file &&
+         std::pair(outer.line, outer.column) < std::pair(inner.line, inner.column) &&
+         std::pair(inner.endLine, inner.endColumn) < std::pair(outer.endLine, outer.endColumn);
+}
+
 /// Puts a finding on the call that leads to its store.
 void moveToCall(Finding& finding, std::size_t depth) {
   const Location store = std::exchange(finding.location, finding.via[depth]);
@@ -113,7 +119,9 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
   if (advice.needsDuplicates) finding.hint = {"no-duplicates", advice.table};
   if (!advice.relation.empty()) finding.hint = {"assume", advice.relation};
   const std::size_t depth = depthOfCause(site, other, /*lacksBarrier=*/!advice.statements.empty());
-  if (depth < site.via.size()) moveToCall(finding, depth);
+  // A lambda that is written into the call is the user's own line already.
+  if (depth < site.via.size() && !encloses(site.via[depth], site.location))
+    moveToCall(finding, depth);
   return finding;
 }
 

@@ -1,20 +1,8 @@
-// A count that is loaded or passed keeps a loop inside the array that it fills.
+// The code shows that these loops leave the array that they fill.
 struct Feature {
   float scale;
   float angles[4];
 };
-
-__global__ void byLoadedCount(Feature* features, const int* counts) {
-  Feature& own = features[blockIdx.x * blockDim.x + threadIdx.x];
-  own.scale = threadIdx.x;
-  for (int i = 0; i < counts[threadIdx.x]; ++i) own.angles[i] = i;
-}
-
-__global__ void byArgument(float* out, int count) {
-  __shared__ float rows[64][4];
-  for (int i = 0; i < count; ++i) rows[threadIdx.x][i] = threadIdx.x;
-  out[threadIdx.x] = rows[threadIdx.x][0];
-}
 
 __global__ void byLaunch(Feature* features, int count) {
   Feature& own = features[threadIdx.x];

@@ -31,6 +31,20 @@ TEST(Assumptions, AStoreThatTheFactsProveNamesNone) {
               ElementsAre("race-free "));
 }
 
+TEST(Assumptions, ACountKeepsALoopInsideItsArray) {
+  EXPECT_THAT(verdictsIn(R"(
+    struct Feature { float scale, angles[4]; };
+    __global__ void fill(Feature* features, const int* counts, int count) {
+      __shared__ float rows[64][4];
+      Feature& own = features[blockIdx.x * blockDim.x + threadIdx.x];
+      own.scale = threadIdx.x;
+      for (int i = 0; i < counts[threadIdx.x]; ++i) own.angles[i] = i;
+      for (int i = 0; i < count; ++i) rows[threadIdx.x][i] = threadIdx.x;
+    })"),
+              AllOf(testing::SizeIs(3),
+                    testing::Each(AllOf(StartsWith("race-free"), HasSubstr("in-bounds")))));
+}
+
 TEST(Assumptions, EachStoreNamesItsOwn) {
   EXPECT_THAT(verdictsIn(R"(
     __global__ void fill(int* rows, int* tiles, int pitch) {
