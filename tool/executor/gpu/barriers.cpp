@@ -21,6 +21,12 @@ void Gpu::openIfFull(Block& block, NamedBarrier& barrier) {
                              return race.earlier.writes != race.later.writes;
                            })};
   }
+  // A thread that has returned counts as arrived, with all that it has stored.
+  if (barrier.expected == 0 && block.alive < block.threads.size()) {
+    for (const Thread& thread : block.threads) {
+      if (thread.state == Thread::kEnded && thread.hasReturned) barrier.released.add(thread.clock);
+    }
+  }
   for (Thread* thread : barrier.waiters) {
     thread->clock.base = barrier.released.snapshot();
     barrier.handover.passTo(*thread);
