@@ -149,6 +149,10 @@ Query RaceQueries::arrange(Term overlap, Term context) {
   return {allOf(*model_.pool, core), allOf(*model_.pool, rest)};
 }
 
+const Bounds& RaceQueries::boundsUnder(Term known) {
+  return bounds_.try_emplace(known, known).first->second;
+}
+
 bool RaceQueries::canSpill(Term spill, Term guards) {
   const Query query = arrange(spill, indexGuards(guards, spill));
   return solver_.solve({exactPart(query.core, hasMoreThanSizes),
@@ -174,8 +178,8 @@ std::optional<RaceQueries::Posed> RaceQueries::pose(const Access& first, const A
     used.insert(when.assumptions.begin(), when.assumptions.end());
     return std::nullopt;
   }
-  const Bounds bounds(guards && inBounds && premises_);
-  const Bounds limits(guards);
+  const Bounds& bounds = boundsUnder(guards && inBounds && premises_);
+  const Bounds& limits = boundsUnder(guards);
 
   Posed posed;
   Assumptions taken = when.assumptions;

@@ -42,6 +42,7 @@ class RaceQueries {
   Term sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
                    const Bounds& bounds,
                    llvm::function_ref<bool(const StrideSplit&)> assumesLayout);
+  const Bounds& boundsUnder(Term known);
   Query arrange(Term overlap, Term context);
   /// Whether ids and sizes alone can make `spill` happen.
   bool canSpill(Term spill, Term guards);
@@ -52,6 +53,7 @@ class RaceQueries {
   HappensBefore& order_;
   Layout layout_;
   Segments segments_;
+  std::map<Term, Bounds> bounds_;  ///< Many pairs have the same guards.
   Term premises_;
   Term beyondCapacity_;
   Term unfollowedInput_;
