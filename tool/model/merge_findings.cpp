@@ -19,9 +19,8 @@ constexpr std::size_t kFewestAlike = 3;
 /// The one change that clears `finding` and maybe others: a barrier, a relation, or a mend of the
 /// branch that parts the same two threads at each of its barriers.
 std::optional<Cause> mendOf(const Finding& finding) {
-  const auto mend = [&](Location place, std::string what) {
-    return Cause(finding.rule, finding.level, finding.kernel, std::move(place), {},
-                 std::move(what));
+  const auto mend = [&](const Location& place, const std::string& what) {
+    return Cause(finding.rule, finding.level, finding.kernel, place, {}, what);
   };
   const Location file{.file = finding.location.file};
   const Witness& witness = finding.witness;
