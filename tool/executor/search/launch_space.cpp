@@ -89,6 +89,13 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   relevant.push_back(
       le(shown.blockDim[0] * shown.blockDim[1] * shown.blockDim[2], model.mostThreads));
   relevant.append(links);
+  // `in-bounds`, for the subscripts that are arguments.
+  for (const crl::Access& access : model.accesses) {
+    if (!access.inBounds.exists() || access.guard.has(kParameter)) continue;
+    llvm::copy_if(conjunctsOf(access.inBounds), std::back_inserter(relevant), [](Term bound) {
+      return bound.has(kParameter) && !bound.has(crl::kData | kApproximate);
+    });
+  }
   Terms all;
   for (const auto& [name, formula] : shown.definitions) {
     formulas_[name] = formula;
