@@ -176,7 +176,9 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
   const Term counter = run_.pool.variable({Role::Counter, "k", Interval::atLeast(0)});
   const StepKey key = run_.keyOf(code.statement);
   Rehearsal rehearsal;
+  int lastFirstNew = -1;  // Set after a round that has found nothing but objects that it made.
   for (int round = 0;; ++round) {
+    const int firstNew = static_cast<int>(run_.model.objects.size());
     rehearsal = {};
     const llvm::SaveAndRestore nested(nested_, rehearsal.nested.get());
     plantPlaceholders(notes, rehearsal);
@@ -185,14 +187,27 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
     rehearsal.iteration = iterate(code, -1, counter, run_.pool.boolean(true), false);
     run_.restore(before);
     if (!rehearsal.iteration.reachesEnd) rehearsal.iteration.end = start;
-    const bool grew = noteChanges(notes, start, rehearsal.iteration.end);
-    if (!grew && memory_.loadedObjectsWrittenIn(key) == writes) {
-      if (notes.changed.size() <= kMostNotedObjects) break;
-      const std::vector<int> changed = run_.locals.differences(start, rehearsal.iteration.end);
-      std::erase_if(notes.changed,
-                    [&](const auto& entry) { return !llvm::binary_search(changed, entry.first); });
+    // A pointer that the loop changes leads to an object of its own in each rehearsal. Unlike a
+    // global that is first named here, the next rehearsal leaves that alone.
+    const std::vector<int> changed = run_.locals.differences(start, rehearsal.iteration.end);
+    const auto wasMadeInLastRound = [&](int object) {
+      return object >= lastFirstNew && object < firstNew;
+    };
+    Contents ofOldObjects = rehearsal.iteration.end;
+    ofOldObjects.resize(firstNew);
+    const bool oldGrew =
+        noteChanges(notes, start, ofOldObjects) || memory_.loadedObjectsWrittenIn(key) != writes;
+    const bool hasNew = noteChanges(notes, start, rehearsal.iteration.end);
+    if (!oldGrew &&
+        (!hasNew || (lastFirstNew >= 0 && llvm::none_of(changed, wasMadeInLastRound)))) {
+      if (hasNew || notes.changed.size() > kMostNotedObjects) {
+        std::erase_if(notes.changed, [&](const auto& entry) {
+          return entry.first >= firstNew || !llvm::binary_search(changed, entry.first);
+        });
+      }
       break;
     }
+    lastFirstNew = oldGrew ? -1 : firstNew;
     if (round == kMostRehearsals) {
       run_.noteGap("the variables of a loop could not be followed", true);
       break;
