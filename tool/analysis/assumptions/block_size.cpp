@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/bit.h>
 
-#include "analysis/overlap/bounds.h"
+#include "analysis/query/bounds.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"

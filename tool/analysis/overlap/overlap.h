@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/overlap/bounds.h"
+#include "analysis/query/bounds.h"
 #include "model/kernel_model.h"
 
 namespace crl {

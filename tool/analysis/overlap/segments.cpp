@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "analysis/overlap/bounds.h"
+#include "analysis/query/bounds.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 

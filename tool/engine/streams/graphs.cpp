@@ -18,6 +18,7 @@ void Tracer::forgetOrder(Term graph) {
 }
 
 void Tracer::addNode(LibraryCall& call) {
+  // Each is read from the host's array. A node with more counts as having unknown ones.
   constexpr std::int64_t kMostDependencies = 16;
   const Term graph = call.term(1);
   const Term count = call.term(3);

@@ -1,4 +1,4 @@
-#include "analysis/overlap/bounds.h"
+#include "analysis/query/bounds.h"
 
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
