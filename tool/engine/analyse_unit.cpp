@@ -5,6 +5,7 @@
 
 #include "analysis/analyse_kernel.h"
 #include "engine/kernel_reports.h"
+#include "engine/launches_in_sight.h"
 #include "engine/lost_launch.h"
 #include "engine/open_code.h"
 #include "engine/run_launches.h"
@@ -25,68 +26,6 @@ using Evidence = KernelReport::Evidence;
 constexpr const char* kTooManyLaunches =
     "it has too many instantiations and launches to follow them all";
 
-Location placeOf(const FunctionDecl& function) {
-  return locationOf(function.getLocation(), function.getASTContext());
-}
-
-/// The launches in sight, by the instances of the pass that is analysed.
-class Launches {
- public:
-  Launches(const ParsedUnit& unit, const Census& census, llvm::ArrayRef<ForeignCall> calls)
-      : unit_(unit),
-        hostCensus_(unit.hostPass != nullptr ? std::make_unique<Census>(unit.hostPass->context)
-                                             : nullptr),
-        host(unit.hostPass != nullptr ? *unit.hostPass : unit, hostCensus_ ? *hostCensus_ : census,
-             calls) {}
-
-  /// Null for an instance that the host's pass lacks.
-  const FunctionDecl* onHost(const FunctionDecl& instance) const {
-    return unit_.hostPass != nullptr ? unit_.onHost(instance) : &instance;
-  }
-
-  std::vector<const Launch*> of(const FunctionDecl& instance, Launch::Standing standing) const {
-    std::vector<const Launch*> launches;
-    if (const FunctionDecl* launched = onHost(instance)) {
-      for (const Launch& launch : host.of(*launched)) {
-        if (launch.standing == standing) launches.push_back(&launch);
-      }
-    }
-    return launches;
-  }
-
-  /// Other kernels bear on this one only through the state in which they leave its buffers.
-  std::string keyOf(const Kernel& kernel, const KernelResults& results) const {
-    const Location place = placeOf(*kernel.written);
-    std::set<Location> places{place};
-    std::string key;
-    llvm::raw_string_ostream out(key);
-    out << kernelName(*kernel.written) << ' ' << place.file << place.line << ':' << place.column;
-    for (const FunctionDecl* instance : kernel.instances) {
-      const FunctionDecl* launched = onHost(*instance);
-      out << '\n';
-      if (launched == nullptr) continue;
-      out << host.hasLostLaunch(*launched) << host.escapes(*launched);
-      for (const Launch& launch : host.of(*launched)) {
-        places.insert(locationOf(launch.call->getSourceRange(), host.thread().context));
-        out << ' ' << int{launch.standing} << launch.hasStandIns;
-        for (const BufferStart& start : launch.starts) {
-          out << ',' << toString(start.base) << static_cast<int>(start.start);
-          for (const Cell& cell : llvm::concat<const Cell>(start.contents, start.pointers))
-            out << ';' << cell.offset << toString(cell.term);
-        }
-      }
-    }
-    return key + results.digestOfCode(std::vector(places.begin(), places.end()));
-  }
-
- private:
-  const ParsedUnit& unit_;
-  std::unique_ptr<Census> hostCensus_;
-
- public:
-  const HostLaunches host;
-};
-
 class UnitAnalysis {
  public:
   UnitAnalysis(const ParsedUnit& unit, const AnalysisOptions& options, const Census& census,
@@ -103,6 +42,7 @@ class UnitAnalysis {
     if (kernel.instances.empty()) blank_.evidence = Evidence::TemplateOnly;
     stated_ = statedOf(blank_.name, blank_.location.file, options_);
     spent_ = {};
+    hasGap_ = false;
     signatures_.clear();
     tests_.emplace(unit_, options_.audits);
     KernelReport report = analyseSeenLaunches(kernel, isLaunched);
@@ -121,7 +61,7 @@ class UnitAnalysis {
     }
     for (const FunctionDecl* instance : kernel.instances) {
       const FunctionDecl* launched = launches_.onHost(*instance);
-      if (launched != nullptr && launches_.host.hasLostLaunch(*launched))
+      if (launched != nullptr && host().hasLostLaunch(*launched))
         addUnseenLaunch(*instance, "the host's code was not followed to all of its launches",
                         report);
     }
@@ -148,13 +88,15 @@ class UnitAnalysis {
       result.report = analyse(kernel);
       for (const FunctionDecl* function : reached) result.reached.insert(placeOf(*function));
       reached.set_union(before);
+      // What a call that was not followed may run depends on the whole unit.
+      if (hasGap_ && result.report.status != KernelStatus::Analysed)
+        return std::move(result.report);
     }
-    // What a call that was not followed may run depends on the whole unit.
-    if (result.report.status == KernelStatus::Analysed) results.kept.push_back(result);
+    results.kept.push_back(result);
     return std::move(result.report);
   }
 
-  const HostLaunches& host() const { return launches_.host; }
+  const HostLaunches& host() const { return launches_.host(); }
 
   /// The functions, as written, whose stores the kernels' reports account for.
   Functions reached;
@@ -194,7 +136,7 @@ class UnitAnalysis {
         analyseLaunch(*instance, launch);
       const FunctionDecl* launched = launches_.onHost(*instance);
       if (known.evidence == Evidence::Launched && launched != nullptr &&
-          launches_.host.escapes(*launched) && launches_.of(*instance, Launch::kSeen).empty())
+          host().escapes(*launched) && launches_.of(*instance, Launch::kSeen).empty())
         analyseLaunch(*instance, nullptr);
     }
     if (!reports_.empty())
@@ -259,11 +201,11 @@ class UnitAnalysis {
   void analyseLaunch(const FunctionDecl& instance, const Launch* launch,
                      const KernelReport* known = nullptr) {
     StatedShape shape = stated_.shape;
-    KernelLowering asShown(unit_, instance, launches_.host, launch, shape, stated_);
+    KernelLowering asShown(unit_, instance, host(), launch, shape, stated_);
     analyseLowered(asShown, instance, launch, known);
     if (!asShown.departsFromStatedShape()) return;
     shape.overrules = true;
-    KernelLowering asStated(unit_, instance, launches_.host, launch, shape, stated_);
+    KernelLowering asStated(unit_, instance, host(), launch, shape, stated_);
     analyseLowered(asStated, instance, launch, known);
   }
 
@@ -281,6 +223,7 @@ class UnitAnalysis {
     KernelModel& model = lowering.lower();
     assert(isWellFormed(model));
     ++spent_.launches;
+    hasGap_ |= !model.gap.empty();
     if (lowering.wasTooLarge()) ++spent_.tooLargeLaunches;
     const Audit audit = auditOf(lowering.sites().coverage, model.unreliable ? model.gap : "");
     KernelReport report = blank_;
@@ -311,12 +254,13 @@ class UnitAnalysis {
   const ParsedUnit& unit_;
   const AnalysisOptions& options_;
   const Census& census_;
-  Launches launches_;
+  LaunchesInSight launches_;
   LinearSolvers solver_;
 
   // Of the present kernel.
   KernelReport blank_;
   StatedKernel stated_;
+  bool hasGap_ = false;
   std::optional<executor::KernelTests> tests_;
   std::map<std::pair<const FunctionDecl*, bool>, llvm::StringSet<>> signatures_;
   struct {
