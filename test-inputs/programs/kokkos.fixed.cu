@@ -71,6 +71,7 @@ void clearsAndFillsScratch(Matrix out, int n) {
       if (isFinal) tile(i, 0) = sum;
       sum += i;
     });
+    team.team_barrier();
     out(team.league_rank(), team.team_rank()) = tile(31 - team.team_rank(), 0);
   });
 }

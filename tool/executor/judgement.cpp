@@ -124,6 +124,21 @@ class Judge {
     return trial.sample.meetsAllFacts && (!trial.choice.isRagged || space_.isExact());
   }
 
+  /// The host's conditions may be on values that were not followed, so that no sample meets them. A
+  /// fault in the stages of a pipeline, at addresses that ids alone decide, does not need one to.
+  bool needsNoFacts(const Race& race, const Trial& trial) const {
+    const auto isUnscaled = [](const auto& entry) {
+      const auto& [input, value] = entry;
+      return input.kind != Input::kLargeConstant || value == input.usual;
+    };
+    return isShared(race.later) && race.kind == Race::kUnordered &&
+           (race.earlier.operation != kNone || race.later.operation != kNone) &&
+           ((race.earlier.addressTaint | race.later.addressTaint) & ~(kThreadId | kBlockId)) == 0 &&
+           space_.blockBits() == 0 && !trial.choice.isRagged && !trial.choice.nullPointer &&
+           llvm::all_of(llvm::zip(space_.inputs(), trial.choice.inputs), isUnscaled) &&
+           llvm::none_of(search_.trials(), [](const Trial& t) { return t.sample.meetsAllFacts; });
+  }
+
   void noteDivergence() {
     const auto diverges = [](const Trial& trial) {
       return trial.isValid() && trial.outcome.divergence.has_value();
@@ -240,7 +255,8 @@ class Judge {
     const auto doubt = [&](const char* reason) { result_.doubts.try_emplace(site, reason); };
     if (((addresses | controls) & kVague) != 0 || clash.isUnclear) return doubt(kVagueValues);
     const Taint gap = race.earlier.addressTaint ^ race.later.addressTaint;
-    if (!isSureLaunch(trial) || (gap & space_.movedBits()) != 0) return doubt(kOnlySomeLaunches);
+    if ((!isSureLaunch(trial) && !needsNoFacts(race, trial)) || (gap & space_.movedBits()) != 0)
+      return doubt(kOnlySomeLaunches);
     const bool isBlind = llvm::is_contained({Hazard::SameValue, Hazard::ArbitraryWinner,
                                              Hazard::LateStore, Hazard::SplitStore},
                                             clash.hazard) ||

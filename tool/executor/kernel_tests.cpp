@@ -122,7 +122,9 @@ std::set<StoreKey> KernelTests::openStoresOf(const KernelReport& report) const {
 }
 
 bool KernelTests::hasBudget() const {
-  return canRun_ && launches_.work() <= limits::kWorkPerKernel;
+  return canRun_ &&
+         launches_.work() <=
+             limits::kWorkPerKernel * (launches_.isPipeline() ? limits::kWorkFactorOfPipelines : 1);
 }
 
 bool KernelTests::isWorthRunning(const KernelReport& report, const KernelModel* model) const {

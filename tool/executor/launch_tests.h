@@ -44,6 +44,8 @@ class LaunchTests {
   LaunchResult test(const LoweredLaunch& launch, const KernelReport& report,
                     const std::set<StoreKey>& open);
   std::int64_t work() const { return work_; }
+  /// Whether the last instance has bulk copies or asynchronous products.
+  bool isPipeline() const { return code_ && code_->program.usesProxies; }
 
  private:
   void compile(const clang::FunctionDecl& instance, const KernelReport& report);

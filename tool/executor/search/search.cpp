@@ -284,6 +284,8 @@ void Search::findFirstLaunch() {
   setSizes(choice, space_, kUsualSize);
   llvm::ArrayRef<std::int64_t> others = kOtherSizes;
   std::int64_t workLimit = limits::kWorkPerTrial * scale_;
+  // The blocks of a cluster run together or not at all, so a large one runs alone.
+  if (Shape{choice.cluster}.count() > kFirstClusters) choice.clusters = 1;
   const auto resize = [&](llvm::ArrayRef<std::int64_t>& sizes) {
     if (sizes.empty()) return false;
     setSizes(choice, space_, sizes.consume_front());
@@ -614,6 +616,13 @@ void Search::explore() {
   if (has(EffectKind::MbarrierWait) || has(EffectKind::Wgmma))
     scale_ = limits::kWorkFactorOfPipelines;
   findFirstLaunch();
+  if (base_ == nullptr && has(EffectKind::MbarrierWait) && !trials_.empty() &&
+      trials_.back().outcome.ending == Outcome::kTooLong) {
+    // No run ends, but the start of one with long loops still takes its ring round.
+    LaunchChoice choice = trials_.back().choice;
+    setSizes(choice, space_, kExtremes[0]);
+    run(choice, limits::kWorkPerRun);
+  }
   if (base_ == nullptr) return;
   widenStrides();
   fillTiles();

@@ -242,7 +242,13 @@ Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* in
   const auto candidates = [&](const clang::CallExpr& launch) { return candidatesOf(launch); };
   Functions launched;
   std::vector<Value> arguments;
+  // No pointer reaches a function of a header that this unit never names and no other can call.
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(entry);
+  const bool isUnused = entry != nullptr && !entry->isReferenced() && !isExported(*entry) &&
+                        (method == nullptr || !method->isVirtual()) &&
+                        !thread_.context.getSourceManager().isInMainFile(entry->getLocation());
   const auto note = [&](Launch launch) {
+    if (isUnused && launch.standing == Launch::kPossible) return;
     launched.insert(launch.kernel);
     if (foreign_.contains(launch.kernel))
       foreignCalls_.emplace_back(entry, exportCall(thread_, launch, arguments));

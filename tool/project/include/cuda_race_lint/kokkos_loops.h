@@ -157,12 +157,11 @@ KOKKOS_FUNCTION constexpr void parallel_reduce(const Impl::Share& share, const B
 template <class Body, class... Total>
 KOKKOS_FUNCTION constexpr void parallel_scan(const Impl::Share& share, const Body& body,
                                              Total&&... total) {
+  if (share.isOfTeam) __syncthreads();
   for (int i = share.first; i < share.end; i += share.step) {
     auto sum = Impl::partial_sum(decltype(&Body::operator()){});
     body(i, sum, true);
   }
-  if (share.isOfTeam) __syncthreads();
-  if (share.isOfLanes) Impl::join_lanes();
   (Impl::agree_on(Impl::resultOf(total, 0), share.isOfTeam), ...);
 }
 
