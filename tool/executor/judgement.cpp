@@ -262,9 +262,11 @@ class Judge {
                                             clash.hazard) ||
                          (clash.hazard == Hazard::StaleOrEarlyRead && !isShared(race.later));
     Conviction conviction{clash, &trial, ((addresses | controls) & kData) != 0};
+    // Whoever writes an atomic expects other threads there, whatever the data is.
     conviction.isKeptApartByData =
-        isBlind && areBothPrivate(race, race.earlier.addressTaint | race.earlier.control,
-                                  race.later.addressTaint | race.later.control);
+        isBlind && !clash.store().isAtomic &&
+        areBothPrivate(race, race.earlier.addressTaint | race.earlier.control,
+                       race.later.addressTaint | race.later.control);
     const Taint invented =
         (addresses & (kArguments | kData) & ~space_.constantBits()) | space_.blockBits();
     const Confirmation confirmation =

@@ -1,0 +1,209 @@
+// How the search gets to code that no run has reached, and round loops.
+
+#include "executor/search/heuristics.h"
+
+namespace crl::executor {
+namespace {
+
+/// Round numbers, which keep a launch sensible, and the edges of signs and flags.
+constexpr std::int64_t kTelling[] = {0, 1, 1, 2, 2, 3, 4, 8, 16, 32, 128, 256, 512, 1024, 4096, -1};
+/// Work does not divide evenly among most of these.
+constexpr std::int64_t kGrids[] = {1, 2, 3, 5, 7, 13, 16, 132};
+constexpr std::int64_t kUnevenGrid = 7;
+/// A fault between iterations shows on the second trip. A ring of stages has to go round twice.
+constexpr std::uint32_t kTrips = 3;
+constexpr std::uint32_t kTripsOfPipeline = 17;
+/// A branch on the block's id may be tried many times, so each attempt gets fewer blocks.
+constexpr std::int64_t kWorkOnBlocksPerAttempt = limits::kWorkOnMoreBlocks / 4;
+/// Of a buffer that tickets fill: the words that shared memory can hold.
+constexpr std::int64_t kLargestCapacity = limits::kSharedBytes / 4;
+/// Each takes another size for the number of keys.
+constexpr int kAttemptsAtOverflow = 3;
+/// Of each mode of a kernel, the loops that are made longer however much has been spent.
+constexpr int kLoopsPastBudget = 4;
+
+/// The largest number that a counter is compared with and has not come to; or 0.
+std::int64_t unfilledCapacity(llvm::ArrayRef<Frontier> frontiers) {
+  std::int64_t capacity = 0;
+  for (const Frontier& frontier : frontiers) {
+    for (const std::int64_t constant : frontier.constants) {
+      if ((frontier.taint & kTicket) != 0 && constant >= kWarpSize && constant <= kLargestCapacity)
+        capacity = std::max(capacity, constant);
+    }
+  }
+  return capacity;
+}
+
+}  // namespace
+
+bool Search::mutate(LaunchChoice& choice, Taint taint, llvm::ArrayRef<std::int64_t> hints) {
+  const auto value = [&] {
+    return !hints.empty() && below(2) == 0
+               ? hints[below(hints.size())] + static_cast<std::int64_t>(below(3)) - 1
+               : kTelling[below(std::size(kTelling))];
+  };
+  llvm::SmallVector<std::function<void()>> changes;
+  for (const auto [index, input] : llvm::enumerate(space_.inputs())) {
+    const bool isGrid = input.kind == Input::kGridExtent && (taint & kBlockId) != 0;
+    if (((input.bits & taint) == 0 && !isGrid) || input.kind == Input::kLargeConstant) continue;
+    changes.push_back([&, index, kind = input.kind, usual = input.usual] {
+      if (kind == Input::kGridExtent) {
+        choice.inputs[index] = kGrids[below(std::size(kGrids))];
+      } else {
+        choice.inputs[index] =
+            kind == Input::kSize ? value() : std::max<std::int64_t>(usual << below(6) >> 2, 1);
+      }
+    });
+  }
+  if ((taint & kData) != 0) {
+    changes.push_back([&] {
+      const auto kind = static_cast<Contents::Kind>(below(3));
+      choice.contents = {
+          kind, kind == Contents::kEqual ? value() : std::max<std::int64_t>(value(), 1), random_()};
+    });
+  }
+  if ((taint & kBlockId) != 0) choice.blockSeed = random_() >> 1;
+  if ((taint & kPointer) != 0 && space_.openPointers() != 0)
+    changes.push_back([&] {
+      choice.nullPointer =
+          choice.nullPointer ? std::nullopt : std::optional(below(space_.openPointers()));
+    });
+  if (changes.empty()) return (taint & kBlockId) != 0;
+  changes[below(changes.size())]();
+  const std::uint64_t oneIn = below(2) == 0 ? 2 : changes.size() + 1;
+  for (const auto& change : changes) {
+    if (below(oneIn) == 0) change();
+  }
+  return true;
+}
+
+bool Search::advanceTo(const LaunchChoice& choice) {
+  if (!tryOut(choice) || !isLastNew_) return false;
+  const Trial& last = trials_.back();
+  const auto before = llvm::count(base_->outcome.reached, true);
+  const auto now = llvm::count(last.outcome.reached, true);
+  // A launch in which the kernel does less is no place to go on from, nor one whose races would
+  // not count.
+  if (!doesAsMuch(last, *base_) ||
+      (now <= before && base_->sample.meetsAllFacts && !last.sample.meetsAllFacts))
+    return true;
+  base_ = &last;
+  widenStrides();
+  return true;
+}
+
+/// A branch on a single argument, such as a mode or a set of flags, says itself what that has to
+/// be.
+bool Search::followConstant(llvm::ArrayRef<Frontier> frontiers) {
+  for (const Frontier& frontier : frontiers) {
+    if ((frontier.taint & ~kArguments) != 0 || !llvm::has_single_bit(frontier.taint)) continue;
+    for (const std::int64_t constant : frontier.constants) {
+      if (constant == 0 || !followed_.insert({frontier.taint, constant}).second) continue;
+      LaunchChoice choice = base_->choice;
+      for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+        if (input.kind == Input::kSize && (input.bits & frontier.taint & ~choice.widened) != 0)
+          value = constant;
+      }
+      if (choice.inputs == base_->choice.inputs) continue;
+      advanceTo(choice);
+      return true;
+    }
+  }
+  return false;
+}
+
+void Search::reachSites() {
+  std::map<Taint, int> attempts;
+  while (mayGoOn()) {
+    const std::vector<Frontier> frontiers = coverage_.frontiers(goals_.sites);
+    if (followConstant(frontiers)) continue;
+    const auto least = std::ranges::min_element(
+        frontiers, {}, [&](const Frontier& f) { return attempts[f.taint]; });
+    if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
+    LaunchChoice choice = base_->choice;
+    if ((least->taint & kBlockId) != 0)
+      choice.clusters = std::max(choice.clusters, clustersFor(kWorkOnBlocksPerAttempt));
+    const auto attempt = static_cast<std::size_t>(attempts[least->taint]);
+    if (attempt <= std::size(kExtremes)) {
+      for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+        if (input.kind == Input::kGridExtent && (least->taint & kBlockId) != 0) value = kUnevenGrid;
+        if (input.kind == Input::kSize && (input.bits & least->taint & ~choice.widened) != 0)
+          value = kExtremes[attempt - 1];
+      }
+    }
+    const bool isChanged = choice.inputs != base_->choice.inputs;
+    if (!isChanged && !mutate(choice, least->taint & ~choice.widened, least->constants)) {
+      attempts[least->taint] = kAttemptsAtOneBranch;
+    } else if (advanceTo(choice)) {
+      attempts[least->taint] = 0;
+    }
+  }
+}
+
+/// The path for a buffer that is full takes more equal keys than that holds.
+void Search::overflowCounter() {
+  const std::int64_t capacity = unfilledCapacity(coverage_.frontiers(goals_.sites));
+  if (capacity == 0) return;
+  const std::int64_t size = llvm::alignTo(capacity + 1, kLargestBlock);
+  const Taint bounds = coverage_.loopBounds();
+  int attempts = 0;
+  for (const auto [index, input] : llvm::enumerate(llvm::reverse(space_.inputs()))) {
+    if (input.kind != Input::kSize || (input.bits & bounds & ~base_->choice.widened) == 0) continue;
+    LaunchChoice choice = base_->choice;
+    choice.inputs.rbegin()[index] = size;
+    choice.contents = {Contents::kEqual, size};
+    choice.clusters = 1;
+    const Trial* trial = run(choice, limits::kWorkPerRun);
+    const bool hasGoneFurther = isLastNew_ && trial->outcome.work > base_->outcome.work;
+    if (hasGoneFurther || ++attempts == kAttemptsAtOverflow ||
+        unfilledCapacity(coverage_.frontiers(goals_.sites)) < capacity)
+      return;
+  }
+}
+
+const Trial* Search::trialThatEnters(const Loop& loop) const {
+  const auto enters = [&](const Trial& trial) {
+    return trial.isWhole && llvm::any_of(loop.exits, [&](std::uint32_t exit) {
+             return trial.outcome.branches[exit].wentThen || trial.outcome.branches[exit].wentElse;
+           });
+  };
+  if (enters(*base_)) return base_;
+  const auto found = llvm::find_if(trials_, enters);
+  return found != trials_.end() ? &*found : nullptr;
+}
+
+void Search::lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t trips) {
+  const Taint bound = coverage_.boundOfShortLoop(loop, trips);
+  LaunchChoice choice = start.choice;
+  choice.inputs = start.sample.inputs;
+  if (!start.sample.hasAllBlocks) choice.clusters = std::min(choice.clusters, kFirstClusters);
+  for (int step = 0; step < kGrowthSteps && coverage_.boundOfShortLoop(loop, trips) != 0; ++step) {
+    const LaunchChoice before = choice;
+    for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+      // One of the sizes may be the loop's step.
+      if (input.kind == Input::kSize && (input.bits & bound & ~choice.widened) != 0 &&
+          (step == 0 || below(4) != 0))
+        value = std::max<std::int64_t>(value, 1) * kGrowth;
+    }
+    if ((bound & kData) != 0) choice.contents.scale = choice.contents.scale * kGrowth + kGrowth - 1;
+    if ((choice.inputs == before.inputs && (bound & kData) == 0) || !tryOut(choice)) return;
+    if (!mayGoOn()) return;
+  }
+}
+
+void Search::lengthenLoops() {
+  const std::uint32_t trips = has(EffectKind::MbarrierWait) ? kTripsOfPipeline : kTrips;
+  for (const auto [index, loop] : llvm::enumerate(program_.loops)) {
+    const Taint bound = coverage_.boundOfShortLoop(index, trips);
+    const Trial* start = bound != 0 ? trialThatEnters(loop) : nullptr;
+    if (start == nullptr || lengthened_.contains({start, bound})) continue;
+    const auto isOfMode = [&](const auto& entry) { return entry.first == start; };
+    const bool isCheap = start->outcome.work < limits::kWorkPerTrial / 2;
+    if (!mayGoOn() && llvm::count_if(lengthened_, isOfMode) >= (isCheap ? kLoopsPastBudget : 1))
+      continue;
+    lengthened_.emplace(start, bound);
+    lengthenLoop(index, *start, trips);
+  }
+}
+
+}  // namespace crl::executor
