@@ -262,9 +262,10 @@ class Judge {
                                             clash.hazard) ||
                          (clash.hazard == Hazard::StaleOrEarlyRead && !isShared(race.later));
     Conviction conviction{clash, &trial, ((addresses | controls) & kData) != 0};
-    // Whoever writes an atomic expects other threads there, whatever the data is.
+    // An atomic at a fixed place expects other threads there, whatever data guards it.
+    const bool isMeetingPlace = clash.store().isAtomic && (addresses & kData) == 0;
     conviction.isKeptApartByData =
-        isBlind && !clash.store().isAtomic &&
+        isBlind && !isMeetingPlace &&
         areBothPrivate(race, race.earlier.addressTaint | race.earlier.control,
                        race.later.addressTaint | race.later.control);
     const Taint invented =
