@@ -83,7 +83,7 @@ Result useSmartPointer(LibraryCall& call) {
   Operand pointer = *call.self;
   pointer.type = thread.context.getPointerType(thread.context.getBaseElementType(held));
   if (!pointer.isPlace()) pointer.value = slice(pointer.value, 0, kPointerSize);
-  const Operand object = thread.pointee(pointer, call.expression);
+  Operand object = thread.pointee(pointer, call.expression);
   if (call.name == "get" || call.name == "operator->") return call.result(object.address);
   if (call.name == "operator*") return object;
   if (call.name == "operator[]")

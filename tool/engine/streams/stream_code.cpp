@@ -46,7 +46,8 @@ bool mayHideWait(const FunctionDecl& function) {
   const StringRef text =
       clang::Lexer::getSourceText(sources.getExpansionRange(function.getBody()->getSourceRange()),
                                   sources, context.getLangOpts());
-  if (text.contains("GridDependencySynchronize") || text.contains("griddepcontrol")) return true;
+  if (text.empty() || text.contains("GridDependencySynchronize") || text.contains("griddepcontrol"))
+    return true;
   if (function.isConstexpr()) return false;
   return text.contains("#if") || anyWithin(function.getBody(), [](const clang::Stmt& node) {
            const auto* nothing = llvm::dyn_cast<clang::NullStmt>(&node);

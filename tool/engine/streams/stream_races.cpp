@@ -77,9 +77,10 @@ class TraceSearch {
   /// A kernel that never waits may read what any kernel before it is still writing.
   void checkForWait(const Step& step) {
     const FunctionDecl& kernel = *step.launches[0].kernel;
-    if (entry_.isMain() || !search_.askedForWait.insert(&asWritten(kernel)) ||
-        mayNameDependencyWait(kernel))
-      return;
+    if (entry_.isMain() || !search_.askedForWait.insert(&asWritten(kernel))) return;
+    // The host's pass need not have the kernel's body.
+    const FunctionDecl* onDevice = search_.onDevice(kernel);
+    if (onDevice == nullptr || mayNameDependencyWait(*onDevice)) return;
     const std::vector<Region>& regions = footprintOf(step).regions;
     const auto first = llvm::find_if(regions, [](const Region& region) { return !region.writes; });
     if (first == regions.end()) return;
