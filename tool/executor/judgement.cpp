@@ -208,6 +208,9 @@ class Judge {
           runs, [&](const Trial* other) { return !isValid(other) || has(other, isAlike); });
     };
     if (allShow(isSameRace)) return Confirmation::SameRace;
+    // On sorted contents a scatter may leave each value with the thread that reads it back.
+    const bool isOneSided = ((race.earlier.addressTaint ^ race.later.addressTaint) & kData) != 0;
+    if (lacksBarrier && isOneSided && has(runs[0], haveSameSites)) return Confirmation::SameSites;
     return lacksBarrier && allShow(haveSameSites) ? Confirmation::SameSites : Confirmation::None;
   }
 
