@@ -38,6 +38,21 @@ bool areBothPrivate(const Race& race, Taint first, Taint second) {
   return (first & own) != 0 && (second & own) != 0;
 }
 
+/// The taints of the arguments that have the values of `trial` in all the valid `others`.
+Taint unchangedArguments(const Trial& trial, llvm::ArrayRef<const Trial*> others) {
+  Taint unchanged = 0;
+  for (const auto [argument, pieces] : llvm::enumerate(trial.sample.plan.arguments)) {
+    for (const auto [index, piece] : llvm::enumerate(pieces)) {
+      const auto differs = [&](const Trial* other) {
+        return other != nullptr && other->isValid() &&
+               other->sample.plan.arguments[argument][index].value.bits != piece.value.bits;
+      };
+      if (llvm::none_of(others, differs)) unchanged |= piece.value.taint;
+    }
+  }
+  return unchanged;
+}
+
 /// What is left of a race once the invented numbers behind its addresses have changed.
 enum class Confirmation : std::uint8_t { None, SameSites, SameRace };
 
@@ -207,6 +222,11 @@ class Judge {
       return llvm::all_of(
           runs, [&](const Trial* other) { return !isValid(other) || has(other, isAlike); });
     };
+    // A stride that the facts have kept from changing may still be too small for its row.
+    const Taint strides = taint & (race.earlier.addressTaint | race.later.addressTaint) &
+                          kArguments & unchangedArguments(trial, runs);
+    if (strides != 0 && !isShared(race.later) && !race.earlier.isAtomic && !race.later.isAtomic)
+      return Confirmation::None;
     if (allShow(isSameRace)) return Confirmation::SameRace;
     // On sorted contents a scatter may leave each value with the thread that reads it back.
     const bool isOneSided = ((race.earlier.addressTaint ^ race.later.addressTaint) & kData) != 0;
