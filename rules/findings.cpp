@@ -5,8 +5,6 @@
 namespace crl {
 namespace {
 
-std::string quoted(const std::string& text) { return "'" + text + "'"; }
-
 std::string actionOf(const Access& access, const std::string& element) {
   const char* verb = access.writes ? "writes " : "reads ";
   if (access.isAtomic()) verb = access.writes ? "atomically updates " : "atomically reads ";

@@ -8,8 +8,6 @@ namespace {
 using Queue = StreamRace::Queue;
 using Side = StreamRace::Side;
 
-std::string quoted(const std::string& text) { return "'" + text + "'"; }
-
 /// The stream as an argument of a call.
 std::string handleOf(const Side& side) {
   if (side.queue == Queue::Legacy) return "cudaStreamLegacy";

@@ -17,6 +17,8 @@ struct Wording {
   std::string remedy;
 };
 
+inline std::string quoted(const std::string& text) { return "'" + text + "'"; }
+
 // Phrases that several rules use. Each is empty where it does not apply.
 
 /// To go after a message.

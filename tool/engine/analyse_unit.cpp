@@ -168,7 +168,7 @@ class UnitAnalysis {
     Coverage nothing;
     nothing.entered[&instance] = {};
     KernelReport open = blank_;
-    addOpenStores(open, auditOf(nothing, reason), unit_.context);
+    addOpenStores(open, skippedCodeOf(nothing, reason), unit_.context);
     add(newStoresOf(std::move(open), known), known);
   }
 
@@ -187,14 +187,14 @@ class UnitAnalysis {
            spent_.tooLargeLaunches >= limits::kTooLargeLaunchesPerKernel;
   }
 
-  Audit auditOf(const Coverage& coverage, const std::string& cutShort) {
-    Audit audit(census_, Audit::kDevice);
-    audit.addRun(coverage, cutShort);
-    audit.followLeads(unit_.instantiate);
+  SkippedCode skippedCodeOf(const Coverage& coverage, const std::string& cutShort) {
+    SkippedCode skipped(census_, SkippedCode::kDevice);
+    skipped.addRun(coverage, cutShort);
+    skipped.followLeads(unit_.instantiate);
     for (const FunctionDecl* function : llvm::concat<const FunctionDecl* const>(
-             llvm::make_first_range(coverage.entered), audit.leads))
+             llvm::make_first_range(coverage.entered), skipped.leads))
       reached.insert(asWritten(*function).getCanonicalDecl());
-    return audit;
+    return skipped;
   }
 
   /// With `known`, a launch is judged only if it reaches a store that is not listed there.
@@ -225,14 +225,15 @@ class UnitAnalysis {
     ++spent_.launches;
     hasGap_ |= !model.gap.empty();
     if (lowering.wasTooLarge()) ++spent_.tooLargeLaunches;
-    const Audit audit = auditOf(lowering.sites().coverage, model.unreliable ? model.gap : "");
+    const SkippedCode skipped =
+        skippedCodeOf(lowering.sites().coverage, model.unreliable ? model.gap : "");
     KernelReport report = blank_;
     const bool isJudged = known == nullptr || hasNewStore(model, *known);
     const KernelVerdict verdict = isJudged ? analysis_->analyse(model) : KernelVerdict();
     if (isJudged) {
       assert(isWellFormed(model));
       addVerdicts(report, verdict, model, lowering, unit_.context);
-      doubtExposedStores(report, verdict, model, audit);
+      doubtExposedStores(report, verdict, model, skipped);
       if (hasStandIns) {
         for (const StoreReport* store : doubtAssumedLaunch(report, verdict, model)) {
           if (tests_) tests_->exclude(*store);
@@ -240,7 +241,7 @@ class UnitAnalysis {
       }
       if (options_.dumpsModels) report.models.push_back(printed(model, report.name));
     }
-    const std::string overlooked = addOpenStores(report, audit, unit_.context);
+    const std::string overlooked = addOpenStores(report, skipped, unit_.context);
     // In a template, a call that stays unresolved already counts for all that it is passed.
     if (!overlooked.empty() && !instance.isDependentContext()) {
       markUnseenCode(report, model.unreliable ? model.gap : "a store in it is open: " + overlooked,

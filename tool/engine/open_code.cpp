@@ -22,17 +22,17 @@ class Listing {
            KernelReport::Evidence evidence) {
     const FunctionDecl* written = asWritten(function).getDefinition();
     if (written == nullptr || (unit_.isWanted && !unit_.isWanted(*written))) return;
-    Audit audit(census_, Audit::kDevice);
-    audit.addLead(function, {{}, reason});
-    audit.followLeads(unit_.instantiate);
-    for (const FunctionDecl* lead : audit.leads)
+    SkippedCode skipped(census_, SkippedCode::kDevice);
+    skipped.addLead(function, {{}, reason});
+    skipped.followLeads(unit_.instantiate);
+    for (const FunctionDecl* lead : skipped.leads)
       reached_.insert(asWritten(*lead).getCanonicalDecl());
     KernelReport report{.name = kernelName(*written),
                         .location = locationOf(written->getLocation(), unit_.context),
                         .status = KernelStatus::Partial,
                         .reason = reason,
                         .evidence = evidence};
-    addOpenStores(report, audit, unit_.context);
+    addOpenStores(report, skipped, unit_.context);
     if (!report.stores.empty()) reports.push_back(std::move(report));
   }
 
@@ -96,10 +96,10 @@ KernelReport withAdviceForFunctor(KernelReport report, llvm::ArrayRef<Launch> la
   return report;
 }
 
-std::string addOpenStores(KernelReport& report, const Audit& audit,
+std::string addOpenStores(KernelReport& report, const SkippedCode& skipped,
                           const clang::ASTContext& context) {
   std::string overlooked;
-  for (const auto& [statement, holder, trail] : audit.open) {
+  for (const auto& [statement, holder, trail] : skipped.open) {
     if (!isUsers(*holder.function) || !isStore(*statement, holder)) continue;
     if (overlooked.empty() && !trail.isAllowedFor) overlooked = trail.reason;
     const clang::Stmt* subject = targetOf(*statement) != nullptr ? targetOf(*statement) : statement;
@@ -116,9 +116,9 @@ std::string addOpenStores(KernelReport& report, const Audit& audit,
 }
 
 void doubtExposedStores(KernelReport& report, const KernelVerdict& verdict,
-                        const KernelModel& model, const Audit& audit) {
+                        const KernelModel& model, const SkippedCode& skipped) {
   llvm::StringMap<std::string> reasons;
-  for (const auto& [variable, accessor] : audit.exposedVariables()) {
+  for (const auto& [variable, accessor] : skipped.exposedVariables()) {
     const std::string name = variable->getNameAsString();
     reasons[name] = accessor + " may access '" + name + "'";
   }

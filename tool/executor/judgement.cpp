@@ -264,15 +264,15 @@ class Judge {
   void weigh(const Clash& clash, const Trial& trial) {
     const Race& race = *clash.race;
     const std::uint32_t site = clash.store().site;
-    const auto known = result_.convictions.find(site);
-    if (known != result_.convictions.end() && !known->second.isKeptApartByData) return;
+    const auto known = result_.confirmedRaces.find(site);
+    if (known != result_.confirmedRaces.end() && !known->second.isKeptApartByData) return;
     // The order that would mend that race may well mend this one.
     const auto sharesSite = [&](const auto& entry) {
       const Race& other = *entry.second.clash.race;
       return other.kind == Race::kUnordered && entry.second.clash.hazard != Hazard::SameValue &&
              llvm::is_contained({other.earlier.site, other.later.site}, race.later.site);
     };
-    if (race.kind != Race::kUnordered && llvm::any_of(result_.convictions, sharesSite)) return;
+    if (race.kind != Race::kUnordered && llvm::any_of(result_.confirmedRaces, sharesSite)) return;
     const Taint addresses = race.earlier.addressTaint | race.later.addressTaint;
     const Taint controls = race.earlier.control | race.later.control;
     const auto doubt = [&](const char* reason) { result_.doubts.try_emplace(site, reason); };
@@ -284,10 +284,10 @@ class Judge {
                                              Hazard::LateStore, Hazard::SplitStore},
                                             clash.hazard) ||
                          (clash.hazard == Hazard::StaleOrEarlyRead && !isShared(race.later));
-    Conviction conviction{clash, &trial, ((addresses | controls) & kData) != 0};
+    ConfirmedRace confirmed{clash, &trial, ((addresses | controls) & kData) != 0};
     // An atomic at a fixed place expects other threads there, whatever data guards it.
     const bool isMeetingPlace = clash.store().isAtomic && (addresses & kData) == 0;
-    conviction.isKeptApartByData =
+    confirmed.isKeptApartByData =
         isBlind && !isMeetingPlace &&
         areBothPrivate(race, race.earlier.addressTaint | race.earlier.control,
                        race.later.addressTaint | race.later.control);
@@ -295,18 +295,17 @@ class Judge {
         (addresses & (kArguments | kData) & ~space_.constantBits()) | space_.blockBits();
     const Confirmation confirmation =
         invented != 0 ? confirm(clash, trial, invented) : Confirmation::SameRace;
-    conviction.mayBreak = assumptionsInDoubt(race, confirmation);
+    confirmed.mayBreak = assumptionsInDoubt(race, confirmation);
     if (confirmation == Confirmation::None) {
       if ((addresses & kData) == 0) return doubt(kOnlySomeLaunches);
       if (needsUnsortedOffsets(race)) return;
-      if (!conviction.isKeptApartByData || mayLeaveRow(race, trial))
-        return doubt(kOnlySomeContents);
+      if (!confirmed.isKeptApartByData || mayLeaveRow(race, trial)) return doubt(kOnlySomeContents);
     }
     // A harmless race says nothing of one that is in doubt.
     if (clash.hazard == Hazard::SameValue && result_.doubts.contains(site)) return;
-    if (known == result_.convictions.end() ||
-        (!conviction.isKeptApartByData && clash.hazard != Hazard::SameValue))
-      result_.convictions.insert_or_assign(site, conviction);
+    if (known == result_.confirmedRaces.end() ||
+        (!confirmed.isKeptApartByData && clash.hazard != Hazard::SameValue))
+      result_.confirmedRaces.insert_or_assign(site, confirmed);
   }
 
   Search& search_;

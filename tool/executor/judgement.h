@@ -10,7 +10,7 @@
 
 namespace crl::executor {
 
-struct Conviction {
+struct ConfirmedRace {
   Clash clash;
   const Trial* trial = nullptr;
   bool dependsOnData = false;
@@ -22,7 +22,7 @@ struct Judgement {
   /// By site.
   std::vector<bool> isReached;  ///< In a whole run.
   std::map<std::uint32_t, std::string> doubts;
-  std::map<std::uint32_t, Conviction> convictions;  ///< The worst of each.
+  std::map<std::uint32_t, ConfirmedRace> confirmedRaces;  ///< The worst of each.
 
   const Trial* divergent = nullptr;
   /// Why no site counts as tested, if none does.

@@ -58,9 +58,9 @@ std::set<Space> spacesOf(const std::set<StoreKey>& open, const KernelModel& mode
   return spaces;
 }
 
-void addRace(const Conviction& conviction, const Stores& listed, DeviceCode& code,
+void addRace(const ConfirmedRace& confirmed, const Stores& listed, DeviceCode& code,
              Witnesses& witnesses, LaunchResult& result) {
-  const Access& access = conviction.clash.store();
+  const Access& access = confirmed.clash.store();
   crl::Site place = code.sources.describe(code.placeOf(access.site), access.writes);
   if (!listed.empty()) {
     const StoreReport& store =
@@ -75,10 +75,10 @@ void addRace(const Conviction& conviction, const Stores& listed, DeviceCode& cod
   const SourceMap::Statement* statement =
       at != nullptr ? code.sources.accessAt(*at, true) : nullptr;
   const bool isInLibrary = statement != nullptr && llvm::isa<clang::CallExpr>(statement->node);
-  Finding finding = witnesses.findingOf(conviction, place);
+  Finding finding = witnesses.findingOf(confirmed, place);
   result.races.push_back({{place.location, place.via, finding.harm, place.text},
                           std::move(finding),
-                          conviction.mayBreak,
+                          confirmed.mayBreak,
                           isInLibrary});
 }
 
@@ -92,9 +92,9 @@ LaunchResult resultOf(const Judgement& judgement, llvm::ArrayRef<SiteStores> sit
   }
   Witnesses witnesses(code, model);
   const bool statesContents = llvm::any_of(model.objects, std::mem_fn(&Object::hasNoDuplicates));
-  for (const auto& [site, conviction] : judgement.convictions) {
-    if (!statesContents || !conviction.dependsOnData) {
-      addRace(conviction, sites[site].exact, code, witnesses, result);
+  for (const auto& [site, confirmed] : judgement.confirmedRaces) {
+    if (!statesContents || !confirmed.dependsOnData) {
+      addRace(confirmed, sites[site].exact, code, witnesses, result);
       continue;
     }
     for (const StoreReport* store : sites[site].likely())

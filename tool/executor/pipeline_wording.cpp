@@ -31,8 +31,8 @@ std::string waitFor(const Effect& effect) {
 
 }  // namespace
 
-void Witnesses::explainPipeline(const Conviction& conviction, Finding& finding) const {
-  const Race& race = *conviction.clash.race;
+void Witnesses::explainPipeline(const ConfirmedRace& confirmed, Finding& finding) const {
+  const Race& race = *confirmed.clash.race;
   const Effect* earlierEffect = effectAt(race.earlier.site);
   const std::string earlier = nounOf(race.earlier, earlierEffect);
   const std::string later = nounOf(race.later, effectAt(race.later.site));
@@ -82,7 +82,7 @@ void Witnesses::explainPipeline(const Conviction& conviction, Finding& finding) 
   const bool hasMbarriers = llvm::any_of(
       code_.program.effects, [](const Effect& e) { return e.kind == EffectKind::MbarrierWait; });
   if (!isAsync) {
-    if (classOf(conviction.clash.hazard) != StoreClass::MissingSync) return;
+    if (classOf(confirmed.clash.hazard) != StoreClass::MissingSync) return;
     if (isInCluster)
       finding.notes.back().message =
           "a block's barrier does not order another block of its cluster: put a cluster barrier "
@@ -93,11 +93,11 @@ void Witnesses::explainPipeline(const Conviction& conviction, Finding& finding) 
           "before its own; check the count of the mbarrier too";
     return;
   }
-  if (conviction.clash.hazard == Hazard::SameValue) return;
+  if (confirmed.clash.hazard == Hazard::SameValue) return;
   const std::string phase = race.stage.barrier == 0
                                 ? ""
                                 : "phase " + std::to_string(race.stage.phase) + " of '" +
-                                      elementAt(race.stage.barrier, *conviction.trial) + "'";
+                                      elementAt(race.stage.barrier, *confirmed.trial) + "'";
   const bool isEarlierAsync = race.earlier.operation != kNone && earlierEffect != nullptr;
   const bool endsByPhase = isEarlierAsync && race.earlier.writes && !phase.empty();
   const std::string message =

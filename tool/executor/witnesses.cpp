@@ -86,8 +86,8 @@ Finding Witnesses::word(const Conflict& conflict, std::vector<crl::Site> sites) 
   return crl::findingOf(conflict, model);
 }
 
-Finding Witnesses::findingOf(const Conviction& conviction, const crl::Site& store) {
-  const Clash& clash = conviction.clash;
+Finding Witnesses::findingOf(const ConfirmedRace& confirmed, const crl::Site& store) {
+  const Clash& clash = confirmed.clash;
   const auto asEvent = [](const Access& access, int site) {
     crl::Access event;
     event.site = site;
@@ -103,16 +103,16 @@ Finding Witnesses::findingOf(const Conviction& conviction, const crl::Site& stor
       .hazard = clash.hazard,
       .store = &first,
       .other = &second,
-      .certainty = conviction.dependsOnData ? Certainty::InputDependent : Certainty::Certain,
-      .keptApartByData = conviction.isKeptApartByData,
+      .certainty = confirmed.dependsOnData ? Certainty::InputDependent : Certainty::Certain,
+      .keptApartByData = confirmed.isKeptApartByData,
       .acrossIterations =
           clash.race->later.visit > 0 && clash.race->later.site <= clash.race->earlier.site,
       .distance = distanceOf(*clash.race),
       .missingHalf = clash.race->earlier.operation != kNone ? MissingHalf::Wait : MissingHalf::None,
-      .witness = witnessOf(*conviction.trial, clash.storeThread(), clash.otherThread())};
+      .witness = witnessOf(*confirmed.trial, clash.storeThread(), clash.otherThread())};
   Witness& witness = conflict.witness;
   witness.element =
-      elementAt(std::max(clash.store().address, clash.other().address), *conviction.trial);
+      elementAt(std::max(clash.store().address, clash.other().address), *confirmed.trial);
   std::vector<crl::Site> sites{
       store, code_.sources.describe(code_.placeOf(clash.other().site), clash.other().writes)};
   if (sites[1].location.line == 0) sites[1] = store;
@@ -132,7 +132,7 @@ Finding Witnesses::findingOf(const Conviction& conviction, const crl::Site& stor
     site.accessorCalls = site.indexFreeCalls = own == 0 ? 0 : site.via.size() - own + 1;
   }
   Finding finding = word(conflict, std::move(sites));
-  explainPipeline(conviction, finding);
+  explainPipeline(confirmed, finding);
   return finding;
 }
 

@@ -11,7 +11,7 @@ class Witnesses {
   Witnesses(DeviceCode& code, const KernelModel& model) : code_(code), model_(model) {}
 
   /// `store` is where the report lists the access at fault.
-  Finding findingOf(const Conviction& conviction, const crl::Site& store);
+  Finding findingOf(const ConfirmedRace& confirmed, const crl::Site& store);
   /// None if the barrier has no place in the user's code.
   std::optional<Finding> findingOfDivergence(const Trial& trial);
   /// "4 blocks of 128 threads, n = 64"
@@ -23,7 +23,7 @@ class Witnesses {
   std::string elementAt(Address address, const Trial& trial) const;
   const Effect* effectAt(std::uint32_t site) const;
   /// Says it in the pipeline's own terms, if it is a pipeline's fault.
-  void explainPipeline(const Conviction& conviction, Finding& finding) const;
+  void explainPipeline(const ConfirmedRace& confirmed, Finding& finding) const;
 
   DeviceCode& code_;
   const KernelModel& model_;

@@ -2,7 +2,7 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "engine/streams/tracer.h"
-#include "execution/pointers.h"
+#include "symbolic/pointers.h"
 
 namespace crl {
 

@@ -13,10 +13,6 @@ namespace {
 
 using llvm::StringRef;
 
-bool startsWithAny(StringRef name, std::initializer_list<StringRef> prefixes) {
-  return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
-}
-
 /// These write the range that they are given.
 bool worksInPlace(StringRef name) {
   return !name.contains("copy") &&

@@ -30,10 +30,6 @@ constexpr StringRef kWaitingClasses[] = {
     "thread", "jthread", "future", "shared_future", "__basic_future", "function",
     "mutex",  "barrier", "latch",  "lock_guard",    "unique_lock",    "condition_variable"};
 
-bool startsWithAny(StringRef name, llvm::ArrayRef<StringRef> prefixes) {
-  return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
-}
-
 bool isStream(clang::QualType type) {
   return !type.isNull() && type->isPointerType() &&
          recordName(type->getPointeeType()) == "CUstream_st";
@@ -124,6 +120,10 @@ bool mayNameDependencyWait(const FunctionDecl& kernel) {
     });
   }
   return false;
+}
+
+bool startsWithAny(StringRef name, llvm::ArrayRef<StringRef> prefixes) {
+  return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
 bool letsWorkOverlap(StringRef name) { return startsWithAny(name, kOverlapping); }

@@ -32,6 +32,8 @@ bool takesStream(const clang::FunctionDecl& function);
 /// Whether a wait for the kernel before it may be in this kernel's text, for any architecture.
 bool mayNameDependencyWait(const clang::FunctionDecl& kernel);
 
+bool startsWithAny(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> prefixes);
+
 /// Without a call of such a function of the runtime's, or two streams, all work is in one order.
 bool letsWorkOverlap(llvm::StringRef name);
 

@@ -2,7 +2,7 @@
 
 #include <clang/AST/DeclTemplate.h>
 
-#include "frontend/census/audit.h"
+#include "frontend/census/skipped_code.h"
 #include "frontend/interpreter/interpreter.h"
 #include "frontend/lowering/foreign_calls.h"
 #include "frontend/source/signature.h"
@@ -270,20 +270,20 @@ Functions HostLaunches::runFrom(const FunctionDecl* entry, const clang::Expr* in
 
   // A jump that is left over went backwards, so the launches may repeat with other values.
   if (!run.jumps.empty()) withLostLaunch_.set_union(launched);
-  Audit audit(census_, Audit::kHost);
+  SkippedCode skipped(census_, SkippedCode::kHost);
   const bool isWhole = thread_.sites.coverage.isWhole && run.jumps.empty();
-  audit.addRun(thread_.sites.coverage, isWhole ? "" : "its run was cut short", initialiser);
+  skipped.addRun(thread_.sites.coverage, isWhole ? "" : "its run was cut short", initialiser);
   Functions open;
-  for (const FunctionDecl* lead : audit.leads) {
+  for (const FunctionDecl* lead : skipped.leads) {
     if (lead->hasAttr<clang::CUDAGlobalAttr>()) escaped_.insert(lead->getDefinition());
     if (launchers_.contains(*lead)) open.insert(lead->getDefinition());
   }
-  // The audit does not follow the address of a function that has no body here.
+  // `SkippedCode` does not follow the address of a function that has no body here.
   for (const FunctionDecl* function : foreign_) {
     const bool isCalled = thread_.sites.coverage.calledThroughPointer.contains(function);
     if (!isWhole || (census_.isAddressTaken(*function) && !isCalled)) escaped_.insert(function);
   }
-  for (const Audit::OpenStatement& statement : audit.open) {
+  for (const SkippedCode::OpenStatement& statement : skipped.open) {
     if (!isLaunch(*statement.statement)) continue;
     if (statement.holder.function != entry) {
       open.insert(statement.holder.function);

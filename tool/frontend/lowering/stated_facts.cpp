@@ -6,9 +6,9 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <clang/AST/DeclTemplate.h>
-#include "execution/integers.h"
-#include "execution/pointers.h"
 #include "model/arithmetic.h"
+#include "symbolic/integers.h"
+#include "symbolic/pointers.h"
 
 namespace crl {
 namespace {

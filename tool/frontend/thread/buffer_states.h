@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/MapVector.h>
 
-#include "execution/memory.h"
+#include "symbolic/memory.h"
 
 namespace crl {
 

@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/APSInt.h>
 
-#include "execution/integers.h"
 #include "model/arithmetic.h"
+#include "symbolic/integers.h"
 
 namespace crl {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "execution/memory.h"
 #include "frontend/thread/types.h"
+#include "symbolic/memory.h"
 
 namespace crl {
 

@@ -1,9 +1,6 @@
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
-#include "execution/loops.h"
-#include "execution/read_uses.h"
-#include "execution/shuffles.h"
 #include "frontend/source/parsed_unit.h"
 #include "frontend/thread/buffer_states.h"
 #include "frontend/thread/fractions.h"
@@ -12,6 +9,9 @@
 #include "frontend/thread/sites.h"
 #include "frontend/thread/types.h"
 #include "model/arithmetic.h"
+#include "symbolic/loops.h"
+#include "symbolic/read_uses.h"
+#include "symbolic/shuffles.h"
 
 namespace crl {
 

@@ -2,8 +2,8 @@
 
 #include <clang/AST/ASTContext.h>
 
-#include "execution/integers.h"
 #include "model/kernel_model.h"
+#include "symbolic/integers.h"
 
 namespace crl {
 

@@ -152,6 +152,13 @@ ArchitectureTests ArchitectureTests::comparingBuilds() const {
   return rest;
 }
 
+ArchitectureTests ArchitectureTests::askingForBuildsFrom(Architecture least) const {
+  ArchitectureTests asked;
+  if (tests_.contains({kList.str()}))
+    asked.tests_.insert({kList.str(), ">=", valueOf(kList, least)});
+  return asked;
+}
+
 std::int64_t ArchitectureTests::answer(const Test& test, Target target) {
   const std::int64_t value = valueOf(test.macro, target);
   if (test.comparison.empty()) return value;

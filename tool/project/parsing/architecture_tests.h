@@ -30,6 +30,8 @@ class ArchitectureTests {
   ArchitectureTests withinBuild() const;
   /// Only the comparisons of `__CUDA_ARCH_LIST__`.
   ArchitectureTests comparingBuilds() const;
+  /// Takes code that computes with the build's list to ask whether that reaches `least`.
+  ArchitectureTests askingForBuildsFrom(Architecture least) const;
 
   bool tellApart(Target a, Target b) const;
 

@@ -22,6 +22,14 @@ bool holdsLaunch(const Node& node) {
                       [](Token t) { return t == "<<<" || t.starts_with("cudaLaunch"); });
 }
 
+bool launchesWithAttributes(const Node& node) {
+  return llvm::any_of(node.words, [](Token t) { return t.starts_with("cudaLaunchKernelEx"); });
+}
+
+bool allowsEarlyStart(const Node& node) {
+  return is_contained(node.words, "cudaLaunchAttributeProgrammaticStreamSerialization");
+}
+
 bool callsLaunchingLibrary(const Node& node) {
   return node.kind == Passage::Kind::Declaration &&
          llvm::any_of(kLaunchingLibraries, [&](Token t) { return is_contained(node.words, t); });
@@ -61,6 +69,10 @@ Differences::Differences(const NameGraph* names, bool isOneBuild)
   const ArchitectureTests onHost = testsOf(graph.usedBy(launchers, mayRunOnHost));
   ofLaunches_ = onHost.withinBuild();
   ofHostBuilds_ = onHost.comparingBuilds();
+  // A dependent launch needs sm_90, so its launcher may ask whether the build has that.
+  const Nodes behindLaunches = graph.usedBy(graph.where(launchesWithAttributes), mayRunOnHost);
+  if (behindLaunches.anyCommon(graph.where(allowsEarlyStart)))
+    ofHostBuilds_.add(testsOf(behindLaunches).askingForBuildsFrom(*parseArchitecture("sm_90")));
 
   Nodes roots = kernels;
   roots |= libraryCalls;

@@ -93,7 +93,7 @@ TEST_F(Census, TheModelInTheDocsIsWhatIsPrinted) {
   const RunResult result = lint({"--dump-model", "reverse.cu"});
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(readFile(CRL_SOURCE_DIR "/docs/command-line.md"),
-              HasSubstr("```\n" + result.out + "```\n"));
+              HasSubstr("--dump-model reverse.cu\n" + result.out + "```\n"));
   EXPECT_EQ(lint({"--dump-model", "reverse.cu"}).out, result.out) << "from the cache";
 }
 

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "execution/induction.h"
-#include "execution/memory.h"
 #include "model/rewrite.h"
+#include "symbolic/induction.h"
+#include "symbolic/memory.h"
 
 namespace crl {
 

@@ -1,11 +1,11 @@
-#include "execution/memory.h"
+#include "symbolic/memory.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include <llvm/ADT/SetVector.h>
-#include "execution/forwarding.h"
 #include "model/arithmetic.h"
 #include "model/rewrite.h"
+#include "symbolic/forwarding.h"
 
 namespace crl {
 namespace {

@@ -1,4 +1,4 @@
-#include "execution/pointers.h"
+#include "symbolic/pointers.h"
 
 #include "model/arithmetic.h"
 #include "model/polynomial.h"

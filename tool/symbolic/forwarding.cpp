@@ -1,4 +1,4 @@
-#include "execution/forwarding.h"
+#include "symbolic/forwarding.h"
 
 #include <llvm/ADT/STLExtras.h>
 

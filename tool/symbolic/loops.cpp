@@ -1,10 +1,10 @@
-#include "execution/loops.h"
+#include "symbolic/loops.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "execution/trip_counts.h"
 #include "model/arithmetic.h"
+#include "symbolic/trip_counts.h"
 
 namespace crl {
 namespace {

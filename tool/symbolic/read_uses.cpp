@@ -1,4 +1,4 @@
-#include "execution/read_uses.h"
+#include "symbolic/read_uses.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/SaveAndRestore.h>

@@ -3,8 +3,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/Hashing.h>
 
-#include "execution/locals.h"
 #include "model/kernel_model.h"
+#include "symbolic/locals.h"
 
 namespace crl {
 

@@ -1,4 +1,4 @@
-#include "execution/integers.h"
+#include "symbolic/integers.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,4 +1,4 @@
-#include "execution/shuffles.h"
+#include "symbolic/shuffles.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/bit.h>

@@ -1,4 +1,4 @@
-#include "execution/locals.h"
+#include "symbolic/locals.h"
 
 #include <llvm/ADT/STLExtras.h>
 

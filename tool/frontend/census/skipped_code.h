@@ -18,7 +18,7 @@ struct Trail {
 
 /// Holds the code of a run against the engine's evidence. Each statement counts as open until the
 /// evidence shows that it ran, or that no path leads to it.
-class Audit {
+class SkippedCode {
  public:
   struct OpenStatement {
     const clang::Stmt* statement;
@@ -28,7 +28,7 @@ class Audit {
 
   enum Side : std::uint8_t { kHost, kDevice };
 
-  Audit(const Census& census, Side side) : census_(census), side_(side) {}
+  SkippedCode(const Census& census, Side side) : census_(census), side_(side) {}
 
   /// `cutShort` says why the run did not reach its end, if it did not. Nothing is then taken to be
   /// unreachable. `start` is the code that it began with, if that is no function.

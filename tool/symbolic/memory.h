@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "execution/pointers.h"
-#include "execution/run.h"
+#include "symbolic/pointers.h"
+#include "symbolic/run.h"
 
 namespace crl {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "execution/run.h"
+#include "symbolic/run.h"
 
 namespace crl {
 

@@ -1,4 +1,4 @@
-#include "execution/run.h"
+#include "symbolic/run.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,4 +1,4 @@
-#include "execution/induction.h"
+#include "symbolic/induction.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>

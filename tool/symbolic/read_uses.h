@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
-#include "execution/run.h"
+#include "symbolic/run.h"
 
 namespace crl {
 

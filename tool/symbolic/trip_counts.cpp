@@ -1,4 +1,4 @@
-#include "execution/trip_counts.h"
+#include "symbolic/trip_counts.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"

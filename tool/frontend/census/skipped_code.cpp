@@ -1,4 +1,4 @@
-#include "frontend/census/audit.h"
+#include "frontend/census/skipped_code.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
@@ -44,7 +44,7 @@ bool isDynamicShared(const clang::VarDecl& variable) {
 
 }  // namespace
 
-void Audit::addRun(const Coverage& coverage, const std::string& cutShort, const Stmt* start) {
+void SkippedCode::addRun(const Coverage& coverage, const std::string& cutShort, const Stmt* start) {
   Visit visit{{}, &coverage, {{}, cutShort.empty() ? kPassedOver : cutShort}, cutShort.empty()};
   if (start != nullptr) inspect({start}, visit);
   for (const FunctionDecl* function : llvm::make_first_range(coverage.entered)) {
@@ -58,7 +58,7 @@ void Audit::addRun(const Coverage& coverage, const std::string& cutShort, const 
   }
 }
 
-void Audit::addLead(const FunctionDecl& function, Trail trail, bool getsPrivateObjects) {
+void SkippedCode::addLead(const FunctionDecl& function, Trail trail, bool getsPrivateObjects) {
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
   const bool isInvoker = method != nullptr && method->isLambdaStaticInvoker();
   const FunctionDecl* body = isInvoker ? method->getParent()->getLambdaCallOperator() : &function;
@@ -69,8 +69,8 @@ void Audit::addLead(const FunctionDecl& function, Trail trail, bool getsPrivateO
     unfollowed_.push_back({{body, getsPrivateObjects}, nullptr, std::move(trail)});
 }
 
-void Audit::addLeads(const Functions& functions, const Expr* call, const Visit& visit,
-                     const std::string& reason) {
+void SkippedCode::addLeads(const Functions& functions, const Expr* call, const Visit& visit,
+                           const std::string& reason) {
   // The first obstacle is the one to name.
   Trail trail{visit.trail.via, visit.coverage != nullptr ? reason : visit.trail.reason,
               visit.trail.isAllowedFor || (visit.has(call, Coverage::kRan) && isCall(*call))};
@@ -78,15 +78,15 @@ void Audit::addLeads(const Functions& functions, const Expr* call, const Visit& 
   for (const FunctionDecl* function : functions) addLead(*function, trail);
 }
 
-void Audit::addIndirectCall(const Expr& call, const Functions& callees, const Visit& visit,
-                            const std::string& phrase) {
+void SkippedCode::addIndirectCall(const Expr& call, const Functions& callees, const Visit& visit,
+                                  const std::string& phrase) {
   addLeads(callees, &call, visit, phrase + " may run it");
   if (indirectCall_.empty()) indirectCall_ = phrase;
   if (unseenCall_.empty() && llvm::none_of(callees, [](const auto* f) { return hasUsersBody(*f); }))
     unseenCall_ = phrase;
 }
 
-void Audit::followLeads(llvm::function_ref<void(const FunctionDecl&)> instantiate) {
+void SkippedCode::followLeads(llvm::function_ref<void(const FunctionDecl&)> instantiate) {
   while (!unfollowed_.empty()) {
     Visit visit = std::move(unfollowed_.front());
     unfollowed_.pop_front();
@@ -102,7 +102,7 @@ void Audit::followLeads(llvm::function_ref<void(const FunctionDecl&)> instantiat
   }
 }
 
-void Audit::inspect(Statements pending, const Visit& visit) {
+void SkippedCode::inspect(Statements pending, const Visit& visit) {
   while (!pending.empty()) {
     const Stmt& node = *pending.pop_back_val();
     const bool ran = visit.has(&node, Coverage::kRan);
@@ -144,7 +144,7 @@ void Audit::inspect(Statements pending, const Visit& visit) {
   }
 }
 
-void Audit::inspectCall(const Expr& call, const Visit& visit) {
+void SkippedCode::inspectCall(const Expr& call, const Visit& visit) {
   const FunctionDecl* callee = calleeOf(call);
   const bool isFollowed =
       visit.has(&call, Coverage::kFollowed) && !visit.has(&call, Coverage::kUnknownCall);
@@ -205,7 +205,7 @@ void Audit::inspectCall(const Expr& call, const Visit& visit) {
     addLeads(passed, &call, visit, describeCallee(call) + " runs it, and is not followed");
 }
 
-void Audit::inspectName(const clang::DeclRefExpr& name, const Visit& visit) {
+void SkippedCode::inspectName(const clang::DeclRefExpr& name, const Visit& visit) {
   if (const auto* function = dyn_cast<FunctionDecl>(name.getDecl())) {
     if (visit.coverage == nullptr ||
         !visit.coverage->calledThroughPointer.contains(function->getCanonicalDecl())) {
@@ -226,7 +226,7 @@ void Audit::inspectName(const clang::DeclRefExpr& name, const Visit& visit) {
 }
 
 /// Destructors are called by no expression. `at` is a `delete`, or null for an object's making.
-void Audit::inspectDestruction(clang::QualType type, const Expr* at, const Visit& visit) {
+void SkippedCode::inspectDestruction(clang::QualType type, const Expr* at, const Visit& visit) {
   if (type.isNull() || type->isDependentType() ||
       type.isDestructedType() != clang::QualType::DK_cxx_destructor)
     return;
@@ -245,7 +245,7 @@ void Audit::inspectDestruction(clang::QualType type, const Expr* at, const Visit
   }
 }
 
-llvm::MapVector<const clang::VarDecl*, std::string> Audit::exposedVariables() const {
+llvm::MapVector<const clang::VarDecl*, std::string> SkippedCode::exposedVariables() const {
   auto exposed = exposed_;
   const bool namesDynamicShared = llvm::any_of(
       llvm::make_first_range(exposed_), [](const auto* named) { return isDynamicShared(*named); });
