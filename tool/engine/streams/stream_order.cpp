@@ -6,7 +6,7 @@
 namespace crl {
 namespace {
 
-bool blocks(Stream stream) {
+bool blocks(const Stream& stream) {
   return stream.kind == Stream::kBlocking || stream.kind == Stream::kGiven;
 }
 
