@@ -11,6 +11,7 @@
 #include "engine/run_launches.h"
 #include "engine/streams/stream_races.h"
 #include "engine/summaries.h"
+#include "frontend/source/signature.h"
 #include "frontend/source/source_location.h"
 #include "model/limits.h"
 #include "model/partial_report.h"

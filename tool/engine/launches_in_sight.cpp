@@ -7,10 +7,6 @@ namespace crl {
 
 using clang::FunctionDecl;
 
-Location placeOf(const FunctionDecl& function) {
-  return locationOf(function.getLocation(), function.getASTContext());
-}
-
 LaunchesInSight::LaunchesInSight(const ParsedUnit& unit, const Census& census,
                                  llvm::ArrayRef<ForeignCall> calls)
     : unit_(unit),

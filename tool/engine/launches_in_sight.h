@@ -28,7 +28,4 @@ class LaunchesInSight {
   HostLaunches host_;
 };
 
-/// Where a function's name is written.
-Location placeOf(const clang::FunctionDecl& function);
-
 }  // namespace crl

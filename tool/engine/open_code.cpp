@@ -5,6 +5,7 @@
 
 #include "frontend/census/stores.h"
 #include "frontend/library/functor_calls.h"
+#include "frontend/source/signature.h"
 #include "frontend/source/source_location.h"
 #include "frontend/source/statement_site.h"
 
@@ -28,7 +29,7 @@ class Listing {
     for (const FunctionDecl* lead : skipped.leads)
       reached_.insert(asWritten(*lead).getCanonicalDecl());
     KernelReport report{.name = kernelName(*written),
-                        .location = locationOf(written->getLocation(), unit_.context),
+                        .location = placeOf(*written),
                         .status = KernelStatus::Partial,
                         .reason = reason,
                         .evidence = evidence};

@@ -6,6 +6,7 @@
 #include "engine/streams/stream_order.h"
 #include "engine/streams/tracer.h"
 #include "frontend/interpreter/interpreter.h"
+#include "frontend/source/signature.h"
 #include "frontend/source/source_location.h"
 #include "model/arithmetic.h"
 #include "model/limits.h"
@@ -254,7 +255,7 @@ void addStreamRaces(const ParsedUnit& unit, const Census& census,
   std::set<Location> told;
   for (auto& [function, finding] : search.findings) {
     if (!told.insert(finding.location).second) continue;
-    const Location at = locationOf(asWritten(*function).getLocation(), function->getASTContext());
+    const Location at = placeOf(asWritten(*function));
     auto report = std::ranges::find(reports, at, &KernelReport::location);
     if (report == reports.end()) {
       if (unit.isWanted) continue;  // The pass that wanted all has had it.

@@ -3,6 +3,8 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 
+#include "frontend/source/source_location.h"
+
 namespace crl {
 
 std::string signatureOf(const clang::FunctionDecl& function) {
@@ -24,6 +26,10 @@ std::string kernelName(const clang::FunctionDecl& function) {
   if (maker == nullptr) return "lambda";
   const std::string outer = kernelName(*maker);
   return outer.starts_with("lambda") ? outer : "lambda in " + outer;
+}
+
+Location placeOf(const clang::FunctionDecl& function) {
+  return locationOf(function.getLocation(), function.getASTContext());
 }
 
 }  // namespace crl

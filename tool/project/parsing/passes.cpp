@@ -162,9 +162,7 @@ class Passes {
                                            llvm::function_ref<bool(const Location&)> isWantedAt,
                                            KernelResults* results = nullptr) {
     Compilation& device = *attempt.compilation;
-    const auto placeOf = [&](const FunctionDecl& f) {
-      return locationOf(f.getLocation(), device.context());
-    };
+
     const auto instantiate = [&](const FunctionDecl& f) { device.instantiate(f); };
     const auto mayHaveLostLaunches = [&](StringRef kernel) { return lost.contains(kernel); };
     const auto isWanted = [&](const FunctionDecl& kernel) {
