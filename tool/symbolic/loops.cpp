@@ -32,8 +32,19 @@ bool cover(std::vector<Interval>& ranges, Interval bytes) {
   });
   ranges.insert(llvm::partition_point(ranges, [&](Interval r) { return r.low < bytes.low; }),
                 bytes);
-
   return true;
+}
+
+/// Adds the bytes in which `object` differs to `changed`. Returns whether any were new.
+bool coverChanges(std::map<int, std::vector<Interval>>& changed, int object, const Locals& locals,
+                  const Contents& start, const Contents& end) {
+  const Value& before = locals.valueIn(start, object);
+  bool grew = false;
+  for (const Cell& cell : locals.valueIn(end, object)) {
+    if (slice(before, cell.offset, cell.size) != scalarValue(cell.term, cell.size))
+      grew |= cover(changed[object], {cell.offset, cell.end()});
+  }
+  return grew;
 }
 
 Term termIn(TermPool& pool, const Value& value, Interval bytes) {
@@ -157,13 +168,7 @@ void Loops::plantPlaceholders(const Notes& notes, Rehearsal& rehearsal) {
 bool Loops::noteChanges(Notes& notes, const Contents& start, const Contents& end) {
   bool grew = false;
   for (const int object : run_.locals.differences(start, end)) {
-    const Value& before = run_.locals.valueIn(start, object);
-    const Value& after = run_.locals.valueIn(end, object);
-    for (const Cell& cell : after) {
-      if (slice(before, cell.offset, cell.size) != scalarValue(cell.term, cell.size)) {
-        grew |= cover(notes.changed[object], {cell.offset, cell.end()});
-      }
-    }
+    grew |= coverChanges(notes.changed, object, run_.locals, start, end);
   }
   return grew;
 }
@@ -193,11 +198,12 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
     const auto wasMadeInLastRound = [&](int object) {
       return object >= lastFirstNew && object < firstNew;
     };
-    Contents ofOldObjects = rehearsal.iteration.end;
-    ofOldObjects.resize(firstNew);
-    const bool oldGrew =
-        noteChanges(notes, start, ofOldObjects) || memory_.loadedObjectsWrittenIn(key) != writes;
-    const bool hasNew = noteChanges(notes, start, rehearsal.iteration.end);
+    bool oldGrew = memory_.loadedObjectsWrittenIn(key) != writes;
+    bool hasNew = false;
+    for (const int object : changed) {
+      (object < firstNew ? oldGrew : hasNew) |=
+          coverChanges(notes.changed, object, run_.locals, start, rehearsal.iteration.end);
+    }
     if (!oldGrew &&
         (!hasNew || (lastFirstNew >= 0 && llvm::none_of(changed, wasMadeInLastRound)))) {
       if (hasNew || notes.changed.size() > kMostNotedObjects) {
