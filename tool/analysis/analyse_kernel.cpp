@@ -225,7 +225,7 @@ class StoreClassifier {
     }
     ++pairs_;
     StoreVerdict& verdict = state.verdict;
-    Judgement judgement = hazards_.judge(store, other, queries, verdict.assumptions);
+    PairVerdict judgement = hazards_.judge(store, other, queries, verdict.assumptions);
     const RaceEvidence& race = judgement.race;
     if (race.outcome == Outcome::Impossible) return;
     if (race.outcome == Outcome::Unknown) {
@@ -259,7 +259,8 @@ class StoreClassifier {
       return;
     }
     Assumptions used;
-    Judgement wider = hazards_.judge(*conflict.store, *conflict.other, inTwoBlocks_.queries, used);
+    PairVerdict wider =
+        hazards_.judge(*conflict.store, *conflict.other, inTwoBlocks_.queries, used);
     if (wider.race.outcome != Outcome::Possible || wider.hazard != conflict.hazard ||
         wider.race.certainty < race.certainty || wider.excuse != Excuse::None) {
       return;

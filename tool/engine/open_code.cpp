@@ -14,9 +14,9 @@ namespace {
 
 using clang::FunctionDecl;
 
-class Listing {
+class OpenStores {
  public:
-  Listing(const ParsedUnit& unit, const Census& census, Functions reached)
+  OpenStores(const ParsedUnit& unit, const Census& census, Functions reached)
       : unit_(unit), census_(census), reached_(std::move(reached)) {}
 
   void add(const FunctionDecl& function, const std::string& reason,
@@ -143,7 +143,7 @@ void doubtExposedStores(KernelReport& report, const KernelVerdict& verdict,
 std::vector<KernelReport> reportsBesideKernels(const ParsedUnit& unit, const Census& census,
                                                Functions reached, const HostLaunches* host) {
   using enum KernelReport::Evidence;
-  Listing listing(unit, census, std::move(reached));
+  OpenStores listing(unit, census, std::move(reached));
   const std::vector<Functor> functors = census.functors();
   JudgedCalls judged;
   for (const Kernel& kernel : host != nullptr ? host->functors() : std::vector<Kernel>()) {

@@ -106,7 +106,8 @@ class Judge {
 
   /// Sorted contents start counters at offsets, which `starts-clear` rules out for tickets.
   static bool needsUnclearCounter(const Race& race, const Trial& trial) {
-    return trial.choice.contents.kind == Contents::kSorted && trial.outcome.synchronisesByMemory &&
+    return trial.choice.contents.kind == MemoryFill::kSorted &&
+           trial.outcome.synchronisesByMemory &&
            ((race.earlier.addressTaint | race.later.addressTaint) & (kTicket | kData)) == 0;
   }
 
@@ -116,12 +117,12 @@ class Judge {
     bool isAnyWhole = false;
     std::string doubt;
     for (const Trial& trial : search_.trials()) {
-      const Outcome& outcome = trial.outcome;
+      const RunOutcome& outcome = trial.outcome;
       if (!outcome.reason.empty())
-        result_.failure = outcome.ending == Outcome::kUnknown
+        result_.failure = outcome.ending == RunOutcome::kUnknown
                               ? outcome.reason
                               : "in the executor, " + outcome.reason;
-      if (outcome.ending == Outcome::kUnknown) doubt = outcome.reason;
+      if (outcome.ending == RunOutcome::kUnknown) doubt = outcome.reason;
       if (!trial.isWhole) continue;
       isAnyWhole = true;
       if (!outcome.doubt.empty() && !trial.choice.isRagged) doubt = outcome.doubt;
@@ -244,7 +245,7 @@ class Judge {
   bool needsRandomOffsets(const Race& race) const {
     return walksSegment(race.earlier, program_) && walksSegment(race.later, program_) &&
            llvm::none_of(search_.trials(), [&](const Trial& trial) {
-             return trial.choice.contents.kind != Contents::kRandom && shows(trial, race);
+             return trial.choice.contents.kind != MemoryFill::kRandom && shows(trial, race);
            });
   }
 

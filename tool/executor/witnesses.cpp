@@ -57,7 +57,7 @@ std::string Witnesses::elementAt(Address address, const Trial& trial) const {
   const unsigned region = regionOf(address);
   if (region != kShared) {
     const auto& buffers = trial.sample.plan.buffers;
-    const Layout* element =
+    const TypeLayout* element =
         region - kFirstBuffer < buffers.size() ? buffers[region - kFirstBuffer].element : nullptr;
     return trial.outcome.bufferNames[region] + "[" +
            std::to_string(offsetOf(address) / (element != nullptr ? element->size : 1)) + "]";

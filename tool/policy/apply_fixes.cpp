@@ -31,7 +31,7 @@ bool overlaps(const Replacements& taken, std::size_t begin, std::size_t end) {
 
 /// Empty if it can.
 llvm::StringRef whyNotReplaceable(const std::string& path, llvm::StringRef text,
-                                  const Snapshot& snapshot) {
+                                  const FileSnapshot& snapshot) {
   struct stat status{};
   const auto hash = snapshot.hashes.find(path);
   // No program can set back the time of the last status change.
@@ -49,8 +49,8 @@ llvm::StringRef whyNotReplaceable(const std::string& path, llvm::StringRef text,
 
 }  // namespace
 
-llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings, const Snapshot& snapshot,
-                                    bool unsafeToo) {
+llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings,
+                                    const FileSnapshot& snapshot, bool unsafeToo) {
   SourceTexts sources;
   const auto offsetsOf = [&](const Location& at) {
     const SourceText& source = sources[at.file];

@@ -16,7 +16,7 @@ struct FixTally {
 };
 
 /// What the files were like when the analysis began.
-struct Snapshot {
+struct FileSnapshot {
   const std::map<std::string, std::uint64_t>& hashes;
   llvm::sys::TimePoint<> time;  ///< Decides for a file that has no hash.
 };
@@ -25,7 +25,7 @@ struct Snapshot {
 /// earlier one is left out, and so is one with a doubt, unless `unsafeToo`. If a file cannot be
 /// replaced, or has changed since the snapshot, that is an error and none is changed. The error of
 /// a write that fails all the same names those that were.
-llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings, const Snapshot& snapshot,
-                                    bool unsafeToo = false);
+llvm::Expected<FixTally> applyFixes(const std::vector<Finding>& findings,
+                                    const FileSnapshot& snapshot, bool unsafeToo = false);
 
 }  // namespace crl

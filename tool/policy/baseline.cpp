@@ -21,9 +21,9 @@ Level levelInBaseline(const Finding& finding) {
 }
 
 /// Tells whether a run would have reported what an entry names, if that were still there.
-class Coverage {
+class CheckedFiles {
  public:
-  Coverage(const LintResult& result, const std::string& root, ProjectFiles& files)
+  CheckedFiles(const LintResult& result, const std::string& root, ProjectFiles& files)
       : root_(root), settings_(files) {
     for (const FileReport& file : result.files) {
       if (file.status != FileStatus::Failed) files_.insert(nameOf(file.path));
@@ -129,7 +129,7 @@ Baseline Baseline::of(const RunOutcome& outcome, const std::string& path, Source
 }
 
 void Baseline::keepUnchecked(const Baseline& older, const LintResult& result, ProjectFiles& files) {
-  const Coverage coverage(result, root_, files);
+  const CheckedFiles coverage(result, root_, files);
   for (const auto& [entry, count] : older.counts_) {
     // That of a folder accepts an empty run, and is written anew for as long as one is.
     if (coverage.hasChecked(entry.first) ||
@@ -201,7 +201,7 @@ void Baseline::hideKnown(RunOutcome& outcome, SourceTexts& sources, ProjectFiles
   });
   std::erase_if(left, [](const auto& entry) { return entry.second == 0; });
   if (left.empty()) return;
-  const Coverage coverage(outcome.result, root_, files);
+  const CheckedFiles coverage(outcome.result, root_, files);
   outcome.staleEntries += llvm::count_if(
       left, [&](const auto& entry) { return coverage.hasChecked(entry.first.first); });
 }

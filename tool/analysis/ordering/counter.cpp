@@ -19,7 +19,7 @@ Term runsWithin(const Counter::Step& step, std::size_t level, const Timeline& ti
   return runs;
 }
 
-std::optional<Counter> counterOf(const Word& word, const Timeline& timeline, Words& words) {
+std::optional<Counter> counterOf(const SyncWord& word, const Timeline& timeline, Words& words) {
   if (!word.isRegular || !word.initial.exists()) return std::nullopt;
   Counter counter;
   for (const Access* write : word.writes) {

@@ -45,7 +45,7 @@ bool Signals::concerns(const Access& read, const Question& question) {
 
 /// Null if it is not known.
 Term Signals::startOf(const Access& read) {
-  const Word& word = words_.of(read);
+  const SyncWord& word = words_.of(read);
   if (!word.isAssumedClear) return word.initial;
   TermPool& pool = timeline_.pool;
   // A loop that would never have to wait is there for a first value that is not in sight.
@@ -96,7 +96,7 @@ Term Signals::hasWritten(const Moment& moment, const Moment& read, int after) {
 /// may be applied to a read that does not happen.
 Term Signals::observable(const Moment& read, Term result, Question& question, int depth) {
   const Access& atomic = read.access();
-  const Word& word = words_.of(atomic);
+  const SyncWord& word = words_.of(atomic);
   if (word.isAssumedClear) question.used.insert(Assumption::StartsClear);
   const auto setsFlag = [&](const Access* write) {
     return setsValue(*write) ||

@@ -11,7 +11,7 @@ namespace crl {
 /// A flag holds its first value, or one that some thread has stored.
 Term Signals::ofFlag(const Moment& read, Term result, Question& question, int depth) {
   const Access& atomic = read.access();
-  const Word& word = words_.of(atomic);
+  const SyncWord& word = words_.of(atomic);
   const Term perhaps = words_.doubtAbout(atomic);
   // Which of the stores is the latest is not followed, so none is sure to be seen once the word
   // returns to earlier values.
@@ -42,7 +42,7 @@ Term Signals::ofFlag(const Moment& read, Term result, Question& question, int de
 
 /// A bit that the giver has yet to set stays clear, unless another thread sets it.
 Term Signals::ofBits(const Moment& read, Term result, Question& question) {
-  const Word& word = words_.of(read.access());
+  const SyncWord& word = words_.of(read.access());
   Term seen = ge(result, 0);
   for (const Moment& signal : question.signals) {
     if (!llvm::is_contained(word.writes, signal.event)) continue;

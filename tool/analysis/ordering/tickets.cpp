@@ -32,7 +32,7 @@ struct Context {
 
 /// What is left to draw after `ticket`, at most. Null if that is not known.
 Term leftAfter(Term ticket, const Access& draw, Context context) {
-  const Word& word = context.words.of(draw);
+  const SyncWord& word = context.words.of(draw);
   const std::optional<Counter>& counter = context.counters.of(draw);
   const Term total = counter && adds(draw) ? counter->total(context.timeline) : Term();
   if (!total.exists() || (word.isLeftover && !counter->isReset)) return {};

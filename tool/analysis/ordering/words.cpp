@@ -95,9 +95,9 @@ bool Words::mayBeConcurrent(const Access& a, const Access& b) {
                                     !timeline_.precedes(y, x));
 }
 
-const Word& Words::of(const Access& atomic) {
+const SyncWord& Words::of(const Access& atomic) {
   const auto [entry, isNew] = words_.try_emplace(&atomic);
-  Word& word = entry->second;
+  SyncWord& word = entry->second;
   if (!isNew) return word;
   const Moment read = timeline_.own(atomic);
   std::size_t candidates = 0;
@@ -120,7 +120,7 @@ const Word& Words::of(const Access& atomic) {
   return word;
 }
 
-void Words::findStart(Word& word, const Access& atomic) {
+void Words::findStart(SyncWord& word, const Access& atomic) {
   const Object& object = timeline_.model.objects[atomic.object];
   const Term zero = timeline_.pool.constant(0);
   word.isLeftover = object.start == Start::Leftover;

@@ -9,7 +9,7 @@ namespace crl {
 
 /// The word of memory that an atomic reads, as a synchronisation object: a flag, a counter or a
 /// lock, depending on how it is written.
-struct Word {
+struct SyncWord {
   /// Those that may change it, without the stores that only set it up.
   std::vector<const Access*> writes;
   /// Its value before them. Null if the code shows that to be something which was not followed.
@@ -23,7 +23,7 @@ class Words {
  public:
   Words(const Timeline& timeline, Solver& solver);
 
-  const Word& of(const Access& atomic);
+  const SyncWord& of(const Access& atomic);
   /// The run of an atomic that gives `result`, a term of the role `AtomicResult`.
   std::optional<Moment> originOf(Term result) const;
   /// Whether the two can be made at one address with neither program order nor a barrier between.
@@ -34,12 +34,12 @@ class Words {
   Term doubtAbout(const Access& atomic);
 
  private:
-  void findStart(Word& word, const Access& atomic);
+  void findStart(SyncWord& word, const Access& atomic);
 
   const Timeline& timeline_;
   Solver& solver_;
   Term premises_;
-  std::map<const Access*, Word> words_;
+  std::map<const Access*, SyncWord> words_;
   llvm::DenseMap<const Symbol*, const Access*> origins_;
   std::map<std::pair<const Access*, const Access*>, bool> concurrent_;
   std::map<int, Term> doubts_;

@@ -148,8 +148,8 @@ Hazard Hazards::hazardOfDifferentValues(const Access& store, const Access& other
   return oneRunsBoth ? Hazard::LateStore : Hazard::ArbitraryWinner;
 }
 
-Judgement Hazards::judgeStores(const Access& store, const Access& other, RaceQueries& queries,
-                               Assumptions& used) {
+PairVerdict Hazards::judgeStores(const Access& store, const Access& other, RaceQueries& queries,
+                                 Assumptions& used) {
   RaceEvidence any = queries.find(store, other, used);
   if (any.outcome == Outcome::Impossible) return {};
   if (const auto widened = widening(store)) return {std::move(any), *widened};
@@ -187,9 +187,9 @@ Judgement Hazards::judgeStores(const Access& store, const Access& other, RaceQue
   return {std::move(differing), hazard};
 }
 
-Judgement Hazards::judgeRead(const Access& store, const Access& read, RaceQueries& queries,
-                             Assumptions& used) {
-  Judgement judgement{queries.find(store, read, used), Hazard::StaleOrEarlyRead};
+PairVerdict Hazards::judgeRead(const Access& store, const Access& read, RaceQueries& queries,
+                               Assumptions& used) {
+  PairVerdict judgement{queries.find(store, read, used), Hazard::StaleOrEarlyRead};
   if (judgement.race.outcome == Outcome::Impossible) return judgement;
   const Dependence& ofStore = dependenceOf(store);
   const Dependence& ofRead = dependenceOf(read);
@@ -217,7 +217,7 @@ Judgement Hazards::judgeRead(const Access& store, const Access& read, RaceQuerie
 }
 
 /// Where only some of the conflicts with a read are excused, the witness becomes one of the others.
-void Hazards::excuse(Judgement& judgement, const Access& store, const Access& read,
+void Hazards::excuse(PairVerdict& judgement, const Access& store, const Access& read,
                      RaceQueries& queries) const {
   const auto narrow = [&](Excuse excuse, RaceQueries::Condition matters) {
     Assumptions used;
@@ -265,7 +265,7 @@ bool Hazards::isMemberUpdate(const Access& store, const Access& other, RaceQueri
                  .outcome != Outcome::Possible;
 }
 
-bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
+bool Hazards::isKeptApartByData(const PairVerdict& judgement, const Access& store,
                                 const Access& other, RaceQueries& queries) const {
   const RaceEvidence& race = judgement.race;
   if (race.certainty == Certainty::Certain || race.missingHalf != MissingHalf::None ||
@@ -287,9 +287,9 @@ bool Hazards::isKeptApartByData(const Judgement& judgement, const Access& store,
   return judgement.hazard == Hazard::LostUpdate && isMemberUpdate(store, other, queries);
 }
 
-Judgement Hazards::judge(const Access& store, const Access& other, RaceQueries& queries,
-                         Assumptions& used) {
-  Judgement judgement;
+PairVerdict Hazards::judge(const Access& store, const Access& other, RaceQueries& queries,
+                           Assumptions& used) {
+  PairVerdict judgement;
   const Dependence& read = dependenceOf(other);
   if (store.isAtomic() || other.isAtomic()) {
     judgement.hazard =

@@ -6,7 +6,7 @@
 namespace crl {
 
 /// What one pair of accesses means for the first, a store.
-struct Judgement {
+struct PairVerdict {
   RaceEvidence race;
   Hazard hazard = Hazard::SameValue;  ///< If they do meet.
   bool keptApartByData = false;
@@ -22,25 +22,25 @@ class Hazards {
 
   /// Whether the two cannot conflict even where they meet.
   bool areCompatible(const Access& store, const Access& other, bool inOneBlock) const;
-  Judgement judge(const Access& store, const Access& other, RaceQueries& queries,
-                  Assumptions& used);
+  PairVerdict judge(const Access& store, const Access& other, RaceQueries& queries,
+                    Assumptions& used);
 
   const Dependence& dependenceOf(const Access& access) const {
     return dependences_[&access - model_.accesses.data()];
   }
 
  private:
-  Judgement judgeStores(const Access& store, const Access& other, RaceQueries& queries,
-                        Assumptions& used);
+  PairVerdict judgeStores(const Access& store, const Access& other, RaceQueries& queries,
+                          Assumptions& used);
   bool storesWhatItLoaded(const Access& store) const;
   std::optional<Hazard> widening(const Access& store) const;
   Hazard hazardOfDifferentValues(const Access& store, const Access& other);
-  Judgement judgeRead(const Access& store, const Access& read, RaceQueries& queries,
-                      Assumptions& used);
-  void excuse(Judgement& judgement, const Access& store, const Access& read,
+  PairVerdict judgeRead(const Access& store, const Access& read, RaceQueries& queries,
+                        Assumptions& used);
+  void excuse(PairVerdict& judgement, const Access& store, const Access& read,
               RaceQueries& queries) const;
   bool isMemberUpdate(const Access& store, const Access& other, RaceQueries& queries) const;
-  bool isKeptApartByData(const Judgement& judgement, const Access& store, const Access& other,
+  bool isKeptApartByData(const PairVerdict& judgement, const Access& store, const Access& other,
                          RaceQueries& queries) const;
 
   const KernelModel& model_;

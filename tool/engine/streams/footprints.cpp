@@ -98,7 +98,7 @@ void Footprints::add(Term pointer, const Region& region, Footprint& footprint) {
   }
 }
 
-void Footprints::addSpan(const Span& span, Footprint& footprint) {
+void Footprints::addSpan(const ByteRange& span, Footprint& footprint) {
   Region region{.offset = pool_.constant(0), .guard = pool_.boolean(true), .writes = span.writes};
   const auto addCounter = [&](Term count, Term stride) {
     const Term counter = pool_.variable({Role::Counter, "", Interval::atLeast(0)});
@@ -195,7 +195,7 @@ void Footprints::addLaunch(const Launch& launch, Footprint& footprint) {
 const Footprint& Footprints::of(const Step& step) {
   const auto [entry, isNew] = footprints_.try_emplace(&step);
   if (isNew) {
-    for (const Span& span : step.spans) addSpan(span, entry->second);
+    for (const ByteRange& span : step.spans) addSpan(span, entry->second);
     for (const Launch& launch : step.launches) addLaunch(launch, entry->second);
   }
   return entry->second;

@@ -46,7 +46,7 @@ class Footprints {
   std::size_t stepsRun = 0;  ///< In kernels.
 
  private:
-  void addSpan(const Span& span, Footprint& footprint);
+  void addSpan(const ByteRange& span, Footprint& footprint);
   void addLaunch(const Launch& launch, Footprint& footprint);
   /// Adds `region`, whose offset is from `pointer` on, for each buffer that this may lead to.
   void add(Term pointer, const Region& region, Footprint& footprint);

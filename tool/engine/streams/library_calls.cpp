@@ -105,7 +105,7 @@ std::optional<Operand> Tracer::callAlgorithm(LibraryCall& call) {
 /// Reading an element of a device's vector, or assigning the whole to a host's, is a plain copy.
 std::optional<Operand> Tracer::copyFromThrust(LibraryCall& call) {
   if (libraryOf(*call.callee) != "thrust") return std::nullopt;
-  Span span;
+  ByteRange span;
   if (call.self && isThrustReference(call.self->type) &&
       llvm::isa<clang::CXXConversionDecl>(call.callee)) {
     const clang::QualType element = pointeeOf(call.self->type);

@@ -110,7 +110,7 @@ bool Tracer::transfer(LibraryCall& call, StringRef name) {
   const bool fills = name.consume_front("cudaMemset");
   if (!fills && !name.consume_front("cudaMemcpy")) return false;
   Step step = workAt(call.expression, fills ? "the fill" : "the copy");
-  const auto span = [&](std::size_t index, Term bytes, bool writes) -> Span& {
+  const auto span = [&](std::size_t index, Term bytes, bool writes) -> ByteRange& {
     return step.spans.emplace_back(addressIn(call, index), bytes, writes,
                                    call.arguments[index].source);
   };
@@ -132,7 +132,7 @@ bool Tracer::transfer(LibraryCall& call, StringRef name) {
   } else if (name == "2D" && count >= 5) {
     const std::size_t width = fills ? 3 : 4;
     for (std::size_t side = 0; side < (fills ? 1 : 2); ++side) {
-      Span& rows = span(2 * side, call.term(width), side == 0);
+      ByteRange& rows = span(2 * side, call.term(width), side == 0);
       rows.pitch = call.term(2 * side + 1);
       rows.rows = call.term(width + 1);
     }

@@ -34,7 +34,7 @@ struct Buffer {
 };
 
 /// Bytes that a step reads or writes.
-struct Span {
+struct ByteRange {
   Term pointer;
   Term bytes;
   bool writes = false;
@@ -61,7 +61,7 @@ struct Step {
   int site = -1;
   std::string subject;  ///< Such as "the copy".
   const clang::Expr* streamSource = nullptr;
-  llvm::SmallVector<Span, 2> spans;
+  llvm::SmallVector<ByteRange, 2> spans;
   std::vector<Launch> launches;  ///< Its kernel, or the functors that a library runs for it.
   Terms buffers;                 ///< Those that it may reach, with the device's variables.
   bool frees = false;

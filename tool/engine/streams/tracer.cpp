@@ -55,7 +55,7 @@ void Tracer::add(Step step) {
   hasSkippedOrder_ |= skips_ && step.kind != Step::kWork;
   if (run_.rehearsing || skips_) return;
   if (step.stream != kHostThread) step.graph = graph_;
-  for (const Span& span : step.spans) {
+  for (const ByteRange& span : step.spans) {
     for (const Target& target : targetsOf(span.pointer)) {
       if (target.base.exists()) step.buffers.push_back(target.base);
     }
@@ -235,7 +235,7 @@ void Tracer::noteUnknownCall(LibraryCall& call) {
     waitForAll();
 }
 
-void Tracer::accessOnHost(const clang::Expr* source, const Span& span) {
+void Tracer::accessOnHost(const clang::Expr* source, const ByteRange& span) {
   if (source == nullptr || run_.rehearsing) return;
   const auto isShared = [&](const Target& target) {
     return target.base.exists() &&

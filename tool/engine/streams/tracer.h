@@ -37,7 +37,7 @@ class Tracer : public RunObserver {
   void addBuffersOf(const Launch& launch, Step& step);
   bool mayFollowUnseenWork(Term handle) const;
   void skipRestOfLoop(const LoopCode& code);
-  void accessOnHost(const clang::Expr* source, const Span& span);
+  void accessOnHost(const clang::Expr* source, const ByteRange& span);
   /// Calls `use` with each value of a handle and its condition. False if one is not known.
   bool forEachHandle(Term handle, llvm::function_ref<void(Term, Term)> use);
   Term newHandle();

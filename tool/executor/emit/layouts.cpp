@@ -35,12 +35,12 @@ bool hasSize(clang::QualType type) {
 }  // namespace
 
 void Layouts::add(clang::QualType type, std::int64_t offset, const std::string& name,
-                  Layout& layout) {
+                  TypeLayout& layout) {
   if (!hasSize(type) || layout.fields.size() >= kMostFields) return;
   const std::int64_t size =
       type->isReferenceType() ? 8 : context_.getTypeSizeInChars(type).getQuantity();
   if (const std::optional<ScalarKind> kind = kindOf(type, size)) {
-    Layout::Field field{offset, static_cast<std::uint8_t>(size), *kind, nullptr, name};
+    TypeLayout::Field field{offset, static_cast<std::uint8_t>(size), *kind, nullptr, name};
     if (kind == ScalarKind::Pointer) field.pointee = of(type->getPointeeType());
     if (const clang::EnumDecl* choices = type->getAsEnumDecl()) {
       for (const clang::EnumConstantDecl* choice : choices->enumerators())
@@ -76,10 +76,10 @@ void Layouts::add(clang::QualType type, std::int64_t offset, const std::string& 
   }
 }
 
-const Layout* Layouts::of(clang::QualType type) {
+const TypeLayout* Layouts::of(clang::QualType type) {
   if (!hasSize(type) || depth_ > kMostPointersInARow) return nullptr;
   const auto [entry, isNew] = layouts_.try_emplace(type.getCanonicalType().getTypePtr());
-  Layout& layout = entry->second;
+  TypeLayout& layout = entry->second;
   if (!isNew) return &layout;
   layout.size = type->isReferenceType()
                     ? 8
@@ -87,7 +87,7 @@ const Layout* Layouts::of(clang::QualType type) {
   ++depth_;
   add(type, 0, "", layout);
   --depth_;
-  std::ranges::stable_sort(layout.fields, {}, &Layout::Field::offset);
+  std::ranges::stable_sort(layout.fields, {}, &TypeLayout::Field::offset);
   return &layout;
 }
 

@@ -12,13 +12,13 @@ class Layouts {
   explicit Layouts(const clang::ASTContext& context) : context_(context) {}
 
   /// Null for a type with no size.
-  const Layout* of(clang::QualType type);
+  const TypeLayout* of(clang::QualType type);
 
  private:
-  void add(clang::QualType type, std::int64_t offset, const std::string& name, Layout& layout);
+  void add(clang::QualType type, std::int64_t offset, const std::string& name, TypeLayout& layout);
 
   const clang::ASTContext& context_;
-  std::map<const clang::Type*, Layout> layouts_;
+  std::map<const clang::Type*, TypeLayout> layouts_;
   unsigned depth_ = 0;
 };
 

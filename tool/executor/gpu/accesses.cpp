@@ -43,7 +43,7 @@ std::optional<Address> Gpu::locate(Thread& thread, Word address, std::uint64_t s
   if (isOverrun && outcome_.neededClusterSize == 0 &&
       (!writes || (address.taint & (kData | kVague)) != 0))
     return std::nullopt;
-  stop(Outcome::kInvalid,
+  stop(RunOutcome::kInvalid,
        isOverrun ? "it stores outside a variable" : "it follows a pointer that leads nowhere",
        address.taint | (region == kNull ? kPointer : 0));
   return std::nullopt;
@@ -55,7 +55,7 @@ Access Gpu::describe(Thread& thread, const Effect& effect, Address at, Word addr
   outcome_.reached[site] = true;
   if ((address.taint & kVague) != 0) outcome_.hasVagueAddress[site] = true;
   if (at % effect.alignment != 0 && (address.taint & (kData | kVague)) == 0)
-    stop(Outcome::kInvalid, "it makes a misaligned access", address.taint);
+    stop(RunOutcome::kInvalid, "it makes a misaligned access", address.taint);
   return {.address = at,
           .size = static_cast<std::uint32_t>(size),
           .actor = thread.epoch().actor,
@@ -158,7 +158,7 @@ void Gpu::copy(Thread& thread, const Effect& effect, std::optional<Word> to,
                std::optional<Word> from, std::uint64_t size, Word filler,
                std::array<std::uint32_t, 2> operations) {
   if (size == 0) return;
-  if (size > limits::kCopiedBytes) return stop(Outcome::kTooLong, "it copies too much at once");
+  if (size > limits::kCopiedBytes) return stop(RunOutcome::kTooLong, "it copies too much at once");
   const std::optional<Address> source = from ? locate(thread, *from, size, false) : std::nullopt;
   const std::optional<Address> target = to ? locate(thread, *to, size, true) : std::nullopt;
   if (from && !source) filler = {0, kVague};

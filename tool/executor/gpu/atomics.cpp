@@ -96,7 +96,7 @@ void Gpu::update(Thread& thread, const Effect& effect) {
     // Counters start clear. Only those that the thread chooses among may be cursors.
     const bool isChosen = (address.taint & (kThreadId | kBlockId | kData)) != 0;
     const bool isCursor = isChosen && effect.has(kAdds) && operand.bits != 0 &&
-                          plan_.contents.kind == Contents::kSorted;
+                          plan_.contents.kind == MemoryFill::kSorted;
     old = {isCursor ? lowBits(offsetOf(*at) * kCursorStep, 30) : 0, isChosen ? old.taint : 0};
   }
   const Word now{effect.operation(old.bits, operand.bits, second.bits),

@@ -13,9 +13,9 @@ inline constexpr std::int64_t kSmallestBox = 16;
 /// One run. Threads take turns, each until it has to wait.
 class Gpu {
  public:
-  Gpu(const Program& program, const Plan& plan);
+  Gpu(const Program& program, const LaunchPlan& plan);
 
-  Outcome run();
+  RunOutcome run();
 
  private:
   // scheduler.cpp
@@ -27,7 +27,7 @@ class Gpu {
   void wakeAll(std::vector<Thread*>& threads);
   void endThread(Thread& thread);
   void explainHang();
-  void stop(Outcome::Ending ending, std::string reason, Taint blame = 0);
+  void stop(RunOutcome::Ending ending, std::string reason, Taint blame = 0);
 
   // interpreter.cpp
   void interpret(Thread& thread);
@@ -109,8 +109,8 @@ class Gpu {
   void waitForGroups(Thread& thread, const Effect& effect);
 
   const Program& program_;
-  const Plan& plan_;
-  Outcome outcome_;
+  const LaunchPlan& plan_;
+  RunOutcome outcome_;
   Memory memory_;
   RaceDetector detector_{outcome_};
   Address workspace_ = 0;

@@ -57,9 +57,9 @@ void Gpu::enter(Thread& thread, const Function& function, Frame frame) {
 void Gpu::call(Thread& thread, const Effect& call, Word callee) {
   const std::uint64_t index = callee.bits - baseOf(kCode);
   if (index >= program_.functions.size())
-    return stop(Outcome::kUnknown, "it calls through a pointer that the host sets");
+    return stop(RunOutcome::kUnknown, "it calls through a pointer that the host sets");
   if (thread.frames.size() > limits::kCallDepth)
-    return stop(Outcome::kTooLong, "its calls nest too deeply");
+    return stop(RunOutcome::kTooLong, "its calls nest too deeply");
   const auto arguments = llvm::map_to_vector(call.in, [&](Slot slot) { return thread[slot]; });
   const Function& function = program_.functions[index];
   enter(thread, function, {.call = &call, .site = thread.siteOf(call, program_)});
@@ -150,7 +150,7 @@ void Gpu::perform(Thread& thread, const Effect& effect) {
     case Trap:
       outcome_.bounds |= in(0).taint;
       if (in(0).bits == 0 || (in(0).taint & kVague) != 0) return;
-      return stop(Outcome::kInvalid, "it traps or fails an assertion",
+      return stop(RunOutcome::kInvalid, "it traps or fails an assertion",
                   in(0).taint | thread.control | lastCondition_);
     case Return:
       thread.hasReturned = true;
@@ -159,7 +159,7 @@ void Gpu::perform(Thread& thread, const Effect& effect) {
       thread.hasReturned = true;
       return endThread(thread);
     case Unknown:
-      return stop(Outcome::kUnknown, "the executor does not know " + effect.name);
+      return stop(RunOutcome::kUnknown, "the executor does not know " + effect.name);
   }
 }
 
@@ -194,7 +194,7 @@ void Gpu::interpret(Thread& thread) {
       }
       case Op::Divide:
         if (lowBits(r[i.b].bits, i.operation.bits) == 0 && (r[i.b].taint & kVague) == 0) {
-          stop(Outcome::kInvalid, "it divides by zero", r[i.b].taint);
+          stop(RunOutcome::kInvalid, "it divides by zero", r[i.b].taint);
           goesOn = false;
         }
         outcome_.bounds |= r[i.b].taint;
@@ -221,7 +221,7 @@ void Gpu::interpret(Thread& thread) {
             std::min<std::uint64_t>(r[i.a].bits, limits::kStackBytes) / limits::kStackBytesPerWork;
         r[i.result] = {thread.stack.allocate(r[i.a].bits)};
         goesOn = r[i.result].bits != 0;
-        if (!goesOn) stop(Outcome::kUnknown, "its local variables are too large");
+        if (!goesOn) stop(RunOutcome::kUnknown, "its local variables are too large");
         continue;
       case Op::Branch: {
         const Word condition = r[i.a];
@@ -261,7 +261,7 @@ void Gpu::interpret(Thread& thread) {
           i.op == Op::Call ? call(thread, effect, r[i.a]) : leave(thread, effect);
         }
         next = code + thread.next;
-        goesOn = thread.state == Thread::kRunning && outcome_.ending == Outcome::kComplete &&
+        goesOn = thread.state == Thread::kRunning && outcome_.ending == RunOutcome::kComplete &&
                  outcome_.work + steps <= plan_.workLimit;
         if (goesOn) r = &thread[0];
         continue;

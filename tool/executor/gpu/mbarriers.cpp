@@ -17,7 +17,7 @@ constexpr const char* kOtherPhase =
 Mbarrier* Gpu::mbarrierAt(Thread& thread, const Effect& effect, Word address) {
   const std::optional<Address> at = locate(thread, address, kMbarrierBytes, true);
   if (!at || regionOf(*at) != kShared) {
-    stop(Outcome::kInvalid, "an mbarrier lies outside shared memory", address.taint);
+    stop(RunOutcome::kInvalid, "an mbarrier lies outside shared memory", address.taint);
     return nullptr;
   }
   outcome_.synchronisesByMemory = true;

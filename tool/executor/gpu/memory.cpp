@@ -37,14 +37,14 @@ Taint asSeenThrough(Taint stored, Taint via) {
 
 }  // namespace
 
-Memory::Memory(const Plan& plan) : contents_(plan.contents), buffers_(kFirstBuffer) {
+Memory::Memory(const LaunchPlan& plan) : contents_(plan.contents), buffers_(kFirstBuffer) {
   for (const Buffer& buffer : plan.buffers) {
     const Address base = allocate(buffer.name, buffer.element);
     for (const Piece& piece : buffer.contents) store(base + piece.offset, piece.size, piece.value);
   }
 }
 
-Address Memory::allocate(std::string name, const Layout* element) {
+Address Memory::allocate(std::string name, const TypeLayout* element) {
   if (buffers_.size() >= limits::kBuffers) return 0;
   buffers_.push_back({std::move(name), element});
   return baseOf(buffers_.size() - 1);
@@ -57,7 +57,7 @@ std::vector<std::string> Memory::bufferNames() const {
 }
 
 std::uint64_t Memory::inventScalar(Address address, std::int64_t index,
-                                   const Layout::Field& field) {
+                                   const TypeLayout::Field& field) {
   if (field.kind == ScalarKind::Pointer) {
     Address& target = pointers_[address];
     if (target == 0)
@@ -75,7 +75,7 @@ std::uint64_t Memory::inventScalar(Address address, std::int64_t index,
         random % (std::abs(contents_.scale) + 1), static_cast<std::uint64_t>(contents_.scale),
         static_cast<std::uint64_t>(rank * contents_.scale)}[contents_.kind];
     if (field.kind == ScalarKind::Boolean)
-      return contents_.kind == Contents::kEqual ? number != 0 : number % 2;
+      return contents_.kind == MemoryFill::kEqual ? number != 0 : number % 2;
     return field.most >= 0 ? number % (field.most + 1) : number;
   }
   // Most of the random ones lie between 0 and 1, as weights and coordinates do.
@@ -85,7 +85,7 @@ std::uint64_t Memory::inventScalar(Address address, std::int64_t index,
 }
 
 std::uint64_t Memory::invent(Address address, unsigned size, ScalarKind kind) {
-  const Layout* element = buffers_[regionOf(address)].element;
+  const TypeLayout* element = buffers_[regionOf(address)].element;
   const std::int64_t offset = offsetOf(address);
   const bool isUntyped = element == nullptr || element->fields.empty() ||
                          (element->size == 1 && size > 1) ||
@@ -97,7 +97,7 @@ std::uint64_t Memory::invent(Address address, unsigned size, ScalarKind kind) {
     const std::int64_t index = llvm::divideFloorSigned(offset + done, element->size);
     const std::int64_t within = offset + done - index * element->size;
     const auto field = llvm::partition_point(
-        element->fields, [&](const Layout::Field& f) { return f.offset + f.size <= within; });
+        element->fields, [&](const TypeLayout::Field& f) { return f.offset + f.size <= within; });
     if (field == element->fields.end() || field->offset > within) {
       ++done;
       continue;

@@ -11,14 +11,14 @@ namespace crl::executor {
 /// Shared and global memory. What has not been written is invented, as a function of its address.
 class Memory {
  public:
-  explicit Memory(const Plan& plan);
+  explicit Memory(const LaunchPlan& plan);
 
   /// At most 8 bytes. `via` is the taint of the address.
   Word load(Address address, unsigned size, ScalarKind kind, Taint via);
   void store(Address address, unsigned size, Word value);
   bool isWritten(Address address) const;
   /// Returns its address.
-  Address allocate(std::string name, const Layout* element);
+  Address allocate(std::string name, const TypeLayout* element);
   bool isBuffer(Address address) const {
     return regionOf(address) >= kFirstBuffer && regionOf(address) < buffers_.size();
   }
@@ -33,12 +33,12 @@ class Memory {
   };
 
   std::uint64_t invent(Address address, unsigned size, ScalarKind kind);
-  std::uint64_t inventScalar(Address address, std::int64_t index, const Layout::Field& field);
+  std::uint64_t inventScalar(Address address, std::int64_t index, const TypeLayout::Field& field);
 
-  Contents contents_;
+  MemoryFill contents_;
   struct Region {
     std::string name;
-    const Layout* element = nullptr;
+    const TypeLayout* element = nullptr;
     bool isWritten = false;
   };
   std::vector<Region> buffers_;

@@ -83,7 +83,7 @@ struct BranchProfile {
 };
 
 /// What a run has shown.
-struct Outcome {
+struct RunOutcome {
   enum Ending : std::uint8_t {
     kComplete,
     kInvalid,  ///< The kernel rejects the launch, or leaves its memory.

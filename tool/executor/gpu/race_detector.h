@@ -23,7 +23,7 @@ struct AsyncOperation {
 
 class RaceDetector {
  public:
-  explicit RaceDetector(Outcome& outcome) : outcome_(outcome) {}
+  explicit RaceDetector(RunOutcome& outcome) : outcome_(outcome) {}
 
   /// Returns its index in vector clocks. A barrier is an actor with no thread.
   std::uint32_t addActor(const Thread* thread);
@@ -58,7 +58,7 @@ class RaceDetector {
   bool areCompatible(const Access& a, const Access& b) const;
   bool hasProxyFenceBetween(const Access& earlier, const Thread& thread) const;
 
-  Outcome& outcome_;
+  RunOutcome& outcome_;
   std::vector<const Thread*> actors_;
   std::deque<Access> accesses_;
   std::vector<Node> nodes_{1};

@@ -10,7 +10,8 @@ Word word(std::int64_t number, Taint taint = 0) {
 
 }  // namespace
 
-Gpu::Gpu(const Program& program, const Plan& plan) : program_(program), plan_(plan), memory_(plan) {
+Gpu::Gpu(const Program& program, const LaunchPlan& plan)
+    : program_(program), plan_(plan), memory_(plan) {
   outcome_.reached.resize(program.sites.size());
   outcome_.hasVagueAddress.resize(program.sites.size());
   outcome_.branches.resize(program.branches.size());
@@ -19,8 +20,8 @@ Gpu::Gpu(const Program& program, const Plan& plan) : program_(program), plan_(pl
   memory_.store(workspace_, sizeof(std::uint64_t), {});
 }
 
-void Gpu::stop(Outcome::Ending ending, std::string reason, Taint blame) {
-  if (outcome_.ending != Outcome::kComplete) return;
+void Gpu::stop(RunOutcome::Ending ending, std::string reason, Taint blame) {
+  if (outcome_.ending != RunOutcome::kComplete) return;
   outcome_.ending = ending;
   outcome_.reason = std::move(reason);
   outcome_.blame = blame;
@@ -40,7 +41,7 @@ void Gpu::startBlock(Block& block) {
         word(plan_.grid.extents[axis] / plan_.cluster[axis], plan_.grid.taints[axis]);
   }
   specials[kClusterRank] = word(block.rank, kBlockId);
-  specials[kClusterSize] = word(Shape{plan_.cluster}.count());
+  specials[kClusterSize] = word(Dimensions{plan_.cluster}.count());
   specials[kWorkspaceHigh] = {workspace_ >> 32};
   specials[kWorkspaceLow] = {lowBits(workspace_, 32)};
 
@@ -89,7 +90,7 @@ bool Gpu::startNextCluster() {
       plan_.clusters[plan_.isReversed ? plan_.clusters.size() - 1 - started : started];
   Cluster& cluster = clusters_.emplace_back();
   cluster.actor = detector_.addActor(nullptr);
-  for (std::uint32_t rank = 0; rank < Shape{plan_.cluster}.count(); ++rank) {
+  for (std::uint32_t rank = 0; rank < Dimensions{plan_.cluster}.count(); ++rank) {
     Block& block = blocks_.emplace_back();
     block.number = blocks_.size() - 1;
     block.rank = rank;
@@ -173,8 +174,8 @@ bool Gpu::unblock() {
 
 void Gpu::explainHang() {
   if (!polling_.empty())
-    return stop(Outcome::kStuck, "a thread waits for memory that no block of the run changes");
-  stop(Outcome::kStuck, "a wait at a barrier never ends");
+    return stop(RunOutcome::kStuck, "a thread waits for memory that no block of the run changes");
+  stop(RunOutcome::kStuck, "a wait at a barrier never ends");
   const Thread* waiter = nullptr;
   Divergence hang{.hangs = true};
   for (const auto& [address, barrier] : mbarriers_) {
@@ -204,8 +205,8 @@ void Gpu::explainHang() {
   outcome_.divergence = hang;
 }
 
-Outcome Gpu::run() {
-  while (outcome_.ending == Outcome::kComplete && (!ready_.empty() || unblock())) {
+RunOutcome Gpu::run() {
+  while (outcome_.ending == RunOutcome::kComplete && (!ready_.empty() || unblock())) {
     if (ready_.empty()) continue;
     Thread& thread = *ready_.front();
     ready_.pop_front();
@@ -215,12 +216,12 @@ Outcome Gpu::run() {
     if (outcome_.work * 2 * plan_.clusters.size() > plan_.workLimit * clusters_.size())
       startNextCluster();
     if (outcome_.work > plan_.workLimit)
-      stop(Outcome::kTooLong, "it runs longer than the executor's limit");
+      stop(RunOutcome::kTooLong, "it runs longer than the executor's limit");
   }
   for (const Block& block : blocks_) {
     for (const Thread& thread : block.threads) {
       if (thread.state == Thread::kEnded) continue;
-      if (outcome_.ending == Outcome::kComplete) explainHang();
+      if (outcome_.ending == RunOutcome::kComplete) explainHang();
       outcome_.stoppedAt.push_back(thread.next);
       for (const Frame& frame : llvm::drop_begin(thread.frames))
         outcome_.stoppedAt.push_back(frame.returnTo);
@@ -230,6 +231,8 @@ Outcome Gpu::run() {
   return std::move(outcome_);
 }
 
-Outcome simulate(const Program& program, const Plan& plan) { return Gpu(program, plan).run(); }
+RunOutcome simulate(const Program& program, const LaunchPlan& plan) {
+  return Gpu(program, plan).run();
+}
 
 }  // namespace crl::executor

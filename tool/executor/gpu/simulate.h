@@ -6,6 +6,6 @@
 namespace crl::executor {
 
 /// Runs every thread of the plan's blocks. None of the kernel's code runs natively.
-Outcome simulate(const Program& program, const Plan& plan);
+RunOutcome simulate(const Program& program, const LaunchPlan& plan);
 
 }  // namespace crl::executor

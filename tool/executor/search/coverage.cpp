@@ -30,7 +30,7 @@ bool accessesSharedMemory(const Site& site) {
          llvm::getUnderlyingObject(address)->getType()->getPointerAddressSpace() == kSharedSpace;
 }
 
-Coverage::Coverage(const Program& program)
+BranchCoverage::BranchCoverage(const Program& program)
     : program_(program),
       reached_(program.sites.size()),
       branches_(program.branches.size()),
@@ -41,7 +41,7 @@ Coverage::Coverage(const Program& program)
   }
 }
 
-bool Coverage::add(const Outcome& outcome) {
+bool BranchCoverage::add(const RunOutcome& outcome) {
   bool isNew = false;
   for (auto [known, seen] : llvm::zip(branches_, outcome.branches)) {
     isNew |= (seen.wentThen && !known.wentThen) || (seen.wentElse && !known.wentElse);
@@ -54,7 +54,7 @@ bool Coverage::add(const Outcome& outcome) {
   return isNew;
 }
 
-llvm::SmallVector<std::uint32_t, 2> Coverage::successorsOf(std::uint32_t at) const {
+llvm::SmallVector<std::uint32_t, 2> BranchCoverage::successorsOf(std::uint32_t at) const {
   const Instruction& instruction = program_.code[at];
   if (instruction.op == Op::Jump) return {instruction.b};
   if (instruction.op == Op::Branch) return {instruction.b, instruction.c};
@@ -62,7 +62,7 @@ llvm::SmallVector<std::uint32_t, 2> Coverage::successorsOf(std::uint32_t at) con
   return ends ? llvm::SmallVector<std::uint32_t, 2>() : llvm::SmallVector<std::uint32_t, 2>{at + 1};
 }
 
-std::vector<Frontier> Coverage::frontiers(const std::vector<bool>& wanted) const {
+std::vector<Frontier> BranchCoverage::frontiers(const std::vector<bool>& wanted) const {
   // Backwards from those sites, through code that has not run.
   std::vector<bool> leadsThere(program_.code.size());
   for (const auto [index, site] : llvm::enumerate(program_.sites))
@@ -99,21 +99,21 @@ std::vector<Frontier> Coverage::frontiers(const std::vector<bool>& wanted) const
   return found;
 }
 
-Taint Coverage::boundOfShortLoop(std::size_t loop, std::uint32_t trips) const {
+Taint BranchCoverage::boundOfShortLoop(std::size_t loop, std::uint32_t trips) const {
   if (!program_.loops[loop].affectsOthers || trips_[loop] >= trips) return 0;
   Taint taint = 0;
   for (const std::uint32_t exit : program_.loops[loop].exits) taint |= branches_[exit].taint;
   return (taint & (kArguments | kData)) != 0 ? taint : 0;
 }
 
-Taint Coverage::loopBounds() const {
+Taint BranchCoverage::loopBounds() const {
   Taint bounds = 0;
   for (const auto [branch, leavesLoop] : llvm::zip(branches_, leavesLoop_))
     bounds |= leavesLoop ? branch.taint : 0;
   return bounds;
 }
 
-std::vector<Taint> Coverage::unflippedArguments() const {
+std::vector<Taint> BranchCoverage::unflippedArguments() const {
   const Taint candidates = kArguments & ~loopBounds();
   std::vector<Taint> found;
   for (const BranchProfile& branch : branches_) {
@@ -124,13 +124,13 @@ std::vector<Taint> Coverage::unflippedArguments() const {
   return found;
 }
 
-bool Coverage::awaitsTicket() const {
+bool BranchCoverage::awaitsTicket() const {
   return llvm::any_of(branches_, [](const BranchProfile& branch) {
     return branch.wentThen != branch.wentElse && (branch.taint & kTicket) != 0;
   });
 }
 
-Taint Coverage::longLoops(const Outcome& outcome) const {
+Taint BranchCoverage::longLoops(const RunOutcome& outcome) const {
   Taint bounds = 0;
   for (const auto [loop, trips] : llvm::zip(program_.loops, outcome.trips)) {
     for (const std::uint32_t exit : loop.exits) {
@@ -142,14 +142,14 @@ Taint Coverage::longLoops(const Outcome& outcome) const {
   return bounds;
 }
 
-Taint Coverage::unfinishedLoops(const Outcome& outcome) const {
+Taint BranchCoverage::unfinishedLoops(const RunOutcome& outcome) const {
   Taint bounds = 0;
   for (const auto [branch, leavesLoop] : llvm::zip(outcome.branches, leavesLoop_))
     bounds |= leavesLoop && branch.wentThen != branch.wentElse ? branch.taint : 0;
   return bounds;
 }
 
-bool Coverage::isSaturated(const Outcome& outcome) const {
+bool BranchCoverage::isSaturated(const RunOutcome& outcome) const {
   std::vector<bool> seen(program_.code.size());
   for (std::vector<std::uint32_t> open = outcome.stoppedAt; !open.empty();) {
     const std::uint32_t at = open.back();

@@ -15,12 +15,12 @@ struct Frontier {
 /// As far as its instruction shows.
 bool accessesSharedMemory(const Site& site);
 
-class Coverage {
+class BranchCoverage {
  public:
-  explicit Coverage(const Program& program);
+  explicit BranchCoverage(const Program& program);
 
   /// Returns whether the run has taken a branch in a new way.
-  bool add(const Outcome& outcome);
+  bool add(const RunOutcome& outcome);
   /// Those on the way to the `wanted` sites that no run has reached.
   std::vector<Frontier> frontiers(const std::vector<bool>& wanted) const;
   /// What bounds a loop that has run, but never `trips` times over. 0 for any other.
@@ -31,11 +31,11 @@ class Coverage {
   /// Whether no thread has yet drawn the ticket that some branch asks for, such as the last.
   bool awaitsTicket() const;
   /// What bounds the loops that have made a run long.
-  Taint longLoops(const Outcome& outcome) const;
+  Taint longLoops(const RunOutcome& outcome) const;
   /// What bounds those that no thread has left.
-  Taint unfinishedLoops(const Outcome& outcome) const;
+  Taint unfinishedLoops(const RunOutcome& outcome) const;
   /// Whether a run that was cut short would only have repeated itself.
-  bool isSaturated(const Outcome& outcome) const;
+  bool isSaturated(const RunOutcome& outcome) const;
 
  private:
   llvm::SmallVector<std::uint32_t, 2> successorsOf(std::uint32_t at) const;

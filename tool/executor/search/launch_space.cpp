@@ -38,11 +38,12 @@ void addContents(const Object& object, Buffer& buffer) {
 }
 
 /// The first, its neighbours along each axis, the corners, and then the others.
-std::vector<Dim3> clustersToRun(const Plan& plan, const LaunchChoice& choice) {
+std::vector<Dim3> clustersToRun(const LaunchPlan& plan, const LaunchChoice& choice) {
   Dim3 counts;
   std::ranges::transform(plan.grid.extents, plan.cluster, counts.begin(), std::divides());
-  const std::int64_t all = Shape{counts}.count();
-  const std::int64_t room = limits::kThreads / (plan.block.count() * Shape{plan.cluster}.count());
+  const std::int64_t all = Dimensions{counts}.count();
+  const std::int64_t room =
+      limits::kThreads / (plan.block.count() * Dimensions{plan.cluster}.count());
   const auto wanted =
       static_cast<std::size_t>(std::min({all, choice.clusters, std::max<std::int64_t>(room, 1)}));
   llvm::SetVector<std::int64_t> ranks;
@@ -123,9 +124,9 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   }
   addVariables(code, layouts);
   for (const auto [index, parameter] : llvm::enumerate(kernel.parameters())) {
-    const Layout* layout = layouts.of(parameter->getType());
+    const TypeLayout* layout = layouts.of(parameter->getType());
     if (layout == nullptr) continue;
-    for (const Layout::Field& field : layout->fields)
+    for (const TypeLayout::Field& field : layout->fields)
       addScalar({index, &field, parameter->getNameAsString() + field.name}, shown.arguments[index]);
   }
   for (const Term symbol : outerSymbolsOf(all_)) inputFor(symbol);
@@ -172,7 +173,7 @@ Taint LaunchSpace::addOpenNumber(Term term, Input::Kind kind, std::int64_t usual
   return bit;
 }
 
-Address LaunchSpace::addBuffer(std::string name, const Layout* element) {
+Address LaunchSpace::addBuffer(std::string name, const TypeLayout* element) {
   buffers_.push_back({std::move(name), element});
   return baseOf(kFirstBuffer + buffers_.size() - 1);
 }
@@ -194,7 +195,7 @@ void LaunchSpace::addVariables(const DeviceCode& code, Layouts& layouts) {
   variables_ = buffers_.size();
 }
 
-Address LaunchSpace::addressOf(Term symbol, const Layout* element) {
+Address LaunchSpace::addressOf(Term symbol, const TypeLayout* element) {
   Address& address = addresses_[symbol];
   if (address != 0) return address;
   if (symbol->symbol->index < 0) return address = addBuffer("memory", element);
@@ -208,7 +209,7 @@ Address LaunchSpace::addressOf(Term symbol, const Layout* element) {
 }
 
 void LaunchSpace::addScalar(Scalar scalar, const Value& value) {
-  const Layout::Field& field = *scalar.field;
+  const TypeLayout::Field& field = *scalar.field;
   const Value cells = slice(value, field.offset, field.size);
   const Term term = cells.size() == 1 && cells[0].size == field.size ? cells[0].term : Term();
   const bool isInteger = field.kind == ScalarKind::Integer || field.kind == ScalarKind::Boolean;
@@ -277,12 +278,12 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
     if (!narrowed_.contains(symbol) && inputs_[use.input].kind == Input::kSize)
       sample.inputs[use.input] = values->exactly(symbol).value_or(1) * use.unit;
   }
-  Plan& plan = sample.plan = {.grid = {.taints = gridTaints_},
-                              .block = {.taints = blockTaints_},
-                              .cluster = choice.cluster,
-                              .buffers = buffers_,
-                              .contents = choice.contents,
-                              .isReversed = choice.isReversed};
+  LaunchPlan& plan = sample.plan = {.grid = {.taints = gridTaints_},
+                                    .block = {.taints = blockTaints_},
+                                    .cluster = choice.cluster,
+                                    .buffers = buffers_,
+                                    .contents = choice.contents,
+                                    .isReversed = choice.isReversed};
   for (int axis = 0; axis < 3; ++axis) {
     plan.block.extents[axis] = values->exactly(shown_.blockDim[axis]).value_or(0);
     std::int64_t& blocks = plan.grid.extents[axis] =
@@ -297,13 +298,13 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
   if (plan.block.count() > kLargestBlock) return std::nullopt;
   plan.clusters = clustersToRun(plan, choice);
   sample.hasAllBlocks =
-      static_cast<std::int64_t>(plan.clusters.size()) * Shape{plan.cluster}.count() ==
+      static_cast<std::int64_t>(plan.clusters.size()) * Dimensions{plan.cluster}.count() ==
       plan.grid.count();
   plan.arguments.resize(shown_.arguments.size());
   std::size_t pointers = 0;
   int reals = 0;
   for (const Scalar& scalar : scalars_) {
-    const Layout::Field& field = *scalar.field;
+    const TypeLayout::Field& field = *scalar.field;
     Word word{scalar.buffer, scalar.taint};
     if (scalar.term.exists()) {
       std::int64_t number = values->exactly(scalar.term).value_or(0);
@@ -321,7 +322,7 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
     } else if (field.kind >= ScalarKind::Half && field.kind <= ScalarKind::Double) {
       // They rise, as the ends of a range do.
       const double real = std::array{0.75, 1.0, 2.0}[choice.contents.kind];
-      word = {encode(choice.contents.kind == Contents::kEqual ? real : real * ++reals,
+      word = {encode(choice.contents.kind == MemoryFill::kEqual ? real : real * ++reals,
                      formatOf(field.kind)),
               kData};
     }

@@ -33,7 +33,7 @@ struct Input {
 /// What the search would like a launch to be. The facts have the last word.
 struct LaunchChoice {
   std::vector<std::int64_t> inputs;
-  Contents contents;
+  MemoryFill contents;
   Dim3 cluster{1, 1, 1};
   std::int64_t clusters = 0;    ///< How many to run.
   bool needsNeighbours = true;  ///< Or else the last comes right after the first.
@@ -45,7 +45,7 @@ struct LaunchChoice {
 };
 
 struct Sample {
-  Plan plan;
+  LaunchPlan plan;
   std::vector<NamedValue> arguments;
   std::vector<std::int64_t> inputs;  ///< What has become of those that were wished for.
   bool meetsAllFacts = true;         ///< A race in any other is no finding.
@@ -77,7 +77,7 @@ class LaunchSpace {
   /// One scalar of an argument.
   struct Scalar {
     std::size_t argument;
-    const Layout::Field* field;
+    const TypeLayout::Field* field;
     std::string name;
     Term term;  ///< Null where it is invented.
     Taint taint = 0;
@@ -91,8 +91,8 @@ class LaunchSpace {
 
   void addVariables(const DeviceCode& code, Layouts& layouts);
   void addScalar(Scalar scalar, const Value& value);
-  Address addBuffer(std::string name, const Layout* element);
-  Address addressOf(Term symbol, const Layout* element);
+  Address addBuffer(std::string name, const TypeLayout* element);
+  Address addressOf(Term symbol, const TypeLayout* element);
   Taint addOpenNumber(Term term, Input::Kind kind, std::int64_t usual);
   void addInputs(Term term, Taint bit, llvm::DenseSet<Term>& seen);
   std::size_t inputFor(Term symbol);

@@ -16,7 +16,7 @@ constexpr std::int64_t kStrideChoices = 4096;
 /// A larger grid whose blocks wait for each other is made smaller, if the facts let it.
 constexpr std::int64_t kThreadsOfSmallGrid = 4096;
 
-std::vector<std::uint64_t> numbersOf(const Plan& plan) {
+std::vector<std::uint64_t> numbersOf(const LaunchPlan& plan) {
   std::vector<std::uint64_t> numbers;
   llvm::append_values(numbers, plan.contents.kind, plan.contents.scale, plan.contents.seed,
                       plan.isReversed);
@@ -34,7 +34,7 @@ std::vector<std::uint64_t> numbersOf(const Plan& plan) {
 }
 
 bool waitsForBlocks(const Trial& trial) {
-  return trial.outcome.ending == Outcome::kStuck && !trial.outcome.divergence &&
+  return trial.outcome.ending == RunOutcome::kStuck && !trial.outcome.divergence &&
          !trial.sample.hasAllBlocks && trial.choice.clusters < limits::kThreads;
 }
 
@@ -56,17 +56,17 @@ const Trial* Search::run(const LaunchChoice& choice, std::int64_t workLimit) {
   sample->plan.workLimit = workLimit;
   // The facts turn many choices into one launch.
   const Trial*& same = byLaunch_[numbersOf(sample->plan)];
-  const bool isKnown = same != nullptr && (same->outcome.ending != Outcome::kTooLong ||
+  const bool isKnown = same != nullptr && (same->outcome.ending != RunOutcome::kTooLong ||
                                            same->sample.plan.workLimit >= workLimit);
   Trial& trial = trials_.emplace_back(Trial{choice, std::move(*sample)});
-  const Outcome& outcome = trial.outcome =
+  const RunOutcome& outcome = trial.outcome =
       isKnown ? same->outcome : simulate(program_, trial.sample.plan);
   if (!isKnown) {
     work_ += outcome.work;
     same = &trial;
   }
-  trial.isWhole = outcome.ending == Outcome::kComplete ||
-                  (outcome.ending == Outcome::kTooLong && coverage_.isSaturated(outcome));
+  trial.isWhole = outcome.ending == RunOutcome::kComplete ||
+                  (outcome.ending == RunOutcome::kTooLong && coverage_.isSaturated(outcome));
   isLastNew_ = trial.isWhole && coverage_.add(outcome);
   bounds_ |= outcome.bounds;
   offsets_ |= outcome.offsets;
@@ -74,7 +74,7 @@ const Trial* Search::run(const LaunchChoice& choice, std::int64_t workLimit) {
 }
 
 std::int64_t Search::workLimitNear(const Trial& trial) const {
-  const bool hasEnded = trial.outcome.ending != Outcome::kTooLong;
+  const bool hasEnded = trial.outcome.ending != RunOutcome::kTooLong;
   return std::clamp(trial.outcome.work * (hasEnded ? kWorkGrowth : 1),
                     limits::kWorkPerTrial * scale_, limits::kWorkPerRun);
 }
@@ -82,7 +82,7 @@ std::int64_t Search::workLimitNear(const Trial& trial) const {
 LaunchChoice Search::withWholeGrid(const Trial& trial) const {
   LaunchChoice choice = trial.choice;
   choice.clusters = limits::kThreads;
-  const Plan& plan = trial.sample.plan;
+  const LaunchPlan& plan = trial.sample.plan;
   if (plan.grid.count() * plan.block.count() <= kThreadsOfSmallGrid) return choice;
   for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     if ((input.bits & space_.gridBits()) != 0 && input.kind != Input::kBlockExtent)
@@ -177,7 +177,7 @@ void Search::findFirstLaunch() {
   llvm::ArrayRef<std::int64_t> others = kOtherSizes;
   std::int64_t workLimit = limits::kWorkPerTrial * scale_;
   // The blocks of a cluster run together or not at all, so a large one runs alone.
-  if (Shape{choice.cluster}.count() > kFirstClusters) choice.clusters = 1;
+  if (Dimensions{choice.cluster}.count() > kFirstClusters) choice.clusters = 1;
   const auto resize = [&](llvm::ArrayRef<std::int64_t>& sizes) {
     if (sizes.empty()) return false;
     setSizes(choice, space_, sizes.consume_front());
@@ -189,17 +189,17 @@ void Search::findFirstLaunch() {
       if (!resize(others)) return;
       continue;
     }
-    const Outcome& outcome = trial->outcome;
+    const RunOutcome& outcome = trial->outcome;
     if (trial->isWhole) {
       base_ = trial;
       return;
     }
-    if (outcome.ending == Outcome::kTooLong) {
+    if (outcome.ending == RunOutcome::kTooLong) {
       if (!shorten(choice, coverage_.longLoops(outcome)) &&
           !shorten(choice, coverage_.unfinishedLoops(outcome)) &&
           std::exchange(workLimit, limits::kWorkPerRun) == limits::kWorkPerRun)
         return;
-    } else if (outcome.ending == Outcome::kInvalid) {
+    } else if (outcome.ending == RunOutcome::kInvalid) {
       if (outcome.neededClusterSize != 0 && guessesCluster) {
         choice.cluster[0] = llvm::PowerOf2Ceil(outcome.neededClusterSize);
       } else if (halveBlock(choice, outcome.blame)) {
@@ -210,9 +210,9 @@ void Search::findFirstLaunch() {
       }
     } else if (waitsForBlocks(*trial)) {
       choice = withWholeGrid(*trial);
-    } else if (outcome.ending == Outcome::kStuck && guessesCluster && choice.cluster[0] == 2) {
+    } else if (outcome.ending == RunOutcome::kStuck && guessesCluster && choice.cluster[0] == 2) {
       choice.cluster[0] = 1;
-    } else if (outcome.ending == Outcome::kStuck && !choice.isReversed) {
+    } else if (outcome.ending == RunOutcome::kStuck && !choice.isReversed) {
       choice.isReversed = true;
     } else {
       return;
@@ -254,7 +254,7 @@ void Search::explore() {
     scale_ = limits::kWorkFactorOfPipelines;
   findFirstLaunch();
   if (base_ == nullptr && has(EffectKind::MbarrierWait) && !trials_.empty() &&
-      trials_.back().outcome.ending == Outcome::kTooLong) {
+      trials_.back().outcome.ending == RunOutcome::kTooLong) {
     // No run ends, but the start of one with long loops still takes its ring round.
     LaunchChoice choice = trials_.back().choice;
     setSizes(choice, space_, kExtremes[0]);

@@ -11,11 +11,11 @@ namespace crl::executor {
 struct Trial {
   LaunchChoice choice;
   Sample sample;
-  Outcome outcome;
+  RunOutcome outcome;
   /// It has run to its end, or so far that the rest only repeats it.
   bool isWhole = false;
 
-  bool isValid() const { return outcome.ending != Outcome::kInvalid; }
+  bool isValid() const { return outcome.ending != RunOutcome::kInvalid; }
 };
 
 /// What the runs are for.
@@ -83,7 +83,7 @@ class Search {
   const Program& program_;
   const LaunchSpace& space_;
   const Goals& goals_;
-  Coverage coverage_;
+  BranchCoverage coverage_;
   std::deque<Trial> trials_;
   std::map<std::vector<std::uint64_t>, const Trial*> byLaunch_;
   std::set<std::pair<Taint, std::int64_t>> followed_;

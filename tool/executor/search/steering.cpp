@@ -57,9 +57,10 @@ bool Search::mutate(LaunchChoice& choice, Taint taint, llvm::ArrayRef<std::int64
   }
   if ((taint & kData) != 0) {
     changes.push_back([&] {
-      const auto kind = static_cast<Contents::Kind>(below(3));
-      choice.contents = {
-          kind, kind == Contents::kEqual ? value() : std::max<std::int64_t>(value(), 1), random_()};
+      const auto kind = static_cast<MemoryFill::Kind>(below(3));
+      choice.contents = {kind,
+                         kind == MemoryFill::kEqual ? value() : std::max<std::int64_t>(value(), 1),
+                         random_()};
     });
   }
   if ((taint & kBlockId) != 0) choice.blockSeed = random_() >> 1;
@@ -151,7 +152,7 @@ void Search::overflowCounter() {
     if (input.kind != Input::kSize || (input.bits & bounds & ~base_->choice.widened) == 0) continue;
     LaunchChoice choice = base_->choice;
     choice.inputs.rbegin()[index] = size;
-    choice.contents = {Contents::kEqual, size};
+    choice.contents = {MemoryFill::kEqual, size};
     choice.clusters = 1;
     const Trial* trial = run(choice, limits::kWorkPerRun);
     const bool hasGoneFurther = isLastNew_ && trial->outcome.work > base_->outcome.work;

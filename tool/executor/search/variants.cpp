@@ -44,7 +44,7 @@ bool Search::lacksLastBlock() const {
 void Search::growGrid() {
   LaunchChoice choice = base_->choice;
   choice.inputs = base_->sample.inputs;
-  Shape grid = base_->sample.plan.grid;
+  Dimensions grid = base_->sample.plan.grid;
   const Dim3 before = grid.extents;
   LaunchChoice grown = choice;
   for (int step = 0; goals_.needsTwoBlocks && step < kGrowthSteps; ++step) {
@@ -97,7 +97,7 @@ void Search::vary() {
         std::max(clustersFor(limits::kWorkOnMoreBlocks), isCostly ? started : neighbours);
   }
   choice.isReversed = !choice.isReversed;
-  const Plan& plan = base.sample.plan;
+  const LaunchPlan& plan = base.sample.plan;
   if (awaitsLastBlock() && plan.grid.count() * plan.block.count() <= limits::kThreads) {
     choice.clusters = limits::kThreads;
     run(choice, limits::kWorkPerRun);
@@ -126,8 +126,8 @@ void Search::vary() {
   if (((bounds_ | offsets_) & kData) == 0 && !branchesOnData(base) &&
       llvm::none_of(base.outcome.races, storesSameValue))
     return;
-  for (const Contents contents :
-       {kUsualContents, Contents{Contents::kEqual, 2}, Contents{Contents::kSorted, 3}}) {
+  for (const MemoryFill contents :
+       {kUsualContents, MemoryFill{MemoryFill::kEqual, 2}, MemoryFill{MemoryFill::kSorted, 3}}) {
     if (contents.kind == base.choice.contents.kind) continue;
     choice = base.choice;
     choice.contents = contents;
@@ -145,7 +145,7 @@ void Search::pursueRaces() {
       llvm::any_of(trials_, [&](const Trial& trial) { return isReal(trial) && races(trial); }))
     return;
   const auto cut = llvm::find_if(trials_, [&](const Trial& trial) {
-    return isReal(trial) && trial.outcome.ending == Outcome::kTooLong;
+    return isReal(trial) && trial.outcome.ending == RunOutcome::kTooLong;
   });
   if (cut != trials_.end()) run(LaunchChoice(cut->choice), limits::kWorkPerRun);
 }
@@ -158,7 +158,7 @@ bool Search::meetsAllFacts(const LaunchChoice& choice) {
 
 const Trial* Search::keepToRows(const Trial& trial) {
   LaunchChoice choice = trial.choice;
-  choice.contents = {Contents::kRandom, 1, random_()};
+  choice.contents = {MemoryFill::kRandom, 1, random_()};
   return run(choice, workLimitNear(trial));
 }
 
@@ -190,10 +190,10 @@ const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending)
   if (trial.sample.hasAllBlocks && trial.outcome.synchronisesByMemory)
     choice.clusters = std::max(choice.clusters, kNeighbours);
   if ((taint & kData) != 0) {
-    const bool wasRandom = choice.contents.kind == Contents::kRandom;
+    const bool wasRandom = choice.contents.kind == MemoryFill::kRandom;
     choice.contents = wasRandom && isDescending
-                          ? Contents{Contents::kSorted, 5}
-                          : Contents{Contents::kRandom, kUsualContents.scale + 30, random_()};
+                          ? MemoryFill{MemoryFill::kSorted, 5}
+                          : MemoryFill{MemoryFill::kRandom, kUsualContents.scale + 30, random_()};
   }
   return run(choice, std::clamp(trial.outcome.work * kWorkGrowth, workLimitNear(trial),
                                 limits::kWorkPerRun));

@@ -40,7 +40,7 @@ Token meaningOf(Token name, const NameGraph& graph) {
 }
 
 /// 0 for a macro that is not defined, as in an `#if`.
-std::int64_t valueOf(Token macro, Target target) {
+std::int64_t valueOf(Token macro, PassTarget target) {
   if (!target) return 0;
   if (macro == "__CUDA_ARCH_HAS_FEATURE__") macro = "__CUDA_ARCH_SPECIFIC__";
   if (macro == kList || is_contained(kSynonyms, macro)) macro = "__CUDA_ARCH__";
@@ -159,7 +159,7 @@ ArchitectureTests ArchitectureTests::askingForBuildsFrom(Architecture least) con
   return asked;
 }
 
-std::int64_t ArchitectureTests::answer(const Test& test, Target target) {
+std::int64_t ArchitectureTests::answer(const Test& test, PassTarget target) {
   const std::int64_t value = valueOf(test.macro, target);
   if (test.comparison.empty()) return value;
   if (test.comparison == "<" || test.comparison == ">=") return value < test.operand;
@@ -167,7 +167,7 @@ std::int64_t ArchitectureTests::answer(const Test& test, Target target) {
   return value == test.operand;
 }
 
-bool ArchitectureTests::tellApart(Target a, Target b) const {
+bool ArchitectureTests::tellApart(PassTarget a, PassTarget b) const {
   return llvm::any_of(tests_, [&](const Test& test) { return answer(test, a) != answer(test, b); });
 }
 

@@ -9,7 +9,7 @@
 namespace crl {
 
 /// One pass of nvcc over a unit: for an architecture or, with none, for the host.
-using Target = std::optional<Architecture>;
+using PassTarget = std::optional<Architecture>;
 
 /// The questions that some code asks about its target. It is the same code for two targets that
 /// answer them all alike.
@@ -33,7 +33,7 @@ class ArchitectureTests {
   /// Takes code that computes with the build's list to ask whether that reaches `least`.
   ArchitectureTests askingForBuildsFrom(Architecture least) const;
 
-  bool tellApart(Target a, Target b) const;
+  bool tellApart(PassTarget a, PassTarget b) const;
 
  private:
   struct Test {
@@ -44,7 +44,7 @@ class ArchitectureTests {
     auto operator<=>(const Test&) const = default;
   };
 
-  static std::int64_t answer(const Test& test, Target target);
+  static std::int64_t answer(const Test& test, PassTarget target);
 
   std::set<Test> tests_;
 };

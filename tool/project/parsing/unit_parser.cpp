@@ -41,7 +41,7 @@ bool isHalfTyped(const Unit& unit, const Attempt& attempt) {
 }
 
 /// The -U and -D that take nvcc's macros from one target to another.
-std::vector<std::string> retargetingFlags(Architecture from, Target to) {
+std::vector<std::string> retargetingFlags(Architecture from, PassTarget to) {
   std::vector<std::string> flags;
   for (const auto& [name, value] : macrosOf(from)) flags.push_back("-U" + name);
   if (!to) return flags;
@@ -71,7 +71,8 @@ Attempt UnitParser::parseFirst() {
   return std::move(best_);
 }
 
-Attempt UnitParser::parseFor(Target target, Architecture architecture, bool needsOwnPrelude) const {
+Attempt UnitParser::parseFor(PassTarget target, Architecture architecture,
+                             bool needsOwnPrelude) const {
   Unit variant = unit_;
   const std::vector<std::string> flags = retargetingFlags(usualOf(architecturesOf(unit_)), target);
   llvm::append_range(variant.flags.macros, flags);

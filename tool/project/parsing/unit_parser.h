@@ -27,7 +27,8 @@ class UnitParser {
   Attempt parseFirst();
   /// For another pass of the build that has the `architecture`. The prelude stays that of the
   /// first, unless `needsOwnPrelude`, which takes a parse of all system headers.
-  Attempt parseFor(Target target, Architecture architecture, bool needsOwnPrelude = false) const;
+  Attempt parseFor(PassTarget target, Architecture architecture,
+                   bool needsOwnPrelude = false) const;
   /// As the first, with more -D flags.
   Attempt parseWith(llvm::ArrayRef<std::string> macros) const {
     Unit variant = unit_;

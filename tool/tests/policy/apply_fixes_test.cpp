@@ -17,7 +17,7 @@ Finding replacing(const std::string& file, unsigned column, unsigned endColumn, 
 
 const std::map<std::string, std::uint64_t> kNoHashes;
 
-Snapshot now() { return {kNoHashes, std::chrono::system_clock::now()}; }
+FileSnapshot now() { return {kNoHashes, std::chrono::system_clock::now()}; }
 
 TEST(ApplyFixes, LeavesOutRepeatsAndOverlaps) {
   const Sandbox sandbox;
@@ -36,7 +36,7 @@ TEST(ApplyFixes, GoesByContentsAndNotByTimeStamps) {
   const std::string file = sandbox.path("a.cu");
   const std::map<std::string, std::uint64_t> hashes{{file, llvm::xxh3_64bits("abc")}};
   const auto start = std::chrono::system_clock::now() - std::chrono::minutes(1);
-  const auto errorWith = [&](const Snapshot& snapshot) {
+  const auto errorWith = [&](const FileSnapshot& snapshot) {
     return llvm::toString(applyFixes({replacing(file, 1, 2, "X")}, snapshot).takeError());
   };
   sandbox.write("a.cu", "older");
