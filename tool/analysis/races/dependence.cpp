@@ -13,6 +13,10 @@ bool readsBytesOf(Term load, const Access& store) {
   return gap && *gap < store.width && -*gap < load->symbol->width;
 }
 
+bool passesToOthers(const Sync& sync) {
+  return sync.kind == SyncKind::Exchange && sync.scope != Scope::Thread;
+}
+
 bool usesAsData(const Access& access, Term load) {
   return contains(access.offset, load) ||
          llvm::any_of(access.value, [&](const Cell& cell) { return contains(cell.term, load); });
@@ -93,7 +97,7 @@ void addShuffledReads(const KernelModel& model, const Access& store, Dependence&
   for (const Access& read : llvm::ArrayRef(model.accesses.data(), &store)) {
     if (read.writes || !llvm::is_contained(store.shuffledLoads, read.result)) continue;
     const auto shuffle = llvm::find_if(model.syncs, [&](const Sync& sync) {
-      return sync.kind == SyncKind::Exchange && sync.position > read.position &&
+      return passesToOthers(sync) && sync.position > read.position &&
              sync.position < store.position && contains(sync.condition, read.result);
     });
     if (shuffle != model.syncs.end())
@@ -119,7 +123,7 @@ Uses usesOf(const KernelModel& model, Term load) {
     return sync.kind == SyncKind::Barrier && !sync.mayDiverge && contains(sync.guard, load);
   });
   uses.guardsOtherEffect = llvm::any_of(model.syncs, [&](const Sync& sync) {
-    return sync.kind == SyncKind::Exchange && holdsOutcome(sync.condition, load);
+    return passesToOthers(sync) && holdsOutcome(sync.condition, load);
   });
   for (const Access& access : model.accesses) {
     if (!access.writes) continue;

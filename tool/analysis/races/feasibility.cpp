@@ -175,6 +175,10 @@ Term keptByCallers(const KernelModel& model, const Access& first, const Access& 
   if (first.writes && second.writes && first.offset == second.offset)
     addPeriodLimits(first.offset, ofSecond, guards, limits);
   addShapeLimits(model, first.offset, ofSecond, limits);
+  // Arguments that take an index below the start of its buffer break more than this one access.
+  if (model.objects[first.object].space == Space::Global && first.offset.has(kParameter) &&
+      first.offset->presumedLow < 0)
+    limits.push_back(ge(first.offset, 0));
   return allOf(first.offset.pool(), limits);
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "analysis/races/member_lists.h"
+#include "analysis/races/value_flow.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 
@@ -199,16 +200,19 @@ PairVerdict Hazards::judgeRead(const Access& store, const Access& read, RaceQuer
   // So is reading back one's own store, where the other thread stores the same.
   const bool followsStore = store.position < read.position && !store.isAsync() &&
                             commonDepth(store, read) == store.loops.size() &&
-                            store.selectors.empty() && follows(store.guard, read.guard);
+                            follows(store.guard, read.guard);
   const Access* own = ofRead.ownStore != nullptr ? ofRead.ownStore
                       : followsStore             ? &store
                                                  : nullptr;
   if (own != nullptr && !judgement.isHarmless && !ofStore.valueFromOld &&
       !dependenceOf(*own).valueFromOld && !widening(store) && !read.isNonCoherent &&
-      (own == ofRead.ownStore || !store.offset.has(kThread))) {
+      (own == ofRead.ownStore || !store.offset.has(kThread) || !hasTrait(store.value, kThread))) {
     const auto differ = [&](Substitution& ofSecond) {
-      const Term values = valuesDiffer(store, *own, ofSecond);
-      return own == ofRead.ownStore ? values : values || ne(store.offset, ofSecond(store.offset));
+      Term differs = valuesDiffer(store, *own, ofSecond);
+      if (own == ofRead.ownStore) return differs;
+      for (const Term index : llvm::concat<const Term>(std::array{store.offset}, store.selectors))
+        differs = differs || ne(index, ofSecond(index));
+      return differs;
     };
     judgement.isHarmless = queries.find(store, read, used, differ).outcome == Outcome::Impossible;
   }
@@ -218,7 +222,7 @@ PairVerdict Hazards::judgeRead(const Access& store, const Access& read, RaceQuer
 
 /// Where only some of the conflicts with a read are excused, the witness becomes one of the others.
 void Hazards::excuse(PairVerdict& judgement, const Access& store, const Access& read,
-                     RaceQueries& queries) const {
+                     RaceQueries& queries) {
   const auto narrow = [&](Excuse excuse, RaceQueries::Condition matters) {
     Assumptions used;
     RaceEvidence race = queries.find(store, read, used, matters);
@@ -226,8 +230,14 @@ void Hazards::excuse(PairVerdict& judgement, const Access& store, const Access& 
     if (race.outcome == Outcome::Possible) judgement.race = std::move(race);
   };
   // Code that was not followed may use anything.
-  if (read.isUsed.exists() && model_.gap.empty() && !read.isUsed.has(kApproximate | kData))
-    narrow(Excuse::UnusedRead, [&](Substitution& ofSecond) { return ofSecond(read.isUsed); });
+  if (model_.gap.empty()) {
+    const auto [entry, isNew] = matters_.try_emplace(&read);
+    if (isNew) entry->second = whereResultMatters(model_, read);
+    Term used = entry->second;
+    if (read.isUsed.exists() && !read.isUsed.has(kApproximate | kData)) used = used && read.isUsed;
+    if (!follows(used, read.guard))
+      narrow(Excuse::UnusedRead, [&](Substitution& ofSecond) { return ofSecond(used); });
+  }
   for (const auto& [shuffled, position] : dependenceOf(store).shuffledReads) {
     if (shuffled != &read || judgement.excuse != Excuse::None) continue;
     const Term takesPart = llvm::find_if(model_.syncs, [&](const Sync& sync) {

@@ -38,7 +38,7 @@ class Hazards {
   PairVerdict judgeRead(const Access& store, const Access& read, RaceQueries& queries,
                         Assumptions& used);
   void excuse(PairVerdict& judgement, const Access& store, const Access& read,
-              RaceQueries& queries) const;
+              RaceQueries& queries);
   bool isMemberUpdate(const Access& store, const Access& other, RaceQueries& queries) const;
   bool isKeptApartByData(const PairVerdict& judgement, const Access& store, const Access& other,
                          RaceQueries& queries) const;
@@ -46,6 +46,7 @@ class Hazards {
   const KernelModel& model_;
   const std::vector<Dependence>& dependences_;
   Solver& solver_;
+  llvm::DenseMap<const Access*, Term> matters_;  ///< Where the result of a read does.
 };
 
 }  // namespace crl

@@ -156,7 +156,8 @@ void Interpreter::runFunctor(const FunctorCalls& calls) {
       model.usesShuffles || llvm::any_of(llvm::make_first_range(coverage_.entered), namesIds) ||
       llvm::any_of(model.syncs,
                    [](const Sync& s) {
-                     return s.kind == SyncKind::Barrier || s.kind == SyncKind::Exchange;
+                     return s.kind == SyncKind::Barrier ||
+                            (s.kind == SyncKind::Exchange && s.scope != Scope::Thread);
                    }) ||
       llvm::any_of(model.objects, [](const Object& o) { return o.space == Space::Shared; });
   if (calls.team.empty() && seesItsLaunch)

@@ -60,6 +60,14 @@ Operand applyOpaque(LibraryCall& call, Terms inputs) {
 }  // namespace
 
 Operand ignore(LibraryCall& call) {
+  // What is printed counts as used.
+  for (const Operand& argument : call.arguments) {
+    for (const Cell& cell : argument.value) {
+      if (cell.term.has(kData))
+        call.thread.run.synchronise(
+            {.kind = SyncKind::Exchange, .scope = Scope::Thread, .condition = cell.term});
+    }
+  }
   return call.thread.unknown(call.expression, call.type, reasonFor(call));
 }
 
