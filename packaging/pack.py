@@ -48,7 +48,8 @@ def third_party(files: Files, toolchain: Path) -> Files:
     """The terms of each conda package that has given the tree a library or headers, and its libraries
     as they were before conda wrote the toolchain's path into them."""
     libraries = {"lib/" + Path(name).name: name for name in files if ".so" in Path(name).name}
-    headers = ("/usr/include/stdio.h", "/usr/include/linux/errno.h", "/__clang_cuda_math.h")
+    headers = ("/usr/include/stdio.h", "/usr/include/linux/errno.h", "/__clang_cuda_math.h",
+               "/nlohmann/json.hpp")  # The last is compiled into the program.
     folder = f"share/doc/{NAME}/third-party"
     found: Files = {}
     rows = ["| Package | Version | Licence |", "|---|---|---|"]
@@ -63,7 +64,7 @@ def third_party(files: Files, toolchain: Path) -> Files:
         texts = files_in(original / "info/licenses") | files_in(original / "share/licenses")
         found |= below(f"{folder}/{package['name']}", texts)
         found |= {libraries[name]: original / name for name in package["files"] if name in libraries}
-    index = f"# Third-party files\n\n`lib/{NAME}` holds files of these conda-forge packages, and libstdc++'s headers.\n\n"
+    index = f"# Third-party files\n\nThe program and `lib/{NAME}` hold code of these conda-forge packages, and libstdc++'s headers.\n\n"
     found[f"{folder}/README.md"] = (index + "\n".join(rows) + "\n").encode()
     return found
 

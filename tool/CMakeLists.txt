@@ -1,4 +1,5 @@
 find_package(Clang 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
+find_package(nlohmann_json 3.10 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 
@@ -67,6 +68,7 @@ add_folder(engine engine executor streams analysis rules clang-cpp)
 add_folder(setup project/setup files clang-cpp)
 add_folder(scanning project/scanning files clang-cpp)
 add_folder(planning project/planning setup scanning)
+target_link_libraries(planning PRIVATE nlohmann_json::nlohmann_json)
 add_folder(workers project/workers setup clang-cpp ${CMAKE_DL_LIBS})
 add_folder(recovery project/recovery engine scanning workers clang-cpp)
 add_folder(parsing project/parsing recovery clang-cpp)

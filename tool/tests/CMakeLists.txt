@@ -2,7 +2,6 @@
 # is one, and to `support`, which runs the real binary in a temporary folder.
 
 find_package(GTest REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 include(GoogleTest)
 
 add_compile_options(-O0)  # Tests take longer to compile than to run.

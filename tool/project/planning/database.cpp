@@ -1,26 +1,15 @@
 #include "project/planning/database.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
 #include "files/file_kind.h"
 #include "files/paths.h"
-#include "files/printable.h"
-#include "files/text_file.h"
 #include "project/scanning/directories.h"
 
 namespace crl {
-
-// Found by llvm::json through the type of its argument.
-static bool fromJSON(const llvm::json::Value& value, Database::Entry& entry, llvm::json::Path at) {
-  llvm::json::ObjectMapper object(value, at);
-  return object && object.map("directory", entry.directory) && object.map("file", entry.file) &&
-         object.mapOptional("arguments", entry.arguments) &&
-         (!entry.arguments.empty() || object.map("command", entry.command));
-}
-
 namespace {
 
 using llvm::StringRef;
@@ -47,7 +36,7 @@ llvm::Expected<CompileFlags> flagsOf(const FlagList& entry) {
   return flags;
 }
 
-bool compilesAsCuda(const Database::Entry& written) {
+bool compilesAsCuda(const DatabaseEntry& written) {
   const StringRef file = written.file;
   if (kindOf(file) == FileKind::CudaSource) return true;
   const StringRef command = written.command;
@@ -77,29 +66,6 @@ std::string findBelow(const std::vector<std::string>& places, unsigned levels) {
   return next.empty() ? "" : findBelow(next, levels - 1);
 }
 
-/// Moves the "[line:column, byte=N]" of a syntax error to where editors look for it.
-llvm::Error brokenDatabase(StringRef file, StringRef cause) {
-  std::string position;
-  if (cause.consume_front("[")) {
-    position = ":" + cause.split(',').first.str();
-    cause = cause.split("]: ").second;
-  }
-  return llvm::createStringError(displayPath(file) + position +
-                                 ": not a compilation database: " + cause);
-}
-
-llvm::Expected<std::vector<Database::Entry>> readEntries(const std::string& file) {
-  llvm::Expected<std::string> text = readTextFile(displayPath(file));
-  if (!text) return text.takeError();
-  if (!llvm::json::isUTF8(*text)) *text = validUtf8(*text);
-  llvm::Expected<llvm::json::Value> all = llvm::json::parse(std::exchange(*text, {}));
-  if (!all) return brokenDatabase(file, llvm::toString(all.takeError()));
-  std::vector<Database::Entry> entries;
-  llvm::json::Path::Root root("entries");
-  if (!fromJSON(*all, entries, root)) return brokenDatabase(file, llvm::toString(root.getError()));
-  return entries;
-}
-
 }  // namespace
 
 llvm::Expected<Database> Database::load(StringRef location) {
@@ -109,20 +75,30 @@ llvm::Expected<Database> Database::load(StringRef location) {
   // A pipe might never end.
   if (fs::exists(database.file_) && !fs::is_regular_file(database.file_))
     return llvm::createStringError("'" + displayPath(database.file_) + "' is not a regular file");
-  llvm::Expected<std::vector<Entry>> entries = readEntries(database.file_);
-  if (!entries) return entries.takeError();
-  for (Entry& entry : *entries) {
-    entry.directory = absolutePath(entry.directory, path::parent_path(database.file_));
-    // Resolving the links of every other file would cost more than the rest of a warm run.
-    entry.file = absolutePath(entry.file, entry.directory);
-    if (compilesAsCuda(entry)) {
-      database.entries_[realPath(entry.file)].push_back(std::move(entry));
-    } else {
-      std::string name = path::filename(entry.file).str();
-      database.hostEntries_.emplace(std::move(name), std::move(entry));
-    }
-  }
+  const auto add = [&](DatabaseEntry entry) { database.add(std::move(entry)); };
+  if (llvm::Error error = readDatabase(database.file_, add)) return error;
   return database;
+}
+
+void Database::add(DatabaseEntry written) {
+  written.directory = absolutePath(written.directory, path::parent_path(file_));
+  // Resolving the links of every other file would cost more than the rest of a warm run.
+  written.file = absolutePath(written.file, written.directory);
+  const auto shared = [&](StringRef word) { return words_.insert(word).first->getKeyData(); };
+  Entry entry{written.file, shared(written.directory), {}, written.arguments.empty()};
+  llvm::SmallVector<StringRef, 0> words(written.arguments.begin(), written.arguments.end());
+  if (entry.isCommand) StringRef(written.command).split(words, ' ');
+  llvm::append_range(entry.words, llvm::map_range(words, shared));
+  if (compilesAsCuda(written)) {
+    entries_[realPath(written.file)].push_back(std::move(entry));
+  } else {
+    hostEntries_.emplace(path::filename(written.file), std::move(entry));
+  }
+}
+
+FlagList Database::Entry::flags() const {
+  const std::vector<std::string> all(words.begin(), words.end());
+  return {directory, isCommand ? splitCommand(llvm::join(all, " ")) : all};
 }
 
 std::string Database::find(StringRef directory, StringRef root) {

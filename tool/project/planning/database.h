@@ -1,12 +1,14 @@
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/Allocator.h>
 #include <llvm/Support/Error.h>
 
 #include <map>
 #include <string>
 #include <vector>
 
+#include "project/planning/database_entries.h"
 #include "project/setup/compile_flags.h"
 
 namespace crl {
@@ -30,23 +32,23 @@ class Database {
   /// the nearest one that is, so there is always at least one.
   llvm::Expected<std::vector<CompileFlags>> flagsFor(const std::string& path) const;
 
-  /// An entry as it is written. Most are never asked for, so their commands are not split.
+ private:
+  /// Most entries are never asked for, so a command is only cut at its blanks, and not unquoted.
   struct Entry {
-    std::string directory;
     std::string file;
-    std::string command;
-    std::vector<std::string> arguments;
+    const char* directory = nullptr;
+    std::vector<const char*> words;
+    bool isCommand = false;
 
-    FlagList flags() const {
-      return {directory, arguments.empty() ? splitCommand(command) : arguments};
-    }
+    FlagList flags() const;
   };
 
- private:
+  void add(DatabaseEntry written);
   llvm::Expected<std::vector<CompileFlags>> variantsOf(const std::string& path,
                                                        llvm::ArrayRef<Entry> entries) const;
 
   std::string file_;
+  llvm::StringSet<llvm::BumpPtrAllocator> words_;      ///< The entries share nearly all of theirs.
   std::map<std::string, std::vector<Entry>> entries_;  ///< By real path.
   /// The others, by file name. Such a file may hold device code all the same.
   std::multimap<std::string, Entry> hostEntries_;

@@ -172,8 +172,21 @@ TEST_F(Discovery, NamesTheFaultInABrokenDatabase) {
   };
   expectRefusal(with("[\n{\"file\" \"a.cu\"}]"), "compile_commands.json:2:");
   expectRefusal(with(R"([{"directory": ".", "file": "a.cu"}])"), "[0].command");
+  expectRefusal(with(R"([{"directory": ".", "file": "a.cu", "command": ""}, 7])"), "[1].directory");
+  expectRefusal(with(R"({"directory": ".", "file": "a.cu"})"), "must be an array");
+  expectRefusal(with("[1e999]"), "cannot read");
   expectRefusal(with(std::string("\xFF\xFE[\0]\0", 6)), "UTF-16");
   expectRefusal(lint({"-p", "nowhere", "."}), "nowhere");
+}
+
+TEST_F(Discovery, ReadsADatabaseThatIsNotAllUtf8) {
+  write("a.cu", racy("NAME"));
+  write(
+      "compile_commands.json",
+      "[{\"directory\": \".\", \"file\": \"a.cu\", \"command\": \"nvcc  '-DNAME=  first'\"},"
+      " {\"directory\": \"caf\xE9\", \"file\": \"b.cu\", \"command\": \"nvcc\"},"
+      " {\"directory\": \".\", \"file\": \"a.cu\", \"arguments\": [\"nvcc\", \"-DNAME= last\"]}]");
+  EXPECT_THAT(report().kernels(), UnorderedElementsAre("first", "last"));
 }
 
 std::string databaseOf(const std::string& directory,
