@@ -76,7 +76,7 @@ Finding findingOf(const StreamRace& race) {
   const Site& site = race.isDependentLaunch ? *later.access : later.site;
   const bool isCertain = !race.dependsOnData && !restsOnGivenStream(race);
   const std::string element = "byte " + std::to_string(race.byte) + " of " + quoted(race.buffer);
-  Finding finding{.rule = "stream-race",
+  Finding finding{.rule = kStreamRace,
                   .level = isCertain ? Level::Error : Level::Warning,
                   .certainty = isCertain ? Certainty::Certain : Certainty::InputDependent,
                   .location = site.location,
@@ -106,7 +106,7 @@ Finding findingOf(const StreamRace& race) {
 Finding findingOfUnseenWork(const StreamRace& race) {
   const Site& site = *race.later.access;
   const std::string buffer = quoted(race.buffer);
-  return {.rule = "stream-race",
+  return {.rule = kStreamRace,
           .level = Level::Warning,
           .certainty = Certainty::InputDependent,
           .location = site.location,

@@ -5,6 +5,8 @@
 
 namespace crl {
 
+inline constexpr const char* kStreamRace = "stream-race";
+
 /// Two operations of the host's that touch one byte, with nothing to order them.
 struct StreamRace {
   enum class Queue : std::uint8_t { Host, Legacy, PerThread, Blocking, NonBlocking, Given, Node };

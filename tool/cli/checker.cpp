@@ -65,11 +65,11 @@ Error Checker::readBaselines() {
   return Error::success();
 }
 
-Expected<RunOutcome> Checker::lint() {
+Expected<LintOutcome> Checker::lint() {
   Expected<LintResult> result = lintProject(request);
   if (!result) return result.takeError();
   sources = {};
-  RunOutcome outcome = outcomeOf(std::move(*result));
+  LintOutcome outcome = outcomeOf(std::move(*result));
   // One shard cannot tell whether the others have kernels.
   if (!options_.allowsEmpty && !request.focus &&
       (request.shard.count == 1 || outcome.result.hashes.empty())) {
@@ -89,16 +89,16 @@ Expected<RunOutcome> Checker::lint() {
   return outcome;
 }
 
-Error Checker::hideKnown(RunOutcome& outcome) {
+Error Checker::hideKnown(LintOutcome& outcome) {
   if (Error error = readBaselines()) return error;
   for (const auto& [path, baseline] : baselines_) baseline.hideKnown(outcome, sources, files);
   return Error::success();
 }
 
-Expected<RunOutcome> checkProject(const Options& options) {
+Expected<LintOutcome> checkProject(const Options& options) {
   Expected<std::unique_ptr<Checker>> checker = Checker::open(options);
   if (!checker) return checker.takeError();
-  Expected<RunOutcome> outcome = (*checker)->lint();
+  Expected<LintOutcome> outcome = (*checker)->lint();
   if (!outcome) return outcome;
   if (Error error = (*checker)->hideKnown(*outcome)) return error;
   applyRuleLevels(*outcome, (*checker)->files);

@@ -14,9 +14,9 @@ class Checker {
   static llvm::Expected<std::unique_ptr<Checker>> open(const Options& options);
 
   /// Lints, and applies the rules that are off and the comments.
-  llvm::Expected<RunOutcome> lint();
+  llvm::Expected<LintOutcome> lint();
   /// Applies the baselines of all project files that `lint` has met.
-  llvm::Error hideKnown(RunOutcome& outcome);
+  llvm::Error hideKnown(LintOutcome& outcome);
 
   LintRequest request;  ///< With all that the project files add.
   ProjectFiles files;
@@ -31,6 +31,6 @@ class Checker {
 };
 
 /// All steps of a `Checker`, and then the user's levels.
-llvm::Expected<RunOutcome> checkProject(const Options& options);
+llvm::Expected<LintOutcome> checkProject(const Options& options);
 
 }  // namespace crl

@@ -72,7 +72,7 @@ llvm::Error checkOutputs(const Options& options, const Settings& settings) {
   return llvm::Error::success();
 }
 
-llvm::Error writeOutputs(const Options& options, const RunOutcome& outcome, SourceTexts& sources) {
+llvm::Error writeOutputs(const Options& options, const LintOutcome& outcome, SourceTexts& sources) {
   Report report{outcome, sources, realPath("."), options.allStores, false, options.unsafeFixes};
   const auto render = [&](ReportWriter writer, bool colour) {
     report.colour = colour;

@@ -9,7 +9,7 @@ namespace crl {
 llvm::Error checkOutputs(const Options& options, const Settings& settings);
 
 /// Writes every report that was asked for. One that fails does not hold back the others.
-llvm::Error writeOutputs(const Options& options, const RunOutcome& outcome, SourceTexts& sources);
+llvm::Error writeOutputs(const Options& options, const LintOutcome& outcome, SourceTexts& sources);
 
 /// Writes a line about the run itself to standard error.
 void tell(llvm::StringRef message);

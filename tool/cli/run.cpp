@@ -110,7 +110,7 @@ class LintRun {
   const Options& options_;
   Checker& checker_;
   std::optional<Baseline> oldBaseline_;
-  RunOutcome outcome_;
+  LintOutcome outcome_;
   bool hasDisagreements_ = false;
 };
 

@@ -30,8 +30,8 @@ constexpr const char* kTooManyLaunches =
 class UnitAnalysis {
  public:
   UnitAnalysis(const ParsedUnit& unit, const AnalysisOptions& options, const Census& census,
-               llvm::ArrayRef<ForeignCall> calls)
-      : unit_(unit), options_(options), census_(census), launches_(unit, census, calls) {}
+               const Census& hostCensus, llvm::ArrayRef<ForeignCall> calls)
+      : unit_(unit), options_(options), census_(census), launches_(unit, hostCensus, calls) {}
 
   KernelReport analyse(const Kernel& kernel) {
     const bool isLaunched = llvm::any_of(kernel.instances, [&](const FunctionDecl* instance) {
@@ -77,13 +77,7 @@ class UnitAnalysis {
         known != results.earlier.end()) {
       result = *known;
       results.usedEarlier = true;
-      // Only of these is it asked whether a kernel has reached them.
-      Functions entries = census_.deviceEntries();
-      for (const Functor& functor : census_.functors()) entries.insert(functor.function);
-      for (const FunctionDecl* entry : entries) {
-        const FunctionDecl* written = asWritten(*entry).getCanonicalDecl();
-        if (result.reached.contains(placeOf(*written))) reached.insert(written);
-      }
+      reachedEarlier.insert(result.reached.begin(), result.reached.end());
     } else {
       const Functions before = std::exchange(reached, {});
       result.report = analyse(kernel);
@@ -101,6 +95,7 @@ class UnitAnalysis {
 
   /// The functions, as written, whose stores the kernels' reports account for.
   Functions reached;
+  std::set<Location> reachedEarlier;  ///< The same, for the kernels that were recalled.
 
  private:
   KernelReport analyseSeenLaunches(const Kernel& kernel, bool isLaunched) {
@@ -277,26 +272,31 @@ class UnitAnalysis {
   std::vector<KernelReport> reports_;
 };
 
-}  // namespace
-
-std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options,
-                                      llvm::ArrayRef<ForeignCall> calls, UnitSummary* summary,
-                                      KernelResults* results) {
-  const Census census(unit.context);
+std::vector<KernelReport> analyseDeviceCode(const ParsedUnit& unit, const AnalysisOptions& options,
+                                            const Census& census, const Census& hostCensus,
+                                            const UnitRequest& request) {
   std::vector<KernelReport> reports;
   std::optional<UnitAnalysis> analysis;
   for (const Kernel& kernel : census.kernels()) {
     if ((unit.isWanted && !unit.isWanted(*kernel.written)) || isUnusedWrapper(kernel)) continue;
-    if (!analysis) analysis.emplace(unit, options, census, calls);
-    reports.push_back(results != nullptr ? analysis->analyseOrRecall(kernel, *results)
-                                         : analysis->analyse(kernel));
+    if (!analysis) analysis.emplace(unit, options, census, hostCensus, request.calls);
+    reports.push_back(request.results != nullptr
+                          ? analysis->analyseOrRecall(kernel, *request.results)
+                          : analysis->analyse(kernel));
   }
   Functions reached = analysis ? analysis->reached : Functions();
+  if (analysis && !analysis->reachedEarlier.empty()) {
+    for (const FunctionDecl* entry : census.deviceEntries()) {
+      const FunctionDecl* written = asWritten(*entry).getCanonicalDecl();
+      if (analysis->reachedEarlier.contains(placeOf(*written))) reached.insert(written);
+    }
+  }
   // A lambda has no name to find it by in the host's pass.
   ParsedUnit onePass = unit;
   onePass.hostPass = nullptr;
   if (!census.algorithmCalls().empty()) {
-    if (!analysis || unit.hostPass != nullptr) analysis.emplace(onePass, options, census, calls);
+    if (!analysis || unit.hostPass != nullptr)
+      analysis.emplace(onePass, options, census, census, request.calls);
     for (const Kernel& functor : analysis->host().functors()) {
       if (!unit.isWanted || unit.isWanted(*functor.written))
         reports.push_back(withAdviceForFunctor(analysis->analyse(functor),
@@ -306,8 +306,35 @@ std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOpti
   }
   llvm::append_range(reports, reportsBesideKernels(unit, census, std::move(reached),
                                                    analysis ? &analysis->host() : nullptr));
-  if (summary != nullptr) *summary = summariseExports(census, reports);
-  if (!unit.isWanted || !reports.empty()) addStreamRaces(unit, census, reports);
+  if (request.summary != nullptr) *request.summary = summariseExports(census, reports);
+  return reports;
+}
+
+}  // namespace
+
+std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options,
+                                      const UnitRequest& request) {
+  const Census census(unit.context);
+  std::optional<Census> ofHostPass;
+  const Census& hostCensus =
+      unit.hostPass != nullptr ? ofHostPass.emplace(unit.hostPass->context) : census;
+
+  StreamFindings races;
+  const auto isWantedOrRaces = [&](const FunctionDecl& kernel) {
+    return unit.isWanted(kernel) || races.contains(placeOf(kernel));
+  };
+  ParsedUnit wanted = unit;
+  const bool startsFromStreams = unit.isWanted && request.wantsAllStreamRaces;
+  if (startsFromStreams) {
+    races = findStreamRaces(unit, census, hostCensus);
+    wanted.isWanted = isWantedOrRaces;
+  }
+  std::vector<KernelReport> reports =
+      analyseDeviceCode(wanted, options, census, hostCensus, request);
+  const bool wantsAll = !unit.isWanted || startsFromStreams;
+  if (!startsFromStreams && (wantsAll || !reports.empty()))
+    races = findStreamRaces(unit, census, hostCensus);
+  addStreamFindings(std::move(races), /*addsReports=*/wantsAll, reports);
   return mergeKernelReports(std::move(reports));
 }
 

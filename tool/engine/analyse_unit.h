@@ -10,11 +10,17 @@
 
 namespace crl {
 
-/// Analyses every kernel that is defined outside the system headers. `calls` are those that other
-/// units make of this one. `summary`, if set, gets what they are to know of it.
+/// What the analysis of a unit is given and asked for when it is part of a larger run.
+struct UnitRequest {
+  llvm::ArrayRef<ForeignCall> calls;  ///< Those that other units make of this one.
+  UnitSummary* summary = nullptr;     ///< Gets what they are to know of it.
+  KernelResults* results = nullptr;
+  /// Where only some kernels are wanted, so is each that takes part in a race between streams.
+  bool wantsAllStreamRaces = false;
+};
+
+/// Analyses every wanted kernel that is defined outside the system headers.
 std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options,
-                                      llvm::ArrayRef<ForeignCall> calls = {},
-                                      UnitSummary* summary = nullptr,
-                                      KernelResults* results = nullptr);
+                                      const UnitRequest& request = {});
 
 }  // namespace crl

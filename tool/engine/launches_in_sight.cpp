@@ -7,14 +7,6 @@ namespace crl {
 
 using clang::FunctionDecl;
 
-LaunchesInSight::LaunchesInSight(const ParsedUnit& unit, const Census& census,
-                                 llvm::ArrayRef<ForeignCall> calls)
-    : unit_(unit),
-      hostCensus_(unit.hostPass != nullptr ? std::make_unique<Census>(unit.hostPass->context)
-                                           : nullptr),
-      host_(unit.hostPass != nullptr ? *unit.hostPass : unit, hostCensus_ ? *hostCensus_ : census,
-            calls) {}
-
 std::vector<const Launch*> LaunchesInSight::of(const FunctionDecl& instance,
                                                Launch::Standing standing) const {
   std::vector<const Launch*> launches;

@@ -9,7 +9,9 @@ namespace crl {
 /// in a pass of its own.
 class LaunchesInSight {
  public:
-  LaunchesInSight(const ParsedUnit& unit, const Census& census, llvm::ArrayRef<ForeignCall> calls);
+  LaunchesInSight(const ParsedUnit& unit, const Census& hostCensus,
+                  llvm::ArrayRef<ForeignCall> calls)
+      : unit_(unit), host_(unit.hostPass != nullptr ? *unit.hostPass : unit, hostCensus, calls) {}
 
   const HostLaunches& host() const { return host_; }
   /// Null for an instance that the host's pass lacks.
@@ -24,7 +26,6 @@ class LaunchesInSight {
 
  private:
   const ParsedUnit& unit_;
-  std::unique_ptr<Census> hostCensus_;
   HostLaunches host_;
 };
 

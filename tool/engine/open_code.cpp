@@ -144,7 +144,6 @@ std::vector<KernelReport> reportsBesideKernels(const ParsedUnit& unit, const Cen
                                                Functions reached, const HostLaunches* host) {
   using enum KernelReport::Evidence;
   OpenStores listing(unit, census, std::move(reached));
-  const std::vector<Functor> functors = census.functors();
   JudgedCalls judged;
   for (const Kernel& kernel : host != nullptr ? host->functors() : std::vector<Kernel>()) {
     for (const FunctionDecl* instance : kernel.instances) {
@@ -153,7 +152,7 @@ std::vector<KernelReport> reportsBesideKernels(const ParsedUnit& unit, const Cen
     }
   }
   const Functions inKernels = listing.reached();
-  for (const auto [function, handedTo, isHandedOnDevice] : functors) {
+  for (const auto [function, handedTo, isHandedOnDevice] : census.functors()) {
     const FunctionDecl* written = asWritten(*function).getCanonicalDecl();
     if (handedTo == nullptr || isSettledBy(*written, *handedTo, judged, inKernels) ||
         (isHandedOnDevice && inKernels.contains(written)))
@@ -164,13 +163,11 @@ std::vector<KernelReport> reportsBesideKernels(const ParsedUnit& unit, const Cen
   const bool hasJudgedAll = !unit.isWanted || llvm::all_of(census.kernels(), [&](const Kernel& k) {
     return unit.isWanted(*k.written);
   });
-  Functions uncalled;
-  for (const Functor& functor : functors) uncalled.insert(functor.function);
-  uncalled.set_union(census.deviceEntries());
+  const Functions entries = census.deviceEntries();
   // A caller goes first, and lists the stores of its callees.
   for (const bool hasCaller : {false, true}) {
     if (hasCaller && !hasJudgedAll) break;  // The caller may be a kernel that was left out.
-    for (const FunctionDecl* function : uncalled) {
+    for (const FunctionDecl* function : entries) {
       if (function->isReferenced() == hasCaller && !listing.isReached(*function))
         listing.add(*function, "no kernel in sight calls it", Uncalled);
     }

@@ -17,7 +17,7 @@ void useUnsaved(std::map<std::string, std::string> buffers, const std::string& c
 }
 
 Verdicts lint(const Linter& linter, const std::string& path, std::optional<Focus> focus) {
-  llvm::Expected<RunOutcome> outcome = linter(path, std::move(focus));
+  llvm::Expected<LintOutcome> outcome = linter(path, std::move(focus));
   if (outcome) return verdictsOf(std::move(*outcome));
   const std::string cause = llvm::toString(outcome.takeError());
   // An editor sends all of a project's C++ files, and most have nothing to do with CUDA.

@@ -14,7 +14,7 @@ namespace crl {
 
 /// Lints one file as the command line does, and prints nothing.
 using Linter =
-    std::function<llvm::Expected<RunOutcome>(const std::string& path, std::optional<Focus> focus)>;
+    std::function<llvm::Expected<LintOutcome>(const std::string& path, std::optional<Focus> focus)>;
 
 enum class Depth : std::uint8_t {
   Prepare,  ///< Precompiles what the file starts with, and has no verdicts.

@@ -32,7 +32,7 @@ void dropKernels(Verdicts& verdicts, const std::set<std::string>& names) {
 
 }  // namespace
 
-Verdicts verdictsOf(RunOutcome outcome) {
+Verdicts verdictsOf(LintOutcome outcome) {
   Verdicts verdicts{std::move(outcome.findings), std::move(outcome.result.kernels)};
   for (Finding& finding : verdicts.findings) finding.notes = notesOf(finding);
   for (const Gap& gap : outcome.gaps) verdicts.findings.push_back(findingOf(gap));

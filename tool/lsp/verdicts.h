@@ -16,7 +16,7 @@ struct Verdicts {
   std::vector<KernelReport> kernels;
 };
 
-Verdicts verdictsOf(RunOutcome outcome);
+Verdicts verdictsOf(LintOutcome outcome);
 
 /// One diagnostic at the top of the file, which says why it could not be checked.
 Verdicts failedVerdicts(const std::string& path, const std::string& cause);

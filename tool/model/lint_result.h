@@ -21,6 +21,7 @@ struct Problem {
   std::string cause;   ///< One line, such as "'zlib.h' was not found".
   std::string remedy;  ///< The flag or step that mends it. May be empty.
   std::string header;  ///< As it is included, if it is missing and the problem comes of that.
+  bool isGuessedFlag = false;  ///< The file was read with a flag that nobody gave.
 
   auto operator<=>(const Problem&) const = default;
 };

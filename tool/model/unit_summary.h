@@ -81,6 +81,7 @@ struct Linkage {
   std::vector<Export> wanted;
   std::vector<ForeignCall> calls;  ///< Of its exports, and of the functions that make those calls.
   std::set<std::string> kernels;   ///< If there are any, only those of these names are analysed.
+  bool wantsOnlyStreams = false;   ///< Only the kernels that race between streams are analysed.
 };
 
 }  // namespace crl

@@ -114,7 +114,7 @@ llvm::Expected<Baseline> Baseline::read(const std::string& path) {
   return baseline;
 }
 
-Baseline Baseline::of(const RunOutcome& outcome, const std::string& path, SourceTexts& sources) {
+Baseline Baseline::of(const LintOutcome& outcome, const std::string& path, SourceTexts& sources) {
   Baseline baseline(path);
   for (const Finding& finding : outcome.findings) {
     for (const Occurrence& occurrence : finding.occurrences)
@@ -162,7 +162,7 @@ llvm::Error Baseline::write() const {
   return replaceFile(path_, text);
 }
 
-void Baseline::hideKnown(RunOutcome& outcome, SourceTexts& sources, ProjectFiles& files) const {
+void Baseline::hideKnown(LintOutcome& outcome, SourceTexts& sources, ProjectFiles& files) const {
   std::map<Entry, unsigned> left = counts_;
   const auto take = [&](const Identity& identity, Level level) {
     for (auto known = left.lower_bound({identity, level});

@@ -17,7 +17,7 @@ class Baseline {
   static llvm::Expected<Baseline> read(const std::string& path);
 
   /// A baseline for `path` that hides all of `outcome`.
-  static Baseline of(const RunOutcome& outcome, const std::string& path, SourceTexts& sources);
+  static Baseline of(const LintOutcome& outcome, const std::string& path, SourceTexts& sources);
 
   /// Takes over what `older` holds for the code and the rules that this run did not check.
   void keepUnchecked(const Baseline& older, const LintResult& result, ProjectFiles& files);
@@ -26,7 +26,7 @@ class Baseline {
 
   /// Removes each known occurrence and gap, as many times as it is known, and each finding that has
   /// no occurrence left. Counts the entries that the run shows to be stale.
-  void hideKnown(RunOutcome& outcome, SourceTexts& sources, ProjectFiles& files) const;
+  void hideKnown(LintOutcome& outcome, SourceTexts& sources, ProjectFiles& files) const;
 
  private:
   /// An entry hides up to its level. It has one of its own only for what the analysis lowered.

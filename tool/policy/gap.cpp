@@ -13,15 +13,24 @@ Note noteOf(const Problem& problem, const FileReport& file) {
           withRemedy(problem.cause, problem.remedy)};
 }
 
+std::string headingOf(const FileReport& file) {
+  if (file.status == FileStatus::Failed) return "this file was not analysed";
+  // A missing header has a gap of its own.
+  const bool hasLostCode = llvm::any_of(file.problems, [](const Problem& problem) {
+    return !problem.isGuessedFlag && problem.header.empty();
+  });
+  return hasLostCode ? "parts of this file were not analysed"
+                     : "this file was analysed with a guessed flag";
+}
+
 /// Gives each missing header, and each other problem, to the first file that has it.
 class FileGaps {
  public:
   void add(const FileReport& file) {
     const bool failed = file.status == FileStatus::Failed;
-    Gap gap{
-        .level = failed ? Level::Error : Level::Note,
-        .location = {file.path},
-        .message = failed ? "this file was not analysed" : "parts of this file were not analysed"};
+    Gap gap{.level = failed ? Level::Error : Level::Note,
+            .location = {file.path},
+            .message = headingOf(file)};
     for (const Problem& problem : file.problems) {
       if (failed || problem.header.empty()) {
         if (failed || listed_.insert(problem).second) gap.causes.push_back(noteOf(problem, file));

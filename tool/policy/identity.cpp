@@ -21,7 +21,7 @@ Identity identityOf(const Gap& gap, const std::string& root, SourceTexts& source
   return identityOf(Occurrence{gap.rule.str(), gap.kernel, at}, root, sources);
 }
 
-Fingerprints::Fingerprints(const RunOutcome& outcome, const std::string& root,
+Fingerprints::Fingerprints(const LintOutcome& outcome, const std::string& root,
                            SourceTexts& sources) {
   constexpr std::size_t kHexDigits = 32;  // Fixed by the format cudaRaceLint/v1.
   std::map<Identity, unsigned> seen;

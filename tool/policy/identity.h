@@ -26,7 +26,7 @@ Identity identityOf(const Gap& gap, const std::string& root, SourceTexts& source
 /// Hashes of identities, of which equal ones are told apart by the order of their statements.
 class Fingerprints {
  public:
-  Fingerprints(const RunOutcome& outcome, const std::string& root, SourceTexts& sources);
+  Fingerprints(const LintOutcome& outcome, const std::string& root, SourceTexts& sources);
 
   // Each takes a member of the outcome. A finding has that of its first occurrence.
   const std::string& of(const Finding& finding) const { return hashes_.at(&finding); }

@@ -17,7 +17,7 @@ RuleLevels levelsOf(const Finding& finding, ProjectFiles& files) {
 
 }  // namespace
 
-llvm::Error dropRulesThatAreOff(RunOutcome& outcome, ProjectFiles& files) {
+llvm::Error dropRulesThatAreOff(LintOutcome& outcome, ProjectFiles& files) {
   for (const Finding& finding : outcome.findings) {
     if (llvm::Error error = files.around(finding.location.file).takeError()) return error;
   }
@@ -27,7 +27,7 @@ llvm::Error dropRulesThatAreOff(RunOutcome& outcome, ProjectFiles& files) {
   return llvm::Error::success();
 }
 
-llvm::Error addUndecidedStores(RunOutcome& outcome, ProjectFiles& files) {
+llvm::Error addUndecidedStores(LintOutcome& outcome, ProjectFiles& files) {
   std::vector<Gap> stores;
   for (const KernelReport& kernel : outcome.result.kernels) {
     for (Gap& gap : undecidedStoresOf(kernel)) {
@@ -41,13 +41,13 @@ llvm::Error addUndecidedStores(RunOutcome& outcome, ProjectFiles& files) {
   return llvm::Error::success();
 }
 
-void applyRuleLevels(RunOutcome& outcome, ProjectFiles& files) {
+void applyRuleLevels(LintOutcome& outcome, ProjectFiles& files) {
   for (Finding& finding : outcome.findings)
     finding.level = levelUnder(levelsOf(finding, files), finding);
   mergeByCause(outcome.findings);
 }
 
-bool hasFailure(const RunOutcome& outcome, ProjectFiles& files) {
+bool hasFailure(const LintOutcome& outcome, ProjectFiles& files) {
   return llvm::any_of(outcome.gaps, [](const Gap& gap) { return gap.level == Level::Warning; }) ||
          llvm::any_of(outcome.findings, [&](const Finding& finding) {
            const std::optional<Level> lowest =

@@ -7,15 +7,15 @@
 
 namespace crl {
 
-llvm::Error dropRulesThatAreOff(RunOutcome& outcome, ProjectFiles& files);
+llvm::Error dropRulesThatAreOff(LintOutcome& outcome, ProjectFiles& files);
 
 /// Adds a gap for each undecided store that is to fail the run.
-llvm::Error addUndecidedStores(RunOutcome& outcome, ProjectFiles& files);
+llvm::Error addUndecidedStores(LintOutcome& outcome, ProjectFiles& files);
 
 /// Comes after the baseline, which goes by the levels of the analysis.
-void applyRuleLevels(RunOutcome& outcome, ProjectFiles& files);
+void applyRuleLevels(LintOutcome& outcome, ProjectFiles& files);
 
 /// Whether a finding, or an undecided store, gives status 1.
-bool hasFailure(const RunOutcome& outcome, ProjectFiles& files);
+bool hasFailure(const LintOutcome& outcome, ProjectFiles& files);
 
 }  // namespace crl

@@ -54,8 +54,8 @@ void spreadDoubts(std::vector<Finding>& findings) {
 
 }  // namespace
 
-RunOutcome outcomeOf(LintResult result) {
-  RunOutcome outcome{.gaps = gapsIn(result)};
+LintOutcome outcomeOf(LintResult result) {
+  LintOutcome outcome{.gaps = gapsIn(result)};
   for (KernelReport& kernel : result.kernels) {
     for (Finding& finding : std::exchange(kernel.findings, {})) {
       complete(finding, kernel);

@@ -8,7 +8,7 @@
 namespace crl {
 
 /// What a run reports, once the user's choices are applied.
-struct RunOutcome {
+struct LintOutcome {
   std::vector<Finding> findings;  ///< In source order. Each has an occurrence, with its kernel.
   std::vector<Gap> gaps;
   LintResult result;  ///< Every file, kernel and store. The findings have moved out.
@@ -21,7 +21,7 @@ struct RunOutcome {
 };
 
 /// Collects the findings and gaps of a result, with nothing hidden yet.
-RunOutcome outcomeOf(LintResult result);
+LintOutcome outcomeOf(LintResult result);
 
 /// A finding's own notes, then the calls that lead to it, from the innermost.
 std::vector<Note> notesOf(const Finding& finding);

@@ -94,7 +94,7 @@ bool Suppressions::hasCatchAll(std::size_t offset) const {
   });
 }
 
-llvm::Error applySuppressions(RunOutcome& outcome, SourceTexts& sources) {
+llvm::Error applySuppressions(LintOutcome& outcome, SourceTexts& sources) {
   std::map<std::string, Suppressions> files;
   const auto commentsAt = [&](const Location& at) -> const Suppressions& {
     return files.try_emplace(at.file, sources[at.file]).first->second;

@@ -38,6 +38,6 @@ class Suppressions {
 /// Drops the findings and gaps that comments suppress. A comment counts where a finding is shown,
 /// and for one occurrence where that stands. An unmatched block comment in a file that has any is
 /// an error.
-llvm::Error applySuppressions(RunOutcome& outcome, SourceTexts& sources);
+llvm::Error applySuppressions(LintOutcome& outcome, SourceTexts& sources);
 
 }  // namespace crl

@@ -7,6 +7,7 @@
 #include "files/paths.h"
 #include "project/planning/include_resolver.h"
 #include "project/planning/planner.h"
+#include "rules/stream-race.h"
 
 namespace crl {
 namespace {
@@ -291,12 +292,12 @@ class Linker {
       }
       owners.push_back(&outcomes_[owner - units_.begin()]);
     }
-    for (auto [owner, again] :
-         llvm::zip(owners, scheduler_.lint(units, std::vector<Linkage>(units.size())))) {
+    const std::vector<Linkage> linkages(units.size(), {.wantsOnlyStreams = true});
+    for (auto [owner, again] : llvm::zip(owners, scheduler_.lint(units, linkages))) {
       if (compilesWorse(again, *owner)) continue;
       for (const KernelReport& kernel : again.kernels) {
         for (const Finding& finding : kernel.findings) {
-          if (finding.rule == "stream-race") reportOf(kernel, *owner).findings.push_back(finding);
+          if (finding.rule == kStreamRace) reportOf(kernel, *owner).findings.push_back(finding);
         }
       }
     }

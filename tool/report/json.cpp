@@ -19,7 +19,7 @@ class JsonReport {
       : report_(report), json_(out), fingerprints_(report.outcome, report.root, report.sources) {}
 
   void write() {
-    const RunOutcome& outcome = report_.outcome;
+    const LintOutcome& outcome = report_.outcome;
     json_.object([&] {
       json_.attribute("version", 1);
       json_.objects("findings", outcome.findings, [&](const Finding& f) { writeFinding(f); });

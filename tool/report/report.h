@@ -12,7 +12,7 @@ namespace crl {
 
 /// What every output format is written from.
 struct Report {
-  const RunOutcome& outcome;
+  const LintOutcome& outcome;
   SourceTexts& sources;
   std::string root;  ///< Paths are shown relative to this folder.
   bool allStores = false;

@@ -98,7 +98,7 @@ SummaryLine storeTally(const LintResult& result) {
   return {countOf(total, "store"), parts};
 }
 
-SummaryLine findingTally(const RunOutcome& outcome) {
+SummaryLine findingTally(const LintOutcome& outcome) {
   Parts parts;
   for (const Level level : {Level::Error, Level::Warning, Level::Note}) {
     const auto count = std::ranges::count(outcome.findings, level, &Finding::level);
@@ -119,7 +119,7 @@ SummaryLine findingTally(const RunOutcome& outcome) {
 }  // namespace
 
 std::vector<SummaryLine> summaryOf(const Report& report) {
-  const RunOutcome& outcome = report.outcome;
+  const LintOutcome& outcome = report.outcome;
   std::vector lines{flagsLine(report), omissionsLine(report), baselineLine(outcome.staleEntries)};
   std::erase_if(lines, [](const SummaryLine& line) { return line.parts.empty(); });
   llvm::append_values(lines, kernelTally(outcome.result), storeTally(outcome.result),

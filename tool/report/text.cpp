@@ -24,7 +24,7 @@ class TextWriter {
   TextWriter(const Report& report, llvm::raw_ostream& out) : report_(report), out_(out) {}
 
   void write() {
-    const RunOutcome& outcome = report_.outcome;
+    const LintOutcome& outcome = report_.outcome;
     for (const Finding& finding : outcome.findings) writeFinding(finding);
     for (const Gap& gap : outcome.gaps) writeGap(gap);
     if (report_.allStores) {

@@ -24,7 +24,7 @@ using llvm::StringRef;
 
 /// What the checks of one translation unit share: one analysis for each launch shape that they
 /// ask for, which is one in all unless their options differ.
-using Outcomes = std::map<std::pair<std::optional<Dim3>, std::optional<Dim3>>, RunOutcome>;
+using Outcomes = std::map<std::pair<std::optional<Dim3>, std::optional<Dim3>>, LintOutcome>;
 
 /// Reports the findings of one rule or, without a rule, the kernels that were not analysed.
 class RaceCheck : public clang::tidy::ClangTidyCheck {
@@ -122,7 +122,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
     return isKnown ? value / 10 : std::numeric_limits<unsigned>::max();
   }
 
-  RunOutcome analyse(clang::ASTContext& context) const {
+  LintOutcome analyse(clang::ASTContext& context) const {
     const clang::SourceManager& sources = context.getSourceManager();
     const Location unit =
         locationOf(sources.getLocForStartOfFile(sources.getMainFileID()), context);
@@ -135,7 +135,7 @@ class RaceCheck : public clang::tidy::ClangTidyCheck {
     std::vector<KernelReport> kernels =
         analyseUnit({.context = context, .sema = &sema()}, optionsOf(*files, sources));
     dropFixesNewerThan(oldestArchitecture(), kernels);
-    RunOutcome outcome = outcomeOf({std::move(kernels)});
+    LintOutcome outcome = outcomeOf({std::move(kernels)});
     // clang-tidy sees only the comments where a finding is shown, and reports unmatched ones
     // itself.
     SourceTexts texts;

@@ -229,11 +229,9 @@ Functions searchFrom(const FunctionDecl& entry, bool isTrial, const ParsedUnit& 
 
 }  // namespace
 
-void addStreamRaces(const ParsedUnit& unit, const Census& census,
-                    std::vector<KernelReport>& reports) {
-  std::optional<Census> hostCensus;
-  if (unit.hostPass != nullptr) hostCensus.emplace(unit.hostPass->context);
-  StreamCode code(hostCensus ? *hostCensus : census);
+StreamFindings findStreamRaces(const ParsedUnit& unit, const Census& census,
+                               const Census& hostCensus) {
+  StreamCode code(hostCensus);
   const auto onDevice = [&](const FunctionDecl& launched) -> const FunctionDecl* {
     if (unit.hostPass == nullptr) return &launched;
     for (const Kernel& kernel : census.kernels()) {
@@ -248,23 +246,35 @@ void addStreamRaces(const ParsedUnit& unit, const Census& census,
   for (const auto [entry, isOwn] : code.entryPoints()) {
     if (!entered.contains(entry) && !search.isOverBudget() &&
         (isOwn || search.trialSteps < limits::streams::kTrialStepsPerUnit))
-      entered.set_union(
-          searchFrom(*entry, !isOwn, hostCensus ? *unit.hostPass : unit, code, search));
+      entered.set_union(searchFrom(*entry, !isOwn, unit.hostPass != nullptr ? *unit.hostPass : unit,
+                                   code, search));
   }
 
+  StreamFindings findings;
   std::set<Location> told;
   for (auto& [function, finding] : search.findings) {
     if (!told.insert(finding.location).second) continue;
-    const Location at = placeOf(asWritten(*function));
-    auto report = std::ranges::find(reports, at, &KernelReport::location);
+    KernelReport& report = findings[placeOf(asWritten(*function))];
+    report.name = function->getNameAsString();
+    report.findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+void addStreamFindings(StreamFindings findings, bool addsReports,
+                       std::vector<KernelReport>& reports) {
+  for (auto& [place, found] : findings) {
+    auto report = std::ranges::find(reports, place, &KernelReport::location);
     if (report == reports.end()) {
-      if (unit.isWanted) continue;  // The pass that wanted all has had it.
-      report = reports.insert(report, {.name = function->getNameAsString(),
-                                       .location = at,
-                                       .evidence = KernelReport::Evidence::Launched});
+      if (!addsReports) continue;
+      report = reports.insert(
+          report,
+          {.name = found.name, .location = place, .evidence = KernelReport::Evidence::Launched});
     }
-    finding.kernel = report->name;
-    report->findings.push_back(std::move(finding));
+    for (Finding& finding : found.findings) {
+      finding.kernel = report->name;
+      report->findings.push_back(std::move(finding));
+    }
   }
 }
 

@@ -11,15 +11,24 @@
 // It only searches, and its silence proves nothing. It misses races across units or threads of the
 // host, behind a call that it does not follow, and past the budgets of `limits::streams`.
 
+#include <map>
+
 #include "frontend/census/census.h"
 #include "frontend/source/parsed_unit.h"
 #include "model/kernel_report.h"
 
 namespace crl {
 
-/// Adds the unit's `stream-race` findings to the reports of its kernels. One in which no kernel
-/// takes part gets a report for the host's function.
-void addStreamRaces(const ParsedUnit& unit, const Census& census,
-                    std::vector<KernelReport>& reports);
+/// By where each function is written, a report that has only its `stream-race` findings. A race
+/// belongs to a kernel that takes part, or else to the host's function.
+using StreamFindings = std::map<Location, KernelReport>;
+
+/// `hostCensus` is that of the host's pass, or `census` again where the unit has none.
+StreamFindings findStreamRaces(const ParsedUnit& unit, const Census& census,
+                               const Census& hostCensus);
+
+/// Findings whose function has no report yet are dropped, unless it `addsReports`.
+void addStreamFindings(StreamFindings findings, bool addsReports,
+                       std::vector<KernelReport>& reports);
 
 }  // namespace crl

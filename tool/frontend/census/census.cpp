@@ -227,6 +227,7 @@ std::vector<Functor> Census::functors() const {
 
 Functions Census::deviceEntries() const {
   Functions entries;
+  for (const Functor& functor : functors()) entries.insert(functor.function);
   for (const FunctionDecl* function : exported_) {
     // One that the host can call too is taken to be there for the callers in sight.
     if (runsOnDevice(*function) || !function->isReferenced()) entries.insert(function);

@@ -28,7 +28,8 @@ class Census {
   std::vector<Kernel> kernels() const;
   /// Those that the program's host code makes. What an unused inline function makes is left out.
   std::vector<Functor> functors() const;
-  /// The device functions that code out of sight can call, by name or through a pointer.
+  /// The functors, and the device functions that code out of sight can call, by name or through a
+  /// pointer.
   Functions deviceEntries() const;
 
   /// The definitions that other units can use, and the device functions among them.

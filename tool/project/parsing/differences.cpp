@@ -69,10 +69,7 @@ Differences::Differences(const NameGraph* names, bool isOneBuild)
   const ArchitectureTests onHost = testsOf(graph.usedBy(launchers, mayRunOnHost));
   ofLaunches_ = onHost.withinBuild();
   ofHostBuilds_ = onHost.comparingBuilds();
-  // A dependent launch needs sm_90, so its launcher may ask whether the build has that.
-  const Nodes behindLaunches = graph.usedBy(graph.where(launchesWithAttributes), mayRunOnHost);
-  if (behindLaunches.anyCommon(graph.where(allowsEarlyStart)))
-    ofHostBuilds_.add(testsOf(behindLaunches).askingForBuildsFrom(*parseArchitecture("sm_90")));
+  ofStreams_ = ofDependentLaunches();
 
   Nodes roots = kernels;
   roots |= libraryCalls;
@@ -86,6 +83,13 @@ ArchitectureTests Differences::testsOf(const Nodes& nodes) const {
     if (nodes[index]) tests.add(own);
   }
   return tests;
+}
+
+/// A dependent launch needs sm_90, so its launcher may ask whether the build has that.
+ArchitectureTests Differences::ofDependentLaunches() const {
+  const Nodes launchers = graph_->usedBy(graph_->where(launchesWithAttributes), mayRunOnHost);
+  if (!launchers.anyCommon(graph_->where(allowsEarlyStart))) return {};
+  return testsOf(launchers).askingForBuildsFrom(*parseArchitecture("sm_90"));
 }
 
 ArchitectureTests Differences::ofKernel(Nodes kernel) const {

@@ -23,6 +23,8 @@ class Differences {
   const ArchitectureTests& ofLaunches() const { return ofLaunches_; }
   /// What it depends on between builds.
   const ArchitectureTests& ofHostBuilds() const { return ofHostBuilds_; }
+  /// What the order of the launches depends on between builds, though no kernel does.
+  const ArchitectureTests& ofStreams() const { return ofStreams_; }
   /// What anything depends on, such as whether the unit compiles.
   const ArchitectureTests& ofAll() const { return ofAll_; }
 
@@ -33,6 +35,7 @@ class Differences {
   using Nodes = NameGraph::Nodes;
 
   ArchitectureTests testsOf(const Nodes& nodes) const;
+  ArchitectureTests ofDependentLaunches() const;
   ArchitectureTests ofKernel(Nodes kernel) const;
 
   bool isOneBuild_;
@@ -43,6 +46,7 @@ class Differences {
   ArchitectureTests ofLaunches_;
   ArchitectureTests ofTemplateArguments_;
   ArchitectureTests ofHostBuilds_;
+  ArchitectureTests ofStreams_;
   ArchitectureTests ofAll_;
   std::map<Location, ArchitectureTests> byLocation_;
 };

@@ -4,6 +4,7 @@
 
 #include "model/partial_report.h"
 #include "project/recovery/partial_kernels.h"
+#include "rules/stream-race.h"
 
 namespace crl {
 namespace {
@@ -19,7 +20,7 @@ bool has(const KernelReport& report, const Finding& finding) {
 }
 
 KernelReport merge(const Versions& versions, llvm::ArrayRef<Architecture> architectures,
-                   const ArchitectureTests& tests) {
+                   const ArchitectureTests& ofKernel, const ArchitectureTests& ofStreams) {
   auto reports = llvm::to_vector<0>(llvm::make_second_range(versions));
   if (!llvm::all_of(reports, isEmptied)) llvm::erase_if(reports, isEmptied);
   // These are different programs, so none replaces another.
@@ -27,6 +28,8 @@ KernelReport merge(const Versions& versions, llvm::ArrayRef<Architecture> archit
   for (KernelReport& report : reports) report.evidence = most;
   KernelReport merged = mergeKernelReports({reports.begin(), reports.end()}).front();
   for (Finding& finding : merged.findings) {
+    ArchitectureTests tests = ofKernel;
+    if (finding.rule == kStreamRace) tests.add(ofStreams);
     std::vector<Architecture> affected;
     llvm::copy_if(architectures, std::back_inserter(affected), [&](Architecture architecture) {
       return llvm::any_of(versions, [&](const auto& version) {
@@ -63,8 +66,8 @@ UnitOutcome mergePasses(std::vector<PassOutcome> passes, llvm::ArrayRef<Architec
   for (const PassOutcome& pass : passes)
     all.file.architectures.push_back(nameOf(pass.architecture));
   for (const auto& [identity, versions] : kernels) {
-    KernelReport& report = all.kernels.emplace_back(
-        merge(versions, architectures, differences.ofKernelAt(identity.first)));
+    KernelReport& report = all.kernels.emplace_back(merge(
+        versions, architectures, differences.ofKernelAt(identity.first), differences.ofStreams()));
     for (const UnseenKernel& lost : all.unseen) {
       if (passes.size() > 1 && !lost.isInactive && covers(report, lost))
         markUnseenCode(report, withRemedy(lost.cause, lost.remedy), Loss::ParseError);

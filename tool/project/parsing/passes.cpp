@@ -48,7 +48,7 @@ class Passes {
         return isOpen(tests, architecture);
       };
       if (!parser_.unit().focus && llvm::is_contained(architectures_, architecture) &&
-          llvm::any_of(differences_.ofEachKernel(), isNew)) {
+          (llvm::any_of(differences_.ofEachKernel(), isNew) || isNew(differences_.ofStreams()))) {
         addPass(architecture);
       }
     }
@@ -148,7 +148,8 @@ class Passes {
   /// Null where the launches of the device pass are the host's too.
   const HostPass* hostPassOf(Architecture architecture) {
     if (!differences_.ofLaunches().tellApart(std::nullopt, architecture)) return nullptr;
-    if (!host_ || differences_.ofHostBuilds().tellApart(hostsBuild_, architecture)) {
+    if (!host_ || differences_.ofHostBuilds().tellApart(hostsBuild_, architecture) ||
+        differences_.ofStreams().tellApart(hostsBuild_, architecture)) {
       Attempt attempt = parser_.parseFor(std::nullopt, architecture);
       if (!attempt.compilation) return nullptr;
       host_.emplace(std::move(attempt));
@@ -160,21 +161,24 @@ class Passes {
   std::vector<KernelReport> analyseKernels(const Attempt& attempt, const HostPass* host,
                                            const llvm::StringSet<>& lost,
                                            llvm::function_ref<bool(const Location&)> isWantedAt,
-                                           KernelResults* results = nullptr) {
+                                           UnitRequest request = {}) {
     Compilation& device = *attempt.compilation;
 
     const auto instantiate = [&](const FunctionDecl& f) { device.instantiate(f); };
     const auto mayHaveLostLaunches = [&](StringRef kernel) { return lost.contains(kernel); };
     const auto isWanted = [&](const FunctionDecl& kernel) {
-      return (linkage_.kernels.empty() || linkage_.kernels.contains(kernelName(kernel))) &&
+      return !linkage_.wantsOnlyStreams &&
+             (linkage_.kernels.empty() || linkage_.kernels.contains(kernelName(kernel))) &&
              isWantedAt(placeOf(kernel)) && isInFocus(kernel.getNameAsString(), placeOf(kernel));
     };
     ParsedUnit unit{device.context(), instantiate, mayHaveLostLaunches};
     unit.sema = &device.sema();
-    if (!done_.empty() || parser_.unit().focus || !linkage_.kernels.empty())
+    if (!done_.empty() || parser_.unit().focus || !linkage_.kernels.empty() ||
+        linkage_.wantsOnlyStreams)
       unit.isWanted = isWanted;
-    UnitSummary* summary = done_.empty() ? &summary_ : nullptr;
-    if (!host) return analyseUnit(unit, options_, linkage_.calls, summary, results);
+    request.calls = linkage_.calls;
+    if (done_.empty()) request.summary = &summary_;
+    if (!host) return analyseUnit(unit, options_, request);
 
     Compilation& hosts = *host->attempt().compilation;
     const auto instantiateOnHost = [&](const FunctionDecl& f) { hosts.instantiate(f); };
@@ -183,8 +187,7 @@ class Passes {
     ParsedUnit both = unit;
     both.hostPass = &hostUnit;
     both.onHost = onHost;
-    std::vector<KernelReport> reports =
-        analyseUnit(both, options_, linkage_.calls, summary, results);
+    std::vector<KernelReport> reports = analyseUnit(both, options_, request);
 
     // Of these kernels, only the device pass shows the launches.
     std::set<Location> others;
@@ -211,15 +214,21 @@ class Passes {
       return !attempt.compilation->log().errors.empty() ||
              (host != nullptr && !host->attempt().compilation->log().errors.empty());
     };
-    if (digests_ == nullptr || hasErrors()) return analyseKernels(attempt, host, lost, isWantedAt);
+    const bool wantsAllStreamRaces =
+        linkage_.wantsOnlyStreams ||
+        (!done_.empty() && isOpen(differences_.ofStreams(), architecture));
+    const auto analyseWith = [&](KernelResults* results) {
+      return analyseKernels(attempt, host, lost, isWantedAt,
+                            {.results = results, .wantsAllStreamRaces = wantsAllStreamRaces});
+    };
+    if (digests_ == nullptr || hasErrors()) return analyseWith(nullptr);
     const auto digestOfCode = [&](llvm::ArrayRef<Location> places) {
       return archive::bytesOf(digests_->of(places), architecture, host != nullptr);
     };
     KernelResults results{digestOfCode, earlier_};
-    std::vector<KernelReport> reports = analyseKernels(attempt, host, lost, isWantedAt, &results);
+    std::vector<KernelReport> reports = analyseWith(&results);
     // The analysis instantiates more.
-    if (hasErrors())
-      return results.usedEarlier ? analyseKernels(attempt, host, lost, isWantedAt) : reports;
+    if (hasErrors()) return results.usedEarlier ? analyseWith(nullptr) : reports;
     llvm::append_range(kept_, results.kept);
     return reports;
   }

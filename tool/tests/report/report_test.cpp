@@ -35,7 +35,7 @@ class AwkwardText : public testing::Test {
 
   Sandbox sandbox_;
   SourceTexts sources_;
-  RunOutcome outcome_;
+  LintOutcome outcome_;
 };
 
 TEST_F(AwkwardText, CannotSteerATerminal) {
