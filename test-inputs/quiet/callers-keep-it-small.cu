@@ -45,3 +45,47 @@ __global__ void unravel(float* out, int n, int width, int height, int pitch) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) out[i / width % height * pitch + i % width] += 1;  // expect: undecided|tested
 }
+
+__device__ void climb(int* path, const int* parents, int node, int depth) {
+  path[depth] = node;
+  path[0] = parents[node];
+}
+
+__global__ void rowPassedToAHelper(const int* parents, int depth) {
+  __shared__ int paths[128][6];
+  climb(paths[threadIdx.x], parents, threadIdx.x, depth);
+}
+
+__global__ void rowOverrunByItsLoop(const int* in) {
+  __shared__ int paths[128][6];
+  int* path = paths[threadIdx.x];
+  for (int i = 0; i <= 6; ++i) path[i] = in[threadIdx.x];  // expect: word-width-safe
+}
+
+__global__ void stepsToOtherRows(const int* in, int rows) {
+  __shared__ int paths[128][6];
+  int* path = paths[threadIdx.x];
+  for (int i = 0; i < rows; ++i) path[6 * i] = in[threadIdx.x];  // expect: word-width-safe
+}
+
+__global__ void edgeOfARange(unsigned* words, int begin, int end, int edge, unsigned mask) {
+  if (begin + threadIdx.x < end) words[begin + threadIdx.x] = 0;  // expect: undecided|tested
+  if (threadIdx.x == 0) words[edge] &= mask;  // expect: undecided|tested
+}
+
+__global__ void edgeInsideItsRange(unsigned* words, int begin, int end, unsigned mask) {
+  if (begin + threadIdx.x < end) words[begin + threadIdx.x] = 0;  // expect: missing-sync
+  if (threadIdx.x == 0) words[begin + 1] &= mask;  // expect: sub-word-hazard
+}
+
+__global__ void drawsItsShare(int* list, int* count, int n) {
+  const int share = (n - 1 - (int)threadIdx.x) / (int)blockDim.x + 1;
+  const int first = atomicAdd(count, share);
+  for (int i = 0; i < share; ++i) list[first + i] = threadIdx.x;  // expect: undecided|tested
+}
+
+__global__ void overrunsItsShare(int* list, int* count, int n) {
+  const int share = (n - 1 - (int)threadIdx.x) / (int)blockDim.x + 1;
+  const int first = atomicAdd(count, share);
+  for (int i = 0; i <= share; ++i) list[first + i] = threadIdx.x;  // expect: word-width-safe
+}

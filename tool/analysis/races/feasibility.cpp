@@ -127,6 +127,39 @@ void addShapeLimits(const KernelModel& model, Term offset, Substitution& ofSecon
   }
 }
 
+/// As for the `edge` of `if (t == 0) words[edge] &= mask`, beside `words[begin + t] = 0`.
+void addEdgeLimit(const Access& edge, const Access& range, Term guards, Terms& limits) {
+  const auto argumentsIn = [](Term offset) {
+    return Polynomial(offset).part([](const Monomial& m) { return m.term.is(Role::Parameter); });
+  };
+  const Term slot = argumentsIn(edge.offset);
+  const Term begin = argumentsIn(range.offset);
+  const auto isInBoth = [&](Term input) { return contains(begin, input); };
+  const bool isLeaders = edge.guard.has(kThread) && range.writes;
+  if (slot == edge.offset && isLeaders && isOpenSize(slot, guards) && range.offset.has(kThread) &&
+      begin.has(kParameter) && llvm::none_of(outerSymbolsOf(slot), isInBoth))
+    limits.push_back(lt(slot, begin));
+}
+
+/// Amounts whose sign is not shown still give two draws from one counter slots of their own.
+void addDrawLimits(Term first, Term second, const KernelModel& model, Terms& limits) {
+  const auto hasOpenSign = [&](Term draw) {
+    const Term amount = draw[kAtomicOperand];
+    return amount->presumedLow < 0 && amount->range.high > 0 &&
+           llvm::any_of(model.accesses, [&](const Access& access) {
+             return access.atomic == AtomicOp::Add && access.result->symbol == draw->symbol;
+           });
+  };
+  for (const Term a : collect(first, Role::AtomicResult)) {
+    for (const Term b : collect(second, Role::AtomicResult)) {
+      if (a->symbol != b->symbol || !hasOpenSign(a)) continue;
+      limits.push_back(ne(a[kAtomicOffset], b[kAtomicOffset]) ||
+                       allEqual(a->operands, b->operands) || le(a + a[kAtomicOperand], b) ||
+                       le(b + b[kAtomicOperand], a));
+    }
+  }
+}
+
 }  // namespace
 
 Term isSteeredByInput(const KernelModel& model, const Access& access) {
@@ -175,6 +208,12 @@ Term keptByCallers(const KernelModel& model, const Access& first, const Access& 
   if (first.writes && second.writes && first.offset == second.offset)
     addPeriodLimits(first.offset, ofSecond, guards, limits);
   addShapeLimits(model, first.offset, ofSecond, limits);
+  if (first.offset.has(kAtomicResult))
+    addDrawLimits(first.offset, ofSecond(second.offset), model, limits);
+  if ((first.offset - second.offset).has(kParameter)) {
+    addEdgeLimit(first, second, guards, limits);
+    addEdgeLimit(second, first, guards, limits);
+  }
   // Arguments that take an index below the start of its buffer break more than this one access.
   if (model.objects[first.object].space == Space::Global && first.offset.has(kParameter) &&
       first.offset->presumedLow < 0)

@@ -12,6 +12,27 @@ using clang::Expr;
 using clang::QualType;
 using llvm::dyn_cast;
 
+namespace {
+
+/// A pointer to the start of a thread's row, such as `rows[threadIdx.x]`, has lost the extent that
+/// the row was declared with. Gives the condition that `bytes` on from `start` is inside it.
+Term staysInRow(Term start, Term bytes, const KernelModel& model) {
+  const Term always = model.pool->boolean(true);
+  if (!start.has(kThread) || bytes.has(kThread) || !bytes.has(kParameter | kCounter)) return always;
+  const auto targets = targetsOf(start);
+  if (targets.size() != 1 || !targets[0].base.exists()) return always;
+  const Object& object = model.objects[targets[0].object()];
+  const std::int64_t row = object.inner.empty() ? 0 : object.elementSize * object.inner.back();
+  if (row <= object.elementSize || !mod(targets[0].offset, row).equals(0)) return always;
+  const auto leavesRow = [&](const Monomial& m) { return std::abs(m.coefficient) >= row; };
+  const Polynomial steps(bytes);
+  if (std::abs(steps.constant()) >= row || llvm::any_of(steps.monomials(), leavesRow))
+    return always;
+  return ge(bytes, 0) && lt(bytes, row);
+}
+
+}  // namespace
+
 Operand Interpreter::templateConstant(const clang::NonTypeTemplateParmDecl& parameter,
                                       const Expr* source) {
   Term& term = templateConstants_[&parameter];
@@ -165,6 +186,10 @@ Operand Interpreter::subscript(const Expr* base, const Expr* index, const Expr* 
   }
   const clang::ConstantArrayType* array =
       thread_.context.getAsConstantArrayType(base->IgnoreParenImpCasts()->getType());
+  if (array == nullptr) {
+    const Term inRow = staysInRow(start, element.address - start, thread_.model);
+    if (!inRow.isTrue()) promise(inRow);
+  }
   if (array == nullptr || array->getSExtSize() <= 1 || steps.is(Op::Constant)) return element;
   if (!thread_.memory.isPrivate(start)) {
     promise(ge(steps, 0) && lt(steps, array->getSExtSize()));
