@@ -92,9 +92,12 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   relevant.append(links);
   // `in-bounds`, for the subscripts that are arguments.
   for (const crl::Access& access : model.accesses) {
-    if (!access.inBounds.exists() || access.guard.has(kParameter)) continue;
-    llvm::copy_if(conjunctsOf(access.inBounds), std::back_inserter(relevant), [](Term bound) {
-      return bound.has(kParameter) && !bound.has(crl::kData | kApproximate);
+    const auto choosesMode = [](Term test) { return test.has(kParameter) && !test.has(kVarying); };
+    if (!access.inBounds.exists() || llvm::any_of(conjunctsOf(access.guard), choosesMode)) continue;
+    llvm::copy_if(conjunctsOf(access.inBounds), std::back_inserter(relevant), [&](Term bound) {
+      const auto isTested = [&](Term input) { return contains(access.guard, input); };
+      return bound.has(kParameter) && !bound.has(crl::kData | kApproximate) &&
+             llvm::none_of(outerSymbolsOf(bound), isTested);
     });
   }
   Terms all;
