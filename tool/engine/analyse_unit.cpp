@@ -319,22 +319,21 @@ std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOpti
   const Census& hostCensus =
       unit.hostPass != nullptr ? ofHostPass.emplace(unit.hostPass->context) : census;
 
+  const bool wantsAllStreams = unit.isWanted && request.streams == UnitRequest::kAllStreams;
   StreamFindings races;
+  if (wantsAllStreams) races = findStreamRaces(unit, census, hostCensus);
   const auto isWantedOrRaces = [&](const FunctionDecl& kernel) {
     return unit.isWanted(kernel) || races.contains(placeOf(kernel));
   };
-  ParsedUnit wanted = unit;
-  const bool startsFromStreams = unit.isWanted && request.wantsAllStreamRaces;
-  if (startsFromStreams) {
-    races = findStreamRaces(unit, census, hostCensus);
-    wanted.isWanted = isWantedOrRaces;
-  }
+  ParsedUnit widened = unit;
+  if (wantsAllStreams) widened.isWanted = isWantedOrRaces;
   std::vector<KernelReport> reports =
-      analyseDeviceCode(wanted, options, census, hostCensus, request);
-  const bool wantsAll = !unit.isWanted || startsFromStreams;
-  if (!startsFromStreams && (wantsAll || !reports.empty()))
+      analyseDeviceCode(widened, options, census, hostCensus, request);
+
+  if (!wantsAllStreams && request.streams != UnitRequest::kNoStreams &&
+      (!unit.isWanted || !reports.empty()))
     races = findStreamRaces(unit, census, hostCensus);
-  addStreamFindings(std::move(races), /*addsReports=*/wantsAll, reports);
+  addStreamFindings(std::move(races), /*addsReports=*/!unit.isWanted || wantsAllStreams, reports);
   return mergeKernelReports(std::move(reports));
 }
 

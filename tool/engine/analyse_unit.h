@@ -15,8 +15,12 @@ struct UnitRequest {
   llvm::ArrayRef<ForeignCall> calls;  ///< Those that other units make of this one.
   UnitSummary* summary = nullptr;     ///< Gets what they are to know of it.
   KernelResults* results = nullptr;
-  /// Where only some kernels are wanted, so is each that takes part in a race between streams.
-  bool wantsAllStreamRaces = false;
+  enum Streams : std::uint8_t {
+    kNoStreams,
+    kStreamsOfWantedKernels,
+    kAllStreams,  ///< A kernel that races between streams is then wanted too.
+  };
+  Streams streams = kStreamsOfWantedKernels;
 };
 
 /// Analyses every wanted kernel that is defined outside the system headers.

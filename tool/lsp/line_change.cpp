@@ -31,19 +31,11 @@ bool LineChange::move(Location& location) const {
 
 Focus focusOf(const LineChange& change, const std::string& path, const SourceText& text) {
   const NameGraph graph({{path, text.bytes()}});
-  const auto linesOfNode = [&](const Node& node) {
-    const auto lineOf = [&](Token token) {
-      return text.lineAt(token.begin() - text.bytes().begin());
-    };
-    const llvm::ArrayRef<Token> words = node.words.empty() ? node.names : node.words;
-    return words.empty() ? Location{}
-                         : Location{path, lineOf(words.front()), 1, lineOf(words.back())};
-  };
   // The lines around it count too, since a suppression comment may govern the next one, and since a
   // deletion leaves no line of its own.
   const NameGraph::Nodes edited = graph.where([&](const Node& node) {
-    const Location lines = linesOfNode(node);
-    return lines.line <= change.endAfter && lines.endLine + 1 >= change.first && lines.line != 0;
+    return node.firstLine != 0 && node.firstLine <= change.endAfter &&
+           node.lastLine + 1 >= change.first;
   });
   const auto isOnHost = [](const Node& node) { return node.side == Side::Host; };
   const NameGraph::Nodes affected = graph.usersOf(edited, std::not_fn(isOnHost));
@@ -58,7 +50,7 @@ Focus focusOf(const LineChange& change, const std::string& path, const SourceTex
   for (const unsigned index : affected.set_bits()) {
     const Node& node = graph.nodes()[index];
     if (isOnHost(node)) launchers.set(index);
-    focus.places.push_back(linesOfNode(node));
+    focus.places.push_back({path, node.firstLine, 1, node.lastLine});
     // An operator, or a function whose brace is not closed yet, may bear on all that follows.
     if (node.kind == Passage::Kind::Declaration && node.names.empty())
       focus.places.back().endLine = linesOf(text);

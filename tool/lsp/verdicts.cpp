@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "project/workers/archive.h"
+#include "rules/stream-race.h"
 
 namespace crl {
 namespace {
@@ -79,10 +80,13 @@ void addDifferences(const Verdicts& quick, const Verdicts& full, Doubts& doubts)
 }
 
 Verdicts complete(Verdicts focused, Verdicts earlier, const Doubts& doubts) {
-  const auto isDoubted = [&](const Finding& f) { return doubts.contains({f.kernel, f.message}); };
-  const auto kept = llvm::to_vector<0>(llvm::make_filter_range(earlier.findings, isDoubted));
-  std::erase_if(focused.findings, isDoubted);
-  std::erase_if(earlier.findings, isDoubted);
+  const auto isLeftToFullCheck = [&](const Finding& finding) {
+    return finding.rule == kStreamRace || doubts.contains({finding.kernel, finding.message});
+  };
+  const auto kept =
+      llvm::to_vector<0>(llvm::make_filter_range(earlier.findings, isLeftToFullCheck));
+  std::erase_if(focused.findings, isLeftToFullCheck);
+  std::erase_if(earlier.findings, isLeftToFullCheck);
 
   // A launch in a unit that the focus left out says more than none does.
   std::set<std::string> weaker;

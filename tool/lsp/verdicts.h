@@ -34,8 +34,8 @@ using Doubts = std::set<std::pair<std::string, std::string>>;
 /// Takes two results on the same text.
 void addDifferences(const Verdicts& quick, const Verdicts& full, Doubts& doubts);
 
-/// What a run with a focus found, with the earlier verdicts on all other kernels, and on the
-/// doubts.
+/// What a run with a focus found, with the earlier verdicts on all other kernels, on the doubts
+/// and on streams.
 Verdicts complete(Verdicts focused, Verdicts earlier, const Doubts& doubts);
 
 }  // namespace crl

@@ -45,8 +45,10 @@ bool typeVaries(const Expr* expression, const FunctionDecl& function) {
   if (expression == nullptr) return false;
   const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
   return anyWithin((pattern != nullptr ? pattern : &function)->getBody(), [&](const Stmt& part) {
-    return isa<Expr>(part) && part.getSourceRange() == expression->getSourceRange() &&
-           declaredType(cast<Expr>(part))->isDependentType();
+    const auto* written = dyn_cast<Expr>(&part);
+    return written != nullptr && written->isTypeDependent() &&
+           written->getSourceRange() == expression->getSourceRange() &&
+           declaredType(*written)->isDependentType();
   });
 }
 

@@ -27,10 +27,10 @@ Branches branchesAround(SourceLocation place, const SourceManager& sources) {
     std::vector<const char*> open;
     StringRef guard;
     std::size_t directives = 0;
-    for (StringRef line : llvm::split(sources.getBufferData(file).take_front(offset), '\n')) {
-      line = line.trim();
-      if (!line.consume_front("#")) continue;
-      const auto [word, rest] = llvm::getToken(line);
+    const StringRef text = sources.getBufferData(file).take_front(offset);
+    for (std::size_t at = text.find('#'); at != StringRef::npos; at = text.find('#', at + 1)) {
+      if (!text.slice(text.rfind('\n', at) + 1, at).trim().empty()) continue;
+      const auto [word, rest] = llvm::getToken(text.slice(at + 1, text.find('\n', at)));
       if (word == "pragma") continue;
       const StringRef name = llvm::getToken(rest).first;
       if (++directives == 1 && word == "ifndef") guard = name;

@@ -91,7 +91,8 @@ bool spelledAlike(const Expr& a, const Expr& b, const ASTContext& context) {
     expression.IgnoreParenImpCasts()->Profile(id, context, /*Canonical=*/true);
     return id;
   };
-  return profile(a) == profile(b);
+  return a.IgnoreParenImpCasts()->getStmtClass() == b.IgnoreParenImpCasts()->getStmtClass() &&
+         profile(a) == profile(b);
 }
 
 std::optional<PlainUpdate> plainUpdateOf(const Expr& store, const StatementSite& site,

@@ -4,7 +4,6 @@
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Support/xxhash.h>
 
-#include "files/source_text.h"
 #include "project/workers/archive.h"
 
 namespace crl {
@@ -35,7 +34,6 @@ CodeDigests::CodeDigests(const NameGraph& graph)
 }
 
 void CodeDigests::addFile(const std::string& path, const NameGraph::File& file) {
-  const SourceText source(file.text.str());
   llvm::ArrayRef<Token> code = file.tokens->code;
   llvm::ArrayRef<std::vector<Token>> directives = file.tokens->directives;
   std::string between = path;
@@ -61,8 +59,7 @@ void CodeDigests::addFile(const std::string& path, const NameGraph::File& file) 
     const std::size_t begin = node.words[0].begin() - file.text.begin();
     const llvm::StringRef text = file.text.slice(file.text.rfind('\n', begin) + 1,
                                                  node.words.back().end() - file.text.begin());
-    placed_[index] =
-        llvm::xxh3_64bits(archive::bytesOf(source.lineAt(begin), llvm::xxh3_64bits(text)));
+    placed_[index] = llvm::xxh3_64bits(archive::bytesOf(node.firstLine, llvm::xxh3_64bits(text)));
     if (indispensable_[index]) continue;
     endStretchAt(node.words[0].begin());
     stretches_.push_back({index, placed_[index]});

@@ -72,6 +72,13 @@ class Passes {
     return !parser_.unit().focus || parser_.unit().focus->covers(kernel, at);
   }
 
+  UnitRequest::Streams streamsFor(Architecture architecture) const {
+    if (parser_.unit().focus) return UnitRequest::kNoStreams;
+    const bool isNew = !done_.empty() && isOpen(differences_.ofStreams(), architecture);
+    return isNew || linkage_.wantsOnlyStreams ? UnitRequest::kAllStreams
+                                              : UnitRequest::kStreamsOfWantedKernels;
+  }
+
   void ruleOut(Architecture architecture) {
     std::erase_if(architectures_, [&](Architecture other) {
       return !differences_.ofAll().tellApart(architecture, other);
@@ -214,12 +221,9 @@ class Passes {
       return !attempt.compilation->log().errors.empty() ||
              (host != nullptr && !host->attempt().compilation->log().errors.empty());
     };
-    const bool wantsAllStreamRaces =
-        linkage_.wantsOnlyStreams ||
-        (!done_.empty() && isOpen(differences_.ofStreams(), architecture));
     const auto analyseWith = [&](KernelResults* results) {
       return analyseKernels(attempt, host, lost, isWantedAt,
-                            {.results = results, .wantsAllStreamRaces = wantsAllStreamRaces});
+                            {.results = results, .streams = streamsFor(architecture)});
     };
     if (digests_ == nullptr || hasErrors()) return analyseWith(nullptr);
     const auto digestOfCode = [&](llvm::ArrayRef<Location> places) {

@@ -104,10 +104,16 @@ void NameGraph::assignSides() {
 
 void NameGraph::addFile(const std::string& path, llvm::StringRef text) {
   const unsigned begin = nodes_.size();
+  const SourceText source(text.str());
+  const auto lineOf = [&](Token token) { return source.lineAt(token.begin() - text.begin()); };
   for (Passage& passage : outlineOf(tokens_.emplace_back(tokenise(text)))) {
     for (unsigned& condition : passage.conditions) condition += begin;
     for (unsigned& part : passage.parts) part += begin;
-    nodes_.push_back({std::move(passage)});
+    Node& node = nodes_.emplace_back(Node{std::move(passage)});
+    const llvm::ArrayRef<Token> words = node.words.empty() ? node.names : node.words;
+    if (words.empty()) continue;
+    node.firstLine = lineOf(words.front());
+    node.lastLine = lineOf(words.back());
   }
   files_[path] = {text, &tokens_.back(), begin, static_cast<unsigned>(nodes_.size())};
 }
@@ -237,15 +243,9 @@ NameGraph::Nodes NameGraph::at(const std::string& path, unsigned line) const {
   Nodes found(nodes_.size());
   const auto file = files_.find(path);
   if (file == files_.end()) return found;
-  const llvm::StringRef text = file->second.text;
-  const SourceText source(text.str());
   for (const unsigned index : llvm::seq(file->second.begin, file->second.end)) {
     const Node& node = nodes_[index];
-    if (node.kind != Kind::Declaration || node.words.empty() ||
-        source.lineAt(node.words[0].begin() - text.begin()) > line ||
-        source.lineAt(node.words.back().begin() - text.begin()) < line) {
-      continue;
-    }
+    if (line < node.firstLine || node.lastLine < line || node.kind != Kind::Declaration) continue;
     found.set(index);
     for (const Token name : node.names) {
       for (const unsigned other : named(name)) found.set(other);

@@ -19,6 +19,8 @@ class NameGraph {
   struct Node : Passage {
     llvm::SmallVector<unsigned, 4> uses;
     llvm::SmallVector<unsigned, 4> users;
+    unsigned firstLine = 0;  ///< Of its words, or of its name if it has none.
+    unsigned lastLine = 0;
   };
   using Nodes = llvm::BitVector;
   struct File {

@@ -86,6 +86,15 @@ TEST(Verdicts, ThatAQuickCheckGotWrongAreLeftToTheFullOne) {
               ElementsAre(testing::Field(&Finding::message, "only on sm_90")));
 }
 
+TEST(Verdicts, OnStreamsOutlastAQuickCheck) {
+  const Verdicts focused{{}, {{.name = "k", .location = {"a.cu"}}}};
+  Verdicts earlier = focused;
+  earlier.findings = {{.rule = "stream-race", .kernel = "k"},
+                      {.rule = "missing-sync", .kernel = "k"}};
+  EXPECT_THAT(complete(focused, earlier, {}).findings,
+              ElementsAre(testing::Field(&Finding::rule, "stream-race")));
+}
+
 TEST(Facts, GoIntoAnyLayoutOfTheProjectFile) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"", "kernels:\n  k:\n    assume: [\"n > 0\"]\n"},
