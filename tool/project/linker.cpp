@@ -1,10 +1,10 @@
 #include "project/linker.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Path.h>
 
 #include "files/file_kind.h"
 #include "files/paths.h"
+#include "project/definitions.h"
 #include "project/planning/include_resolver.h"
 #include "project/planning/planner.h"
 #include "rules/stream-race.h"
@@ -16,12 +16,6 @@ namespace {
 constexpr int kMostRounds = 3;
 /// Streams are followed through the launchers of so many other files, which are all parsed again.
 constexpr std::size_t kMostFilesOfLaunchers = 4;
-
-/// The folders that two paths share.
-std::ptrdiff_t nearness(llvm::StringRef a, llvm::StringRef b) {
-  const auto common = std::ranges::mismatch(a, b).in1;
-  return std::count(a.begin(), common, '/');
-}
 
 void readInFront(const Unit& other, Unit& unit) {
   unit.reach.insert(other.reach.begin(), other.reach.end());
@@ -36,6 +30,9 @@ bool compilesWorse(const UnitOutcome& joined, const UnitOutcome& alone) {
   return joined.file.status > alone.file.status ||
          joined.file.problems.size() > alone.file.problems.size();
 }
+
+/// Any other function that is asked about is a device function or a launcher on a stream.
+bool needsHostCallers(const Export& offer) { return offer.needsAliases || offer.needsNumbers; }
 
 class Linker {
  public:
@@ -58,6 +55,7 @@ class Linker {
           !included_.contains(path))
         sources_.try_emplace(path);
     }
+    for (const std::string& path : llvm::make_first_range(sources_)) definitions_.addSource(path);
     for (int round = 0; round < kMostRounds && std::exchange(hasNews_, false); ++round) {
       if (llvm::Error error = askForCalls()) return error;
     }
@@ -79,9 +77,8 @@ class Linker {
 
   void learn(const std::string& path, const UnitSummary& summary) {
     for (const Export& offer : summary.exports) {
-      definers_[offer.signature].insert(path);
-      if (offer.needsAliases || offer.needsNumbers)
-        hasNews_ |= wanted_.try_emplace(offer.signature, offer).second;
+      definitions_.add(offer.signature, path);
+      if (needsHostCallers(offer)) hasNews_ |= wanted_.try_emplace(offer.signature, offer).second;
     }
     Source& source = sources_[path];
     if (source.deviceImports.empty()) source.deviceImports = summary.deviceImports;
@@ -95,9 +92,9 @@ class Linker {
   std::vector<Export> wantedFrom(const std::string& path, const Source& source) const {
     std::vector<Export> candidates;
     for (const auto& [signature, offer] : wanted_) {
-      const bool isForHost = offer.needsAliases || offer.needsNumbers;
-      const bool mayUseIt = source.isLinted ? isForHost && source.imports.contains(signature)
-                                            : isForHost || kindOf(path) == FileKind::CudaSource;
+      const bool mayUseIt = source.isLinted
+                                ? needsHostCallers(offer) && source.imports.contains(signature)
+                                : needsHostCallers(offer) || kindOf(path) == FileKind::CudaSource;
       if (mayUseIt)
         candidates.push_back({offer.name, signature, offer.needsAliases, offer.needsNumbers});
     }
@@ -109,9 +106,8 @@ class Linker {
     }
     if (!names.empty()) names = namesSuppliedBy(text, names);
     std::erase_if(candidates, [&](const Export& offer) {
-      const bool isForHost = offer.needsAliases || offer.needsNumbers;
       return !names.contains(offer.name) ||
-             (isForHost && definersFor(path, offer.signature).empty());
+             (needsHostCallers(offer) && definitions_.filesFor(path, offer.signature).empty());
     });
     return candidates;
   }
@@ -151,38 +147,6 @@ class Linker {
     return llvm::Error::success();
   }
 
-  bool holdsMain(llvm::StringRef folder) const {
-    const auto [entry, isNew] = holdsMain_.try_emplace(folder);
-    if (isNew) {
-      entry->second = llvm::any_of(llvm::make_first_range(sources_), [&](const std::string& path) {
-        return llvm::sys::path::parent_path(path) == folder &&
-               usesAnyOf(textOrNothing(path), {"main"});
-      });
-    }
-    return entry->second;
-  }
-
-  /// A folder with a `main` holds a program. It is not there for the programs beside it.
-  bool isInAnotherProgram(const std::string& user, const std::string& definer) const {
-    const llvm::StringRef folder = llvm::sys::path::parent_path(definer);
-    return !isWithin(user, folder) && holdsMain(folder);
-  }
-
-  /// A tree may hold many programs with like names. A file is linked to the nearest definitions.
-  std::vector<std::string> definersFor(const std::string& user,
-                                       const std::string& signature) const {
-    std::vector<std::string> nearest;
-    const auto found = definers_.find(signature);
-    if (found == definers_.end()) return nearest;
-    for (const std::string& path : found->second) {
-      if (isInAnotherProgram(user, path)) continue;
-      const auto lead = nearest.empty() ? 0 : nearness(user, path) - nearness(user, nearest[0]);
-      if (lead > 0) nearest.clear();
-      if (lead >= 0) nearest.push_back(path);
-    }
-    return nearest;
-  }
-
   /// Adds the calls that lead to `offer`. Returns whether one of them passes what it needs.
   bool addCallsOf(const std::string& definer, const Export& offer,
                   std::set<const ForeignCall*>& seen, std::vector<ForeignCall>& calls) const {
@@ -190,7 +154,7 @@ class Linker {
     for (const auto& [path, source] : sources_) {
       for (const ForeignCall& call : source.calls) {
         if (call.callee != offer.signature ||
-            !llvm::is_contained(definersFor(path, offer.signature), definer))
+            !llvm::is_contained(definitions_.filesFor(path, offer.signature), definer))
           continue;
         const bool isNew = seen.insert(&call).second;
         if (isNew) calls.push_back(call);
@@ -207,7 +171,7 @@ class Linker {
   /// Has `unit` read the files with the device functions that `user` needs before its own.
   void addDeviceCode(const std::string& user, Unit& unit) const {
     for (const Export& need : sources_.at(user).deviceImports) {
-      const std::vector<std::string> paths = definersFor(user, need.signature);
+      const std::vector<std::string> paths = definitions_.filesFor(user, need.signature);
       if (paths.size() != 1 || unit.reach.contains(paths[0])) continue;
       const std::optional<Unit>& other = sources_.at(paths[0]).unit;
       if (!other) continue;
@@ -257,7 +221,7 @@ class Linker {
   std::set<std::string> filesOfLaunchers(const std::string& user) const {
     std::set<std::string> files;
     for (const Export& need : sources_.at(user).streamImports) {
-      const std::vector<std::string> paths = definersFor(user, need.signature);
+      const std::vector<std::string> paths = definitions_.filesFor(user, need.signature);
       if (paths.size() == 1 && paths[0] != user && sources_.at(paths[0]).unit)
         files.insert(paths[0]);
     }
@@ -310,10 +274,8 @@ class Linker {
   std::vector<UnitOutcome>& outcomes_;
   std::map<std::string, Source> sources_;  ///< By path.
   std::set<std::string> included_;
-  // By signature.
-  std::map<std::string, Export> wanted_;
-  std::map<std::string, std::set<std::string>> definers_;
-  mutable llvm::StringMap<bool> holdsMain_;  ///< By folder.
+  std::map<std::string, Export> wanted_;  ///< By signature.
+  Definitions definitions_;
   bool hasNews_ = false;  ///< More is wanted than the sources have been asked for.
 };
 

@@ -27,7 +27,7 @@ llvm::Expected<LintResult> lintProject(const LintRequest& request) {
     }
     std::erase_if(plan->reserves, [&](const Unit& unit) { return read.contains(unit.path); });
   }
-  // An editor's first look is at one unit.
+  // An editor's quick check is of one unit.
   if (llvm::none_of(all, [](const Unit& unit) { return unit.focus.has_value(); })) {
     if (llvm::Error error = linkUnits(request, *plan, scheduler, all, outcomes)) return error;
   }

@@ -42,9 +42,9 @@ QualType declaredType(const Expr& expression) {
 
 /// Another instantiation of the template may have a type for which there is no atomic.
 bool typeVaries(const Expr* expression, const FunctionDecl& function) {
-  if (expression == nullptr) return false;
   const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  return anyWithin((pattern != nullptr ? pattern : &function)->getBody(), [&](const Stmt& part) {
+  if (expression == nullptr || pattern == nullptr) return false;
+  return anyWithin(pattern->getBody(), [&](const Stmt& part) {
     const auto* written = dyn_cast<Expr>(&part);
     return written != nullptr && written->isTypeDependent() &&
            written->getSourceRange() == expression->getSourceRange() &&
@@ -69,8 +69,11 @@ bool isReadNearby(const Stmt& store, const PlainUpdate& update, const StatementS
       return callee != nullptr && StringRef(callee->getNameAsString()).contains("sync");
     });
   };
+  bool hasMetBarrier = false;
   const auto readsBeforeBarrier = [&](const auto& first, const auto& last) {
-    return std::any_of(first, std::find_if(first, last, synchronises), reads);
+    const auto barrier = std::find_if(first, last, synchronises);
+    hasMetBarrier |= barrier != last;
+    return std::any_of(first, barrier, reads);
   };
   if (reads(update.operand)) return true;
   const Stmt* inner = &store;
@@ -82,7 +85,7 @@ bool isReadNearby(const Stmt& store, const PlainUpdate& update, const StatementS
       if (readsBeforeBarrier(here + 1, parts.end()) || readsBeforeBarrier(before, parts.rend())) {
         return true;
       }
-      if (llvm::any_of(parts, synchronises)) return false;
+      if (hasMetBarrier || synchronises(inner)) return false;
     }
     inner = outer;
   }
