@@ -13,7 +13,8 @@
 #include <bit>
 
 #include "frontend/library/library_table.h"
-#include "project/recovery/void_arithmetic.h"
+#include "project/recovery/lost_code.h"
+#include "project/recovery/operator_mends.h"
 
 namespace crl {
 namespace {
@@ -134,6 +135,7 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
       record(diagnostic);
     }
     if (mayBeClash_) noteIfInLibrary(diagnostic);
+    noteOperatorMend(level, diagnostic, observer_.parseLog_.operatorMends);
     observer_.parseLog_.readsConstantThroughReference |= blamesReference(diagnostic);
   }
 
@@ -142,6 +144,26 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
     observer_.parseLog_.hasClashWithLibrary |=
         diagnostic.getLocation().isValid() &&
         diagnostic.getSourceManager().isInSystemHeader(diagnostic.getLocation());
+  }
+
+  /// The notes on an ambiguous operator list the declared candidates first.
+  void noteOperatorMend(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic,
+                        OperatorMends& mends) {
+    const unsigned id = diagnostic.getID();
+    const auto mend = [&](SourceLocation at, OperatorMend how) {
+      const clang::SourceManager& sources = diagnostic.getSourceManager();
+      mends.emplace(locate(sources.getSpellingLoc(at), sources), how);
+    };
+    if (level >= clang::DiagnosticsEngine::Error) {
+      lastError_ = id;
+      hasDeclaredCandidate_ = false;
+    }
+    hasDeclaredCandidate_ |= id == diag::note_ovl_candidate;
+    if (id == diag::err_typecheck_pointer_arith_void_type)
+      mend(diagnostic.getLocation(), OperatorMend::CountInBytes);
+    if (id == diag::note_ovl_builtin_candidate && hasDeclaredCandidate_ &&
+        lastError_ == diag::err_ovl_ambiguous_oper_binary)
+      mend(diagnostic.getLocation(), OperatorMend::PreferDeclared);
   }
 
   void record(const clang::Diagnostic& diagnostic) {
@@ -168,17 +190,14 @@ class ParseObserver::ErrorListener : public clang::DiagnosticConsumer {
         {diagnostic.getLocation(), message.str().split('\n').first.str(), name.str(), isUndeclared,
          function, llvm::is_contained(kUnreadableFileErrors, id),
          llvm::is_contained(kDeliberateErrors, id)});
-    if (id == diag::err_typecheck_pointer_arith_void_type) {
-      const clang::SourceManager& sources = diagnostic.getSourceManager();
-      observer_.parseLog_.voidOperators.insert(
-          locate(sources.getSpellingLoc(diagnostic.getLocation()), sources));
-    }
     observer_.parseLog_.hasErrorInRemovedAssertion |=
         sema && isInRemovedAssertion(diagnostic.getLocation(), sema->getPreprocessor());
   }
 
   ParseObserver& observer_;
   bool mayBeClash_ = false;
+  unsigned lastError_ = 0;
+  bool hasDeclaredCandidate_ = false;
 };
 
 class ParseObserver::IncludeListener : public clang::PPCallbacks {
@@ -298,7 +317,7 @@ std::unique_ptr<clang::ASTConsumer> ParseObserver::attach(clang::Preprocessor& p
   preprocessor.addPPCallbacks(std::make_unique<IncludeListener>(*this, preprocessor));
   preprocessor.setTokenWatcher([this, &preprocessor](const clang::Token& token) {
     noteToken(token);
-    if (!options_.voidOperators.empty()) countInBytes(token, options_.voidOperators, preprocessor);
+    if (!options_.operatorMends.empty()) mendOperator(token, options_.operatorMends, preprocessor);
   });
   return std::make_unique<DeclarationListener>(*this);
 }
@@ -323,6 +342,7 @@ void ParseObserver::finish(clang::ASTContext& context, const Notes<clang::Decl*>
                                 declarations.end());
   for (clang::Decl* kernel : kernels) parseLog_.kernels.push_back(kernel->getAsFunction());
   if (parseLog_.errors.empty()) parseLog_.tokens.clear();
+  parseLog_.lostNames = namesInLostCode(parseLog_, context.getSourceManager());
   // A walk over the whole unit would load all of the precompiled prelude.
   context.setTraversalScope(parseLog_.declarations);
 }

@@ -18,8 +18,8 @@ class Token;
 namespace crl {
 
 struct ParseOptions {
-  std::set<Location> voidOperators;  ///< From the log of an earlier parse.
-  bool skipsDeviceCode = false;      ///< The bodies of kernels and device functions.
+  OperatorMends operatorMends;   ///< From the log of an earlier parse.
+  bool skipsDeviceCode = false;  ///< The bodies of kernels and device functions.
 };
 
 /// Steers one parse past missing headers and nvcc's dialect, and keeps its log.

@@ -17,7 +17,7 @@ constexpr std::size_t kMaxGuessedMacros = 3;
 /// Each costs a parse. A switch, and the one that encloses it, seldom name more.
 constexpr std::size_t kMaxTriedSwitches = 4;
 /// In `p + a + b`, the error at one operator hides that at the next.
-constexpr std::size_t kMaxVoidOperatorsInARow = 6;
+constexpr std::size_t kMaxMendedOperatorsInARow = 6;
 
 /// Brings the prelude's macros in line with another target.
 constexpr StringRef kRetargetHeader = "cuda_race_lint/retarget.h";
@@ -97,7 +97,7 @@ Attempt UnitParser::parse(const Unit& variant, const Frontend& frontend,
   } else {
     useFlags(compilation, variant.flags);
   }
-  compilation.configure({voidOperators_, isForHost});
+  compilation.configure({operatorMends_, isForHost});
   if (!compilation.parse(variant.path)) return {};
   attempt.log = compilation.log();
   llvm::append_range(attempt.prefix.missingHeaders, attempt.log.missingHeaders);
@@ -161,7 +161,7 @@ void UnitParser::mendErrors() {
   std::set<std::string> tried;
   for (std::size_t added = 0; added < kMaxGuessedMacros && addMissingMacro(tried); ++added) {
   }
-  acceptVoidArithmetic();
+  mendOperators();
   if (best_.log.readsConstantThroughReference) tryCxx23();
 }
 
@@ -180,11 +180,11 @@ bool UnitParser::addMissingMacro(std::set<std::string>& tried) {
   return false;
 }
 
-void UnitParser::acceptVoidArithmetic() {
-  for (std::size_t round = 0; round < kMaxVoidOperatorsInARow; ++round) {
-    const std::size_t known = voidOperators_.size();
-    voidOperators_.insert(best_.log.voidOperators.begin(), best_.log.voidOperators.end());
-    if (voidOperators_.size() == known) return;
+void UnitParser::mendOperators() {
+  for (std::size_t round = 0; round < kMaxMendedOperatorsInARow; ++round) {
+    const std::size_t known = operatorMends_.size();
+    operatorMends_.insert(best_.log.operatorMends.begin(), best_.log.operatorMends.end());
+    if (operatorMends_.size() == known) return;
     if (Attempt attempt = parse(unit_); attempt.compilation) best_ = std::move(attempt);
   }
 }

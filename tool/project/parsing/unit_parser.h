@@ -52,14 +52,14 @@ class UnitParser {
   bool turnOnKernels(std::set<std::string>& tried);
   void mendErrors();
   bool addMissingMacro(std::set<std::string>& tried);
-  void acceptVoidArithmetic();
+  void mendOperators();
   void tryCxx23();
 
   Unit unit_;
   Frontend frontend_;
   Precompiled precompiled_;
   llvm::IntrusiveRefCntPtr<ParserFiles> files_;
-  std::set<Location> voidOperators_;
+  OperatorMends operatorMends_;
   Attempt best_;
   std::vector<Problem> assumptions_;
 };

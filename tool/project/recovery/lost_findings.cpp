@@ -5,7 +5,6 @@
 
 #include "model/finding_places.h"
 #include "model/lint_result.h"
-#include "project/recovery/lost_code.h"
 #include "project/recovery/lost_values.h"
 
 namespace crl {
@@ -240,8 +239,7 @@ void withdrawFindingsOnLostCode(const Causes& causes, std::vector<KernelReport>&
       llvm::all_of(reports, [](const KernelReport& r) { return r.findings.empty(); }))
     return;
   ParseErrors parseErrors(log, causes.sources);
-  const llvm::StringSet<> lostNames = namesInLostCode(log, causes.sources);
-  const LostValues values(log, parseErrors, lostNames);
+  const LostValues values(log, parseErrors, log.lostNames);
   for (KernelReport& report : reports) {
     const auto kernel = llvm::find_if(log.kernels, [&](const FunctionDecl* each) {
       return &patternOf(*each) == each && each->getNameAsString() == report.name &&
@@ -250,7 +248,7 @@ void withdrawFindingsOnLostCode(const Causes& causes, std::vector<KernelReport>&
     });
     if (report.findings.empty() || kernel == log.kernels.end()) continue;
     const bool mayLackLaunches =
-        lostNames.contains(report.name) && report.evidence != KernelReport::Evidence::Launched;
+        log.lostNames.contains(report.name) && report.evidence != KernelReport::Evidence::Launched;
     const Review review(causes, parseErrors, values, **kernel, mayLackLaunches);
     // An error that only an instantiation met has left no tokens to go by.
     const bool isBlind = log.tokens.empty() && report.loss == Loss::ParseError;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <clang/Basic/SourceLocation.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSet.h>
 
 #include <map>
 #include <set>
@@ -29,6 +29,14 @@ struct SeenToken {
   llvm::StringRef text;
 };
 
+/// How nvcc reads an operator that Clang rejects.
+enum class OperatorMend : std::uint8_t {
+  CountInBytes,    ///< It moves a `void*`.
+  PreferDeclared,  ///< A declared one and a built-in one each fit one operand better.
+};
+/// By where the operator is spelt.
+using OperatorMends = std::map<Location, OperatorMend>;
+
 /// What happened during one parse, apart from the AST that it built.
 struct ParseLog {
   struct Error {
@@ -48,7 +56,9 @@ struct ParseLog {
   std::vector<clang::Decl*> declarations;     ///< The user's, at the top level.
   std::vector<clang::FunctionDecl*> kernels;  ///< Definitions, and their instantiations.
   std::vector<SeenToken> tokens;              ///< Of the user's files. Kept only after errors.
-  std::set<Location> voidOperators;  ///< Those that failed on a `void*`, where they are spelt.
+  OperatorMends operatorMends;                ///< For those that have failed.
+  /// What broken code names. It is taken at once, since later instances may have guessed arguments.
+  llvm::StringSet<> lostNames;
   bool hasLaunch = false;
   bool readsConstantThroughReference = false;  ///< Which Clang takes only in C++23.
   bool hasErrorInRemovedAssertion = false;     ///< In one that NDEBUG would have dropped unread.

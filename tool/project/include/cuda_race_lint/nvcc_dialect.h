@@ -74,6 +74,7 @@ template <class T>
 using Value = typename Same<std::remove_cv_t<T>>::Type;
 }  // namespace __cuda_race_lint
 
+#include "declared_operators.h"
 #include "void_arithmetic.h"
 
 // Loads and stores with a cache hint. Clang has some of them, for some types.
