@@ -42,14 +42,33 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
                          LinearSolvers& solvers, executor::KernelTests& tests,
                          const KernelReport& report) {
   if (!tests.isWorthRunning(report)) return;
-  executor::guessInstances(written, *unit.sema, [&](const clang::FunctionDecl& instance) {
-    if (!tests.hasBudget()) return true;
-    KernelLowering lowering(unit, instance, host, nullptr, stated.shape, stated);
-    const executor::ShownLaunch shown = shownLaunchOf(lowering, nullptr);
+  // A guessed launcher exists in this pass alone, and the unit's census does not know it.
+  ParsedUnit onePass = unit;
+  onePass.hostPass = nullptr;
+  std::optional<Census> census;
+  std::optional<HostLaunches> guessedHost;
+  const auto launchOf = [&](const clang::FunctionDecl& instance) -> const Launch* {
+    const llvm::ArrayRef<Launch> launches = guessedHost->of(instance);
+    const auto* seen = std::ranges::find(launches, Launch::kSeen, &Launch::standing);
+    return seen != launches.end() ? seen : nullptr;
+  };
+  const auto follow = [&](const clang::FunctionDecl& launcher, Functions instances) {
+    guessedHost.reset();
+    guessedHost.emplace(onePass, census.emplace(unit.context), launcher);
+    instances.remove_if([&](const auto* instance) { return launchOf(*instance) == nullptr; });
+    return instances;
+  };
+  const auto run = [&](const clang::FunctionDecl& instance, bool isLaunched) {
+    const Launch* launch = isLaunched ? launchOf(instance) : nullptr;
+    KernelLowering lowering(onePass, instance, isLaunched ? *guessedHost : host, launch,
+                            stated.shape, stated);
+    const executor::ShownLaunch shown = shownLaunchOf(lowering, launch);
     KernelModel& model = lowering.lower();
     addAssumptions(model, solvers);
     return tests.runGuess({instance, shown, model}, report);
-  });
+  };
+  executor::guessInstances(written, *unit.sema,
+                           {follow, run, [&] { return tests.wantsGuess(report); }});
 }
 
 }  // namespace crl

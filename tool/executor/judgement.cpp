@@ -278,9 +278,13 @@ class Judge {
     const Taint controls = race.earlier.control | race.later.control;
     const auto doubt = [&](const char* reason) { result_.doubts.try_emplace(site, reason); };
     if (((addresses | controls) & kVague) != 0 || clash.isUnclear) return doubt(kVagueValues);
+    // Were it real, a race of equal values would still leave its store tested.
+    const auto doubtIfHarmful = [&](const char* reason) {
+      if (clash.hazard != Hazard::SameValue) doubt(reason);
+    };
     const Taint gap = race.earlier.addressTaint ^ race.later.addressTaint;
     if ((!isSureLaunch(trial) && !needsNoFacts(race, trial)) || (gap & space_.movedBits()) != 0)
-      return doubt(kOnlySomeLaunches);
+      return doubtIfHarmful(kOnlySomeLaunches);
     const bool isBlind = llvm::is_contained({Hazard::SameValue, Hazard::ArbitraryWinner,
                                              Hazard::LateStore, Hazard::SplitStore},
                                             clash.hazard) ||
@@ -298,7 +302,7 @@ class Judge {
         invented != 0 ? confirm(clash, trial, invented) : Confirmation::SameRace;
     confirmed.mayBreak = assumptionsInDoubt(race, confirmation);
     if (confirmation == Confirmation::None) {
-      if ((addresses & kData) == 0) return doubt(kOnlySomeLaunches);
+      if ((addresses & kData) == 0) return doubtIfHarmful(kOnlySomeLaunches);
       if (needsUnsortedOffsets(race)) return;
       if (!confirmed.isKeptApartByData || mayLeaveRow(race, trial)) return doubt(kOnlySomeContents);
     }

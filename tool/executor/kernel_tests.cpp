@@ -8,6 +8,9 @@ namespace {
 
 /// In how many launches a store is looked for, once the kernel's first budget is spent.
 constexpr int kAttemptsAtOneStore = 2;
+/// Two guessed instances tell a race from an accident of the arguments. Others only reach stores.
+constexpr std::size_t kLeastGuesses = 2;
+constexpr std::size_t kMostGuesses = 6;
 /// The report shows what was tried, and a kernel can have hundreds of runs.
 constexpr std::size_t kRunsListed = 12;
 
@@ -122,9 +125,9 @@ std::set<StoreKey> KernelTests::openStoresOf(const KernelReport& report) const {
 }
 
 bool KernelTests::hasBudget() const {
-  return canRun_ &&
-         launches_.work() <=
-             limits::kWorkPerKernel * (launches_.isPipeline() ? limits::kWorkFactorOfPipelines : 1);
+  const std::int64_t scale = launches_.isPipeline() ? limits::kWorkFactorOfPipelines : 1;
+  return canRun_ && launches_.work() - fruitfulWork_ <= limits::kWorkPerKernel * scale &&
+         launches_.work() <= limits::kWorkPerFruitfulKernel;
 }
 
 bool KernelTests::isWorthRunning(const KernelReport& report, const KernelModel* model) const {
@@ -192,6 +195,10 @@ void KernelTests::run(const LoweredLaunch& launch, const KernelVerdict& verdict,
   const std::set<StoreKey> open = openStoresOf(report);
   const std::int64_t before = launches_.work();
   LaunchResult result = launches_.test(launch, report, open);
+  const auto isNew = [&](const StoreKey& key) {
+    return open.contains(key) && !stores_[key].isReached;
+  };
+  if (llvm::any_of(result.reached, isNew)) fruitfulWork_ += launches_.work() - before;
   keep(result, open);
   const SharedLayout layout = layoutOf(launch.model);
   for (const StoreKey& key : open) {
@@ -223,6 +230,15 @@ bool KernelTests::runGuess(const LoweredLaunch& launch, const KernelReport& repo
   return false;
 }
 
+GuessNeed KernelTests::wantsGuess(const KernelReport& report) const {
+  if (!hasBudget() || guesses_.size() >= kMostGuesses) return GuessNeed::None;
+  if (guesses_.size() < kLeastGuesses) return GuessNeed::Any;
+  const auto isReached = [&](const StoreKey& key) {
+    return llvm::any_of(guesses_, [&](const auto& guess) { return guess.reached.contains(key); });
+  };
+  return llvm::all_of(openStoresOf(report), isReached) ? GuessNeed::None : GuessNeed::OtherCode;
+}
+
 void KernelTests::noteRaces(const KernelReport& report) {
   for (const StoreReport& store : report.stores) {
     if (store.storeClass <= StoreClass::Undecided) continue;
@@ -250,7 +266,7 @@ void KernelTests::settleGuesses(KernelReport& report) {
           race.store.storeClass != StoreClass::WordWidthSafe &&
           llvm::none_of(report.stores, isDecided)) {
         addRace(race, report);
-      } else {
+      } else if (race.store.storeClass != StoreClass::BenignSameValue) {
         stores_[keyOf(race.store)].doubt =
             "it races under some of the template arguments that were guessed";
         hasRunAll_ = false;

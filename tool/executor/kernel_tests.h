@@ -13,6 +13,7 @@
 // contents of memory, blocks that it has not run, or another order of locks and tickets. So a store
 // that runs clean is `tested`, and never proved.
 
+#include "executor/emit/guessed_instances.h"
 #include "executor/launch_tests.h"
 #include "model/conflict.h"
 
@@ -33,6 +34,8 @@ class KernelTests {
   /// The template's arguments are guesses, so a race counts only if all guesses have it. Returns
   /// whether it could be run.
   bool runGuess(const LoweredLaunch& launch, const KernelReport& report);
+  /// Whether another guess may tell a race from an accident, or reach another store.
+  GuessNeed wantsGuess(const KernelReport& report) const;
   /// A store that races in any launch is not tested, even if that launch is only in doubt.
   void noteRaces(const KernelReport& report);
   /// No run can clear a store that is in doubt because of a launch that is not known.
@@ -75,6 +78,7 @@ class KernelTests {
   std::optional<std::set<Location>> barriers_;  ///< Those that every launch that was run has.
   std::vector<std::string> runs_;
   std::vector<LaunchResult> guesses_;
+  std::int64_t fruitfulWork_ = 0;  ///< Of the launches that have reached a new store.
   bool hasRunAll_ = true;
 };
 

@@ -26,13 +26,7 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
  private:
   void visit(FunctionDecl& function) {
     isSound_ = true;
-    if (!function.isDefined() && function.isImplicitlyInstantiable()) {
-      const clang::DiagnosticErrorTrap errors(sema_.getDiagnostics());
-      sema_.InstantiateFunctionDefinition(function.getPointOfInstantiation(), &function,
-                                          /*Recursive=*/true,
-                                          /*DefinitionRequired=*/false, /*AtEndOfTU=*/true);
-      if (errors.hasErrorOccurred()) function.setInvalidDecl();
-    }
+    define(function, sema_);
     FunctionDecl* definition = function.getDefinition();
     if (definition == nullptr || definition->getBody() == nullptr) return;
     if (!definition->isInvalidDecl()) {
@@ -48,10 +42,17 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
         for (const clang::CXXBaseSpecifier& base : end->getParent()->bases())
           noteType(base.getType());
       }
-      TraverseStmt(definition->getBody());
+      traversePart(definition->getBody());
     }
     (isSound_ && !definition->isInvalidDecl() ? callees_.sound : callees_.withErrors)
         .insert(definition);
+  }
+
+  bool traversePart(clang::Stmt* part) {
+    if (part != nullptr && part->getBeginLoc().isValid() &&
+        !sema_.getSourceManager().isInSystemHeader(part->getBeginLoc()))
+      callees_.parts.insert(part->getBeginLoc());
+    return TraverseStmt(part);
   }
 
   void note(const clang::Decl* declaration) {
@@ -127,13 +128,15 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
       return clang::DynamicRecursiveASTVisitor::TraverseIfStmt(branch);
     return TraverseStmt(branch->getInit()) &&
            TraverseStmt(branch->getConditionVariableDeclStmt()) &&
-           TraverseStmt(holds ? branch->getThen() : branch->getElse());
+           traversePart(holds ? branch->getThen() : branch->getElse());
   }
   bool TraverseLambdaExpr(clang::LambdaExpr* lambda) override {
     return llvm::all_of(lambda->capture_inits(),
                         [&](clang::Expr* value) { return TraverseStmt(value); });
   }
   bool TraverseDecl(clang::Decl* declaration) override {
+    if (const auto* assertion = llvm::dyn_cast_or_null<clang::StaticAssertDecl>(declaration))
+      isSound_ &= !assertion->isFailed();
     return !llvm::isa_and_nonnull<clang::VarDecl, clang::BindingDecl>(declaration) ||
            clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
@@ -153,6 +156,17 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
 };
 
 }  // namespace
+
+bool define(FunctionDecl& function, clang::Sema& sema) {
+  if (!function.isDefined() && function.isImplicitlyInstantiable()) {
+    const clang::DiagnosticErrorTrap errors(sema.getDiagnostics());
+    sema.InstantiateFunctionDefinition(function.getPointOfInstantiation(), &function,
+                                       /*Recursive=*/true,
+                                       /*DefinitionRequired=*/false, /*AtEndOfTU=*/true);
+    if (errors.hasErrorOccurred()) function.setInvalidDecl();
+  }
+  return function.hasBody() && !function.isInvalidDecl();
+}
 
 Callees calleesOf(const FunctionDecl& kernel, clang::Sema& sema) {
   const Silence silence(sema.getDiagnostics());

@@ -13,7 +13,13 @@ struct Callees {
   Functions sound;
   Functions withErrors;  ///< Clang must not see their bodies.
   llvm::SetVector<const clang::VarDecl*> variables;
+  /// Where those functions start, and the branches that a constant has chosen. Instances of one
+  /// template differ in these if they have different code.
+  llvm::DenseSet<clang::SourceLocation> parts;
 };
+
+/// Instantiates its body if that is still to do. Returns whether it has one without errors.
+bool define(clang::FunctionDecl& function, clang::Sema& sema);
 
 /// Instantiates the templates on the way. It leaves out branches that a constant rules out.
 Callees calleesOf(const clang::FunctionDecl& kernel, clang::Sema& sema);

@@ -2,105 +2,133 @@
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Sema/Sema.h>
-#include <clang/Sema/TemplateDeduction.h>
+#include <llvm/ADT/SetOperations.h>
 
 #include "executor/emit/callees.h"
+#include "executor/emit/template_arguments.h"
+#include "frontend/source/statement_site.h"
 
 namespace crl::executor {
 namespace {
 
-/// Sizes of tiles, blocks and vectors, in the order in which they are tried.
-constexpr std::int64_t kSizes[] = {64, 128, 8, 4, 32};
-/// Enough to tell a race from an accident of the arguments, and to set each flag both ways.
-constexpr std::size_t kInstances = 2;
+using clang::FunctionDecl;
+using clang::FunctionTemplateDecl;
 
-/// What each thread holds of a vector or a tile, and the stages of a pipeline.
-constexpr std::int64_t kSmallCount = 4;
+/// Each costs an instantiation of all that the kernel calls.
+constexpr std::size_t kMostInstancesExamined = 32;
+/// Each may cost an instantiation of every kernel that it dispatches to, and a run of the host.
+constexpr std::size_t kMostLaunchersInstantiated = 8;
+constexpr std::size_t kMostLaunchersFollowed = 4;
+/// If so many of its first instances cannot be run, the launcher's own arguments are to blame.
+constexpr std::size_t kMostMisfitsOfLauncher = 3;
 
-bool mentions(llvm::StringRef name, std::initializer_list<const char*> words) {
-  return llvm::any_of(words, [&](const char* word) { return name.contains_insensitive(word); });
+bool names(const FunctionDecl& function, const FunctionTemplateDecl& kernel) {
+  return anyWithin(function.getBody(), [&](const clang::Stmt& node) {
+    const auto* name = llvm::dyn_cast<clang::OverloadExpr>(&node);
+    return name != nullptr && llvm::any_of(name->decls(), [&](const clang::NamedDecl* found) {
+             return found->getUnderlyingDecl()->getCanonicalDecl() == kernel.getCanonicalDecl();
+           });
+  });
 }
 
-/// As `IdType` or `offset_t` do.
-bool namesIndices(llvm::StringRef name) {
-  return name.contains("Id") || mentions(name, {"idx", "index", "offset", "int", "size", "count"});
+/// The host's templates, outside classes, that name `kernel`.
+void addLaunchers(clang::Decl& declaration, const FunctionTemplateDecl& kernel,
+                  std::vector<FunctionTemplateDecl*>& launchers) {
+  if (auto* generic = llvm::dyn_cast<FunctionTemplateDecl>(&declaration)) {
+    const FunctionDecl& function = *generic->getTemplatedDecl();
+    if (!runsOnDevice(function) && function.doesThisDeclarationHaveABody() &&
+        names(function, kernel))
+      launchers.push_back(generic);
+  } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+    for (clang::Decl* member : llvm::cast<clang::DeclContext>(declaration).decls())
+      addLaunchers(*member, kernel, launchers);
+  }
 }
 
-std::optional<clang::TemplateArgumentLoc> guess(const clang::NamedDecl& parameter,
-                                                std::int64_t size, bool flag,
-                                                clang::QualType element, clang::Sema& sema) {
-  clang::ASTContext& context = sema.Context;
-  const clang::SourceLocation at = parameter.getLocation();
-  if (llvm::isa<clang::TemplateTypeParmDecl>(parameter))
-    return sema.getTrivialTemplateArgumentLoc(
-        namesIndices(parameter.getName()) ? context.IntTy : element, {}, at);
-  const auto* number = llvm::dyn_cast<clang::NonTypeTemplateParmDecl>(&parameter);
-  if (number == nullptr) return std::nullopt;
-  const clang::QualType type =
-      number->getType()->isDependentType() ? context.IntTy : number->getType();
-  if (!type->isIntegralOrEnumerationType()) return std::nullopt;
-  if (number->hasDefaultArgument() && !type->isBooleanType()) return number->getDefaultArgument();
-  if (mentions(parameter.getName(), {"vec", "pack", "item", "stage", "unroll", "warps", "per"}))
-    size = kSmallCount;
-  llvm::APSInt value =
-      context.MakeIntValue(type->isBooleanType() ? std::int64_t{flag} : size, type);
-  if (const clang::EnumDecl* choices = type->getAsEnumDecl()) {
-    for (const clang::EnumConstantDecl* choice : choices->enumerators()) {
-      value = context.MakeIntValue(choice->getInitVal().getExtValue(), type);
-      if (!flag) break;
+class Guesser {
+ public:
+  Guesser(FunctionTemplateDecl& kernel, clang::Sema& sema, const GuessHooks& hooks)
+      : kernel_(kernel), sema_(sema), hooks_(hooks), arguments_(kernel, sema) {}
+
+  void run() {
+    std::vector<FunctionTemplateDecl*> launchers;
+    for (clang::Decl* declaration : sema_.Context.getTraversalScope())
+      addLaunchers(*declaration, kernel_, launchers);
+    // Launchers of one kernel differ more than the instances of one launcher do.
+    for (int variant = 0; variant < TemplateArguments::kVariants; ++variant) {
+      std::erase_if(launchers, [&](FunctionTemplateDecl* launcher) {
+        return !arguments_.search(*launcher, variant,
+                                  [&](FunctionDecl& instance) { return offerLaunches(instance); });
+      });
+    }
+    if (hasRun_) return;
+    examined_.clear();
+    for (int variant = 0; variant < TemplateArguments::kVariants; ++variant) {
+      const auto isTaken = [&](FunctionDecl& instance) {
+        return isOver() || offer(instance, false);
+      };
+      if (!arguments_.search(kernel_, variant, isTaken) && !hasRun_) return;
     }
   }
-  return sema.getTrivialTemplateArgumentLoc({context, value, type}, type, at);
-}
 
-/// A flag is guessed even if it has a default, so the plain numbers before it are spelt out.
-bool isLeftToClang(const clang::NamedDecl& parameter) {
-  if (const auto* number = llvm::dyn_cast<clang::NonTypeTemplateParmDecl>(&parameter);
-      number != nullptr && number->hasDefaultArgument())
-    return number->getDefaultArgument().getArgument().isInstantiationDependent();
-  const auto* type = llvm::dyn_cast<clang::TemplateTypeParmDecl>(&parameter);
-  return parameter.isParameterPack() || (type != nullptr && type->hasDefaultArgument());
-}
-
-const clang::FunctionDecl* instantiate(clang::FunctionTemplateDecl& generic, std::int64_t size,
-                                       bool flag, clang::QualType element, clang::Sema& sema) {
-  clang::TemplateArgumentListInfo arguments;
-  for (const clang::NamedDecl* parameter : *generic.getTemplateParameters()) {
-    if (isLeftToClang(*parameter)) break;
-    const auto argument = guess(*parameter, size, flag, element, sema);
-    if (!argument) return nullptr;
-    arguments.addArgument(*argument);
+ private:
+  bool isOver() const {
+    return examined_.size() >= kMostInstancesExamined || hooks_.need() == GuessNeed::None;
   }
-  const clang::DiagnosticErrorTrap errors(sema.getDiagnostics());
-  clang::FunctionDecl* instance = nullptr;
-  clang::sema::TemplateDeductionInfo deduction(generic.getLocation());
-  if (sema.DeduceTemplateArguments(&generic, &arguments, instance, deduction) !=
-      clang::TemplateDeductionResult::Success)
-    return nullptr;
-  const Callees callees = calleesOf(*instance, sema);
-  return errors.hasErrorOccurred() || callees.sound.empty() || !callees.withErrors.empty()
-             ? nullptr
-             : instance;
-}
+
+  bool offerLaunches(FunctionDecl& launcher) {
+    if (isOver() || followed_ == kMostLaunchersFollowed ||
+        launchers_.size() == kMostLaunchersInstantiated)
+      return true;
+    if (!launchers_.insert(&launcher) || !define(launcher, sema_)) return false;
+    Functions defined;
+    for (const FunctionDecl* instance : kernel_.specializations()) {
+      if (instance->isDefined()) defined.insert(instance->getDefinition());
+    }
+    ++followed_;
+    auto launched = hooks_.follow(*launcher.getDefinition(), std::move(defined)).takeVector();
+    // A dispatch has all flags set one way at its start, and the other way at its end.
+    if (launched.size() > 1) std::rotate(launched.begin() + 1, launched.end() - 1, launched.end());
+    bool isTaken = launched.empty();
+    for (const auto [index, instance] : llvm::enumerate(launched)) {
+      if (isOver() || (!isTaken && index == kMostMisfitsOfLauncher)) break;
+      isTaken |= offer(*instance, true);
+    }
+    return isTaken;
+  }
+
+  /// Returns whether it is a new instance, and its arguments fit.
+  bool offer(const FunctionDecl& instance, bool isLaunched) {
+    if (!examined_.insert(&instance)) return false;
+    const clang::DiagnosticErrorTrap errors(sema_.getDiagnostics());
+    const Callees callees = calleesOf(instance, sema_);
+    if (errors.hasErrorOccurred() || callees.sound.empty() || !callees.withErrors.empty())
+      return false;
+    if (hooks_.need() == GuessNeed::OtherCode && llvm::set_is_subset(callees.parts, parts_))
+      return true;
+    if (!hooks_.run(instance, isLaunched)) return false;
+    parts_.insert_range(callees.parts);
+    return hasRun_ = true;
+  }
+
+  FunctionTemplateDecl& kernel_;
+  clang::Sema& sema_;
+  const GuessHooks& hooks_;
+  const TemplateArguments arguments_;
+  Functions examined_;
+  Functions launchers_;
+  std::size_t followed_ = 0;
+  llvm::DenseSet<clang::SourceLocation> parts_;  ///< Of the instances that have run.
+  bool hasRun_ = false;
+};
 
 }  // namespace
 
-void guessInstances(const clang::FunctionDecl& written, clang::Sema& sema,
-                    llvm::function_ref<bool(const clang::FunctionDecl&)> use) {
-  clang::FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate();
+void guessInstances(const FunctionDecl& written, clang::Sema& sema, const GuessHooks& hooks) {
+  FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate();
   if (generic == nullptr) return;
   const Silence silence(sema.getDiagnostics());
-  Functions instances;
-  std::size_t used = 0;
-  for (const clang::QualType element : {sema.Context.FloatTy, sema.Context.IntTy}) {
-    for (const std::int64_t size : kSizes) {
-      const auto* instance = instantiate(*generic, size, used == 0, element, sema);
-      if (instance != nullptr && instances.insert(instance) && use(*instance) &&
-          ++used == kInstances)
-        return;
-    }
-    if (!instances.empty()) return;
-  }
+  Guesser(*generic, sema, hooks).run();
 }
 
 }  // namespace crl::executor

@@ -24,6 +24,8 @@ inline constexpr std::int64_t kWorkPerFailedSample = 300'000;
 /// second none.
 inline constexpr std::int64_t kWorkOnAllLaunches = 8'000'000;
 inline constexpr std::int64_t kWorkPerKernel = 100'000'000;
+/// Launches that do reach a new store count only against this.
+inline constexpr std::int64_t kWorkPerFruitfulKernel = 600'000'000;
 /// What an access, and an instruction of the emitted IR, cost in time, next to an instruction run.
 inline constexpr std::int64_t kWorkPerAccess = 16;
 inline constexpr std::int64_t kWorkPerEmittedInstruction = 1'000;

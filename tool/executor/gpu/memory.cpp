@@ -69,7 +69,7 @@ std::uint64_t Memory::inventScalar(Address address, std::int64_t index,
   const std::array key{address, contents_.seed};
   const std::uint64_t random =
       llvm::xxh3_64bits({reinterpret_cast<const std::uint8_t*>(key.data()), sizeof key});
-  const std::int64_t rank = index & (limits::kSortedPeriod - 1);
+  const std::int64_t rank = (index & (limits::kSortedPeriod - 1)) + (contents_.seed != 0 ? 1 : 0);
   if (field.kind == ScalarKind::Integer || field.kind == ScalarKind::Boolean) {
     const std::uint64_t number = std::array<std::uint64_t, 3>{
         random % (std::abs(contents_.scale) + 1), static_cast<std::uint64_t>(contents_.scale),

@@ -39,7 +39,7 @@ struct MemoryFill {
   enum Kind : std::uint8_t { kRandom, kEqual, kSorted };
   Kind kind = kRandom;
   std::int64_t scale = 0;  ///< The largest random number, the common one, or the step.
-  std::uint64_t seed = 0;
+  std::uint64_t seed = 0;  ///< Unless it is 0, sorted ones start at their step.
 };
 
 struct Dimensions {

@@ -1,6 +1,7 @@
 #include "executor/search/coverage.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Instructions.h>
 
@@ -54,6 +55,13 @@ bool BranchCoverage::add(const RunOutcome& outcome) {
   return isNew;
 }
 
+bool BranchCoverage::reachesNewSite(const RunOutcome& outcome,
+                                    const std::vector<bool>& wanted) const {
+  return llvm::any_of(llvm::seq(reached_.size()), [&](std::size_t site) {
+    return wanted[site] && outcome.reached[site] && !reached_[site];
+  });
+}
+
 llvm::SmallVector<std::uint32_t, 2> BranchCoverage::successorsOf(std::uint32_t at) const {
   const Instruction& instruction = program_.code[at];
   if (instruction.op == Op::Jump) return {instruction.b};
@@ -85,7 +93,7 @@ std::vector<Frontier> BranchCoverage::frontiers(const std::vector<bool>& wanted)
     if (profile.wentThen == profile.wentElse ||
         !leadsThere[profile.wentThen ? instruction.c : instruction.b])
       continue;
-    Frontier& frontier = found.emplace_back(Frontier{profile.taint});
+    Frontier& frontier = found.emplace_back(Frontier{instruction.index, profile.taint});
     for (std::uint32_t at = branch.at - std::min(branch.at, kInstructionsBeforeBranch);
          at < branch.at; ++at) {
       for (const Constant& constant : program_.functions.front().constants) {

@@ -8,6 +8,7 @@ namespace crl::executor {
 
 /// A branch whose other side leads to code that should run.
 struct Frontier {
+  std::uint32_t branch = 0;
   Taint taint = 0;
   std::vector<std::int64_t> constants;  ///< That its condition compares or masks with.
 };
@@ -21,6 +22,8 @@ class BranchCoverage {
 
   /// Returns whether the run has taken a branch in a new way.
   bool add(const RunOutcome& outcome);
+  /// Whether the run has reached one of the `wanted` sites that none of those added has.
+  bool reachesNewSite(const RunOutcome& outcome, const std::vector<bool>& wanted) const;
   /// Those on the way to the `wanted` sites that no run has reached.
   std::vector<Frontier> frontiers(const std::vector<bool>& wanted) const;
   /// What bounds a loop that has run, but never `trips` times over. 0 for any other.

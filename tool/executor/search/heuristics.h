@@ -14,6 +14,8 @@ inline constexpr std::int64_t kOtherSizes[] = {256, 32, 1024, 4, 1};
 inline constexpr std::int64_t kExtremes[] = {1024, 1};
 /// Small numbers, so that an index which is loaded from memory stays near the others.
 inline constexpr MemoryFill kUsualContents{MemoryFill::kRandom, 63};
+/// Offsets of segments that are neither empty nor single.
+inline constexpr MemoryFill kRisingContents{MemoryFill::kSorted, 3, 1};
 /// The fewest that can show a race between blocks.
 inline constexpr std::int64_t kFirstClusters = 2;
 /// Runs that are spent on a kernel that rejects its arguments, and on a branch that is not taken.

@@ -15,7 +15,7 @@ namespace {
 /// Changes of one variable that are tried to meet a launch's facts, before it is given up.
 constexpr int kSamplerTrials = 400;
 /// Facts that no sample has met after so many failures are taken to be too hard.
-constexpr int kAttemptsAtAllFacts = 8;
+constexpr int kAttemptsAtFacts = 4;
 /// A smaller one makes no loop long. The other bits of a taint are kept for what is open.
 constexpr std::int64_t kLargeConstant = 128;
 constexpr unsigned kConstantsFollowed = 24;
@@ -111,10 +111,12 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
     llvm::erase_if(conditions, [](Term condition) { return condition.has(kAddress | kVarying); });
     return allOf(*model.pool, conditions);
   };
-  relevant_ = conjunction(relevant);
   for (const Assumed& assumed : model.assumed) links.push_back(assumed.condition);
-  shaped_ = conjunction(links);
-  all_ = conjunction(all);
+  Terms near = definitionsNearKernel();
+  near.append(shown.facts);
+  near.append(links);
+  for (Terms* conditions : {&all, &relevant, &near, &links})
+    premises_.push_back({conjunction(*conditions)});
 
   const bool hasRows = !model.blockDim[1].is(crl::Op::Constant);
   std::array block = hasRows ? kUsualBlockOfRows : kUsualBlock;
@@ -132,7 +134,25 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
     for (const TypeLayout::Field& field : layout->fields)
       addScalar({index, &field, parameter->getNameAsString() + field.name}, shown.arguments[index]);
   }
-  for (const Term symbol : outerSymbolsOf(all_)) inputFor(symbol);
+  for (const Term symbol : outerSymbolsOf(premises_.front().condition)) inputFor(symbol);
+}
+
+/// Those of the shape, and of what follows from the arguments alone. The host's way to the
+/// arguments is left out.
+Terms LaunchSpace::definitionsNearKernel() const {
+  llvm::DenseSet<Term> known;
+  for (const NamedTerm& argument : shown_.named) known.insert(argument.term);
+  Terms kept;
+  for (const auto& [name, formula] : shown_.definitions) {
+    const bool isExtent =
+        llvm::is_contained(shown_.gridDim, name) || llvm::is_contained(shown_.blockDim, name);
+    const auto isKnown = [&](Term symbol) { return known.contains(symbol); };
+    if ((isExtent || llvm::all_of(outerSymbolsOf(formula), isKnown))) {
+      known.insert(name);
+      kept.push_back(model_.pool->intern(crl::Op::IsZero, name - formula));
+    }
+  }
+  return kept;
 }
 
 std::size_t LaunchSpace::inputFor(Term symbol) {
@@ -167,6 +187,7 @@ Taint LaunchSpace::addOpenNumber(Term term, Input::Kind kind, std::int64_t usual
     const std::size_t index = inputFor(term);
     if (kind != Input::kSize && inputs_[index].kind == Input::kSize)
       inputs_[index] = {kind, inputs_[index].bits, usual};
+    inputs_[index].ownBit = bit;
     const Polynomial multiple(now);
     if (multiple.monomials().size() == 1 && multiple.monomials()[0].term.is(crl::Op::Apply) &&
         multiple.monomials()[0].coefficient > 0)
@@ -244,19 +265,24 @@ void LaunchSpace::addScalar(Scalar scalar, const Value& value) {
   scalars_.push_back(std::move(scalar));
 }
 
-std::optional<Valuation> LaunchSpace::solve(Term premises, const LaunchChoice& choice) const {
+std::optional<Valuation> LaunchSpace::solve(Premises& premises, const LaunchChoice& choice) const {
+  const bool isLast = &premises == &premises_.back();
+  if (!premises.wasMet && premises.failures >= kAttemptsAtFacts && !isLast) return std::nullopt;
   const auto wanted = [&](Term symbol) {
     const Use use = uses_.lookup_or(symbol, Use{inputs_.size(), 1});
     return use.input < inputs_.size() ? llvm::divideCeilSigned(choice.inputs[use.input], use.unit)
                                       : 1;
   };
-  std::optional<Valuation> solved =
-      premises.isFalse() ? std::nullopt : sampleNear(premises, wanted, kSamplerTrials);
+  std::optional<Valuation> solved = premises.condition.isFalse()
+                                        ? std::nullopt
+                                        : sampleNear(premises.condition, wanted, kSamplerTrials);
   if (!solved) {
     ++failures_;
+    ++premises.failures;
     return std::nullopt;
   }
-  const Terms bound = outerSymbolsOf(premises);
+  premises.wasMet = true;
+  const Terms bound = outerSymbolsOf(premises.condition);
   Valuation values;
   for (const auto& [symbol, use] : uses_) {
     const std::int64_t free = std::clamp(wanted(symbol), symbol->range.low, symbol->range.high);
@@ -271,10 +297,11 @@ std::optional<Valuation> LaunchSpace::solve(Term premises, const LaunchChoice& c
 std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
   Sample sample;
   std::optional<Valuation> values;
-  if (hasMetAllFacts_ || failures_ < kAttemptsAtAllFacts) values = solve(all_, choice);
-  hasMetAllFacts_ |= sample.meetsAllFacts = values.has_value();
-  if (!values) values = solve(relevant_, choice);
-  if (!values) values = solve(shaped_, choice);
+  for (Premises& premises : premises_) {
+    values = solve(premises, choice);
+    if (values) break;
+    sample.meetsAllFacts = false;
+  }
   if (!values) return std::nullopt;
   sample.inputs = choice.inputs;
   for (const auto& [symbol, use] : uses_) {
@@ -315,8 +342,8 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
         number = choice.inputs[*scalar.constant];
         sample.meetsAllFacts = false;
       }
-      const bool isFree =
-          scalar.taint != 0 && scalar.term.is(crl::Op::Apply) && !contains(all_, scalar.term);
+      const bool isFree = scalar.taint != 0 && scalar.term.is(crl::Op::Apply) &&
+                          !contains(premises_.front().condition, scalar.term);
       if (isFree && field.kind == ScalarKind::Boolean) number = number != 0 ? 1 : 0;
       if (isFree && field.most >= 0) number %= field.most + 1;
       word.bits = lowBits(number, field.size * 8);

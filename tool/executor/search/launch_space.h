@@ -28,6 +28,7 @@ struct Input {
   Kind kind = kSize;
   Taint bits = 0;          ///< Of the arguments and extents that depend on it.
   std::int64_t usual = 0;  ///< For an extent or a constant.
+  Taint ownBit = 0;        ///< If it is an argument or an extent itself.
 };
 
 /// What the search would like a launch to be. The facts have the last word.
@@ -88,7 +89,13 @@ class LaunchSpace {
     std::size_t input;
     std::int64_t unit;
   };
+  struct Premises {
+    Term condition;
+    int failures = 0;
+    bool wasMet = false;
+  };
 
+  Terms definitionsNearKernel() const;
   void addVariables(const DeviceCode& code, Layouts& layouts);
   void addScalar(Scalar scalar, const Value& value);
   Address addBuffer(std::string name, const TypeLayout* element);
@@ -96,16 +103,14 @@ class LaunchSpace {
   Taint addOpenNumber(Term term, Input::Kind kind, std::int64_t usual);
   void addInputs(Term term, Taint bit, llvm::DenseSet<Term>& seen);
   std::size_t inputFor(Term symbol);
-  std::optional<Valuation> solve(Term premises, const LaunchChoice& choice) const;
+  std::optional<Valuation> solve(Premises& premises, const LaunchChoice& choice) const;
 
   const ShownLaunch& shown_;
   const KernelModel& model_;
   llvm::DenseMap<Term, Term> narrowed_;
   llvm::DenseMap<Term, Term> formulas_;
-  // What a sample has to meet, each in case the one before is too hard.
-  Term all_;
-  Term relevant_;  ///< The facts that the prover has kept, and the assumptions.
-  Term shaped_;    ///< Only the assumptions.
+  /// What a sample has to meet, each in case the one before is too hard. The first has all facts.
+  mutable std::vector<Premises> premises_;
   std::vector<Input> inputs_;
   llvm::StringMap<std::size_t> inputsByName_;
   llvm::DenseMap<Term, Use> uses_;
@@ -123,7 +128,6 @@ class LaunchSpace {
   Taint movedBits_ = 0;
   bool isExact_ = false;
   mutable int failures_ = 0;
-  mutable bool hasMetAllFacts_ = false;
 };
 
 }  // namespace crl::executor

@@ -13,6 +13,10 @@ constexpr std::int64_t kMostClusters = 24;
 constexpr std::int64_t kStrideUnit = 256;
 constexpr std::int64_t kShortestStride = 512;
 constexpr std::int64_t kStrideChoices = 4096;
+/// Each may cost a run of the greatest length.
+constexpr int kAttemptsAtFinishing = 2;
+/// Of the rows that a small grid shares out, each block then still has two.
+constexpr std::int64_t kSizeOfFewTrips = 2 * kFirstClusters;
 /// A larger grid whose blocks wait for each other is made smaller, if the facts let it.
 constexpr std::int64_t kThreadsOfSmallGrid = 4096;
 
@@ -49,7 +53,7 @@ void setSizes(LaunchChoice& choice, const LaunchSpace& space, std::int64_t size)
 
 const Trial* Search::run(const LaunchChoice& choice, std::int64_t workLimit) {
   ++attempts_;
-  isLastNew_ = false;
+  isLastNew_ = isLastAtNewSite_ = false;
   work_ += limits::kWorkPerSample;
   std::optional<Sample> sample = space_.sample(choice);
   if (!sample) return nullptr;
@@ -67,6 +71,8 @@ const Trial* Search::run(const LaunchChoice& choice, std::int64_t workLimit) {
   }
   trial.isWhole = outcome.ending == RunOutcome::kComplete ||
                   (outcome.ending == RunOutcome::kTooLong && coverage_.isSaturated(outcome));
+  isLastAtNewSite_ = trial.isWhole && coverage_.reachesNewSite(outcome, goals_.sites);
+  if (isLastAtNewSite_ && base_ != nullptr) renewBudget();
   isLastNew_ = trial.isWhole && coverage_.add(outcome);
   bounds_ |= outcome.bounds;
   offsets_ |= outcome.offsets;
@@ -79,24 +85,78 @@ std::int64_t Search::workLimitNear(const Trial& trial) const {
                     limits::kWorkPerTrial * scale_, limits::kWorkPerRun);
 }
 
-LaunchChoice Search::withWholeGrid(const Trial& trial) const {
+LaunchChoice Search::withWholeGrid(const Trial& trial) {
   LaunchChoice choice = trial.choice;
   choice.clusters = limits::kThreads;
-  const LaunchPlan& plan = trial.sample.plan;
-  if (plan.grid.count() * plan.block.count() <= kThreadsOfSmallGrid) return choice;
-  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
-    if ((input.bits & space_.gridBits()) != 0 && input.kind != Input::kBlockExtent)
-      value = std::min(value, kFirstClusters);
+  const auto threadsOf = [](const LaunchPlan& plan) {
+    return plan.grid.count() * plan.block.count();
+  };
+  std::int64_t threads = threadsOf(trial.sample.plan);
+  // Only the sizes that do shrink the grid change, unless it takes several at once.
+  LaunchChoice smallest = choice;
+  for (auto [input, value, least] : llvm::zip(space_.inputs(), choice.inputs, smallest.inputs)) {
+    if (threads <= kThreadsOfSmallGrid) break;
+    if ((input.bits & space_.gridBits()) == 0 || input.kind == Input::kBlockExtent ||
+        value <= kFirstClusters)
+      continue;
+    const std::int64_t before = std::exchange(value, least = kFirstClusters);
+    work_ += limits::kWorkPerSample;
+    const std::optional<Sample> sample = space_.sample(choice);
+    if (sample && threadsOf(sample->plan) < threads) {
+      threads = threadsOf(sample->plan);
+    } else {
+      value = before;
+    }
   }
-  return choice;
+  return threads <= kThreadsOfSmallGrid ? choice : smallest;
 }
 
-bool Search::tryOut(const LaunchChoice& choice) {
-  const Trial* trial = run(choice, workLimitNear(*base_));
-  if (trial != nullptr && waitsForBlocks(*trial))
-    trial = run(withWholeGrid(*trial), workLimitNear(*base_));
+bool Search::tryOut(const LaunchChoice& choice, const Trial* start) {
+  const std::int64_t workLimit = workLimitNear(start != nullptr ? *start : *base_);
+  const Trial* trial = run(choice, workLimit);
+  if (trial != nullptr && waitsForBlocks(*trial)) trial = run(withWholeGrid(*trial), workLimit);
+  if (trial != nullptr && !trial->isWhole && trial->outcome.ending == RunOutcome::kTooLong &&
+      coverage_.reachesNewSite(trial->outcome, goals_.sites))
+    trial = finish(*trial);
   return trial != nullptr && trial->isWhole;
 }
+
+/// The code that a variant has opened may be far longer than all that came before.
+const Trial* Search::finish(const Trial& cut) {
+  if (finishes_ == kAttemptsAtFinishing) return &cut;
+  ++finishes_;
+  LaunchChoice choice = cut.choice;
+  const Taint longLoops = coverage_.longLoops(cut.outcome);
+  if ((longLoops & kData) != 0) {
+    // The difference of two offsets that are out of order bounds a loop for ever.
+    choice.contents = kRisingContents;
+    return run(choice, cut.sample.plan.workLimit);
+  }
+  const Taint bounds = longLoops | coverage_.unfinishedLoops(cut.outcome);
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+    if (input.kind == Input::kSize && (input.ownBit & bounds & ~choice.widened) != 0)
+      value = std::min(value, kSizeOfFewTrips);
+  }
+  return run(choice, limits::kWorkPerRun);
+}
+
+/// Every variant of a run that was cut short would cost as much.
+void Search::shortenFirstLaunch() {
+  const Trial& cut = *base_;
+  LaunchChoice choice = cut.choice;
+  // A ring of stages needs its long loop.
+  if (cut.outcome.ending != RunOutcome::kTooLong || scale_ != 1 ||
+      !shorten(choice, coverage_.longLoops(cut.outcome) & kArguments & ~space_.constantBits()) ||
+      !tryOut(choice))
+    return;
+  const Trial& last = trials_.back();
+  if (last.outcome.ending == RunOutcome::kComplete && doesAsMuch(last, cut) &&
+      last.sample.meetsAllFacts >= cut.sample.meetsAllFacts)
+    base_ = &last;
+}
+
+/// A search that gets somewhere may go on for a while.
+void Search::renewBudget() { budget_ = std::max(budget_, work_ + limits::kWorkPerLaunch / 2); }
 
 bool Search::has(EffectKind kind) const {
   return llvm::any_of(program_.effects, [&](const Effect& effect) { return effect.kind == kind; });
@@ -107,9 +167,7 @@ std::int64_t Search::clustersFor(std::int64_t work) const {
                   kMostClusters);
 }
 
-bool Search::mayGoOn() const {
-  return attempts_ < limits::kRunsPerLaunch && work_ < limits::kWorkPerLaunch * scale_;
-}
+bool Search::mayGoOn() const { return attempts_ < limits::kRunsPerLaunch && work_ < budget_; }
 
 bool Search::halveBlock(LaunchChoice& choice, Taint blame) const {
   std::int64_t threads = 1;
@@ -252,6 +310,7 @@ std::vector<std::uint64_t> usualLaunchIn(const LaunchSpace& space) {
 void Search::explore() {
   if (has(EffectKind::MbarrierWait) || has(EffectKind::Wgmma))
     scale_ = limits::kWorkFactorOfPipelines;
+  budget_ = limits::kWorkPerLaunch * scale_;
   findFirstLaunch();
   if (base_ == nullptr && has(EffectKind::MbarrierWait) && !trials_.empty() &&
       trials_.back().outcome.ending == RunOutcome::kTooLong) {
@@ -261,11 +320,13 @@ void Search::explore() {
     run(choice, limits::kWorkPerRun);
   }
   if (base_ == nullptr) return;
+  shortenFirstLaunch();
   widenStrides();
   fillTiles();
   const Trial* first = base_;
   lengthenLoops();
   const std::size_t tried = trials_.size();
+  renewBudget();
   reachSites();
   if (trials_.size() > tried) lengthenLoops();
   overflowCounter();

@@ -49,9 +49,12 @@ class Search {
 
  private:
   const Trial* run(const LaunchChoice& choice, std::int64_t workLimit);
-  LaunchChoice withWholeGrid(const Trial& trial) const;
-  /// Runs a variant of the launch to go on from. Returns whether that run is whole.
-  bool tryOut(const LaunchChoice& choice);
+  LaunchChoice withWholeGrid(const Trial& trial);
+  /// Runs a variant of `start`, or of the launch to go on from. Returns whether that run is whole.
+  bool tryOut(const LaunchChoice& choice, const Trial* start = nullptr);
+  const Trial* finish(const Trial& cut);
+  void shortenFirstLaunch();
+  void renewBudget();
   std::int64_t workLimitNear(const Trial& trial) const;
   bool mayGoOn() const;
   bool awaitsLastBlock() const;
@@ -66,11 +69,13 @@ class Search {
   void findFirstLaunch();
   void widenStrides();
   /// Returns whether the run has covered something new. It may then become the one to go on from.
-  bool advanceTo(const LaunchChoice& choice);
+  bool advanceTo(const LaunchChoice& choice, const Trial& start);
+  void applyMove(LaunchChoice& choice, Taint taint, int attempt) const;
   bool followConstant(llvm::ArrayRef<Frontier> frontiers);
   void reachSites();
   void overflowCounter();
-  const Trial* trialThatEnters(const Loop& loop) const;
+  /// Null if no whole run has come to one of those branches.
+  const Trial* trialThatComesTo(llvm::ArrayRef<std::uint32_t> branches) const;
   void lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t trips);
   void lengthenLoops();
   void growGrid();
@@ -89,13 +94,16 @@ class Search {
   std::set<std::pair<Taint, std::int64_t>> followed_;
   std::set<std::pair<const Trial*, Taint>> lengthened_;  ///< With the bound of the loop.
   const Trial* base_ = nullptr;
-  bool isLastNew_ = false;  ///< The last run has covered something new.
+  bool isLastNew_ = false;        ///< The last run has covered something new,
+  bool isLastAtNewSite_ = false;  ///< or even one of the goals.
   Taint strides_ = 0;
   Taint bounds_ = 0;
   Taint offsets_ = 0;
   std::int64_t work_ = 0;
-  std::int64_t scale_ = 1;  ///< Of the budgets.
+  std::int64_t scale_ = 1;   ///< Of the budgets.
+  std::int64_t budget_ = 0;  ///< No search for further coverage starts past this much work.
   int attempts_ = 0;
+  int finishes_ = 0;
   std::mt19937_64 random_;
 };
 

@@ -10,6 +10,10 @@ constexpr std::int64_t kTelling[] = {0, 1, 1, 2, 2, 3, 4, 8, 16, 32, 128, 256, 5
 /// Work does not divide evenly among most of these.
 constexpr std::int64_t kGrids[] = {1, 2, 3, 5, 7, 13, 16, 132};
 constexpr std::int64_t kUnevenGrid = 7;
+/// Below the usual sizes and most of the usual contents, and still a whole vector.
+constexpr std::int64_t kLoneSmallSize = 8;
+/// Further attempts at a branch are random.
+constexpr std::size_t kMostFixedMoves = 4;
 /// A fault between iterations shows on the second trip. A ring of stages has to go round twice.
 constexpr std::uint32_t kTrips = 3;
 constexpr std::uint32_t kTripsOfPipeline = 17;
@@ -78,8 +82,8 @@ bool Search::mutate(LaunchChoice& choice, Taint taint, llvm::ArrayRef<std::int64
   return true;
 }
 
-bool Search::advanceTo(const LaunchChoice& choice) {
-  if (!tryOut(choice) || !isLastNew_) return false;
+bool Search::advanceTo(const LaunchChoice& choice, const Trial& start) {
+  if (!tryOut(choice, &start) || !isLastNew_) return false;
   const Trial& last = trials_.back();
   const auto before = llvm::count(base_->outcome.reached, true);
   const auto now = llvm::count(last.outcome.reached, true);
@@ -100,17 +104,39 @@ bool Search::followConstant(llvm::ArrayRef<Frontier> frontiers) {
     if ((frontier.taint & ~kArguments) != 0 || !llvm::has_single_bit(frontier.taint)) continue;
     for (const std::int64_t constant : frontier.constants) {
       if (constant == 0 || !followed_.insert({frontier.taint, constant}).second) continue;
-      LaunchChoice choice = base_->choice;
+      const Trial& start = *trialThatComesTo(frontier.branch);
+      LaunchChoice choice = start.choice;
       for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
         if (input.kind == Input::kSize && (input.bits & frontier.taint & ~choice.widened) != 0)
           value = constant;
       }
-      if (choice.inputs == base_->choice.inputs) continue;
-      advanceTo(choice);
+      if (choice.inputs == start.choice.inputs) continue;
+      advanceTo(choice, start);
       return true;
     }
   }
   return false;
+}
+
+/// The first attempts at a branch are the same for all: its sizes are large, and then small. Two
+/// things that it compares do not part that way, so each size also shrinks alone.
+void Search::applyMove(LaunchChoice& choice, Taint taint, int attempt) const {
+  llvm::SmallVector<std::pair<Taint, std::int64_t>> moves;
+  for (const std::int64_t extreme : kExtremes) moves.emplace_back(taint, extreme);
+  const bool hasTwoSides = llvm::popcount(taint & (kArguments | kData)) > 1;
+  for (const Input& input : space_.inputs()) {
+    if (hasTwoSides && input.kind == Input::kSize && (input.ownBit & taint) != 0 &&
+        moves.size() < kMostFixedMoves)
+      moves.insert(moves.end() - 1, {input.ownBit, kLoneSmallSize});
+  }
+  if (attempt > std::ssize(moves)) return;
+  const auto [bits, size] = moves[attempt - 1];
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+    if (input.kind == Input::kGridExtent && (bits & kBlockId) != 0) value = kUnevenGrid;
+    if (input.kind == Input::kSize &&
+        ((size == kLoneSmallSize ? input.ownBit : input.bits) & bits & ~choice.widened) != 0)
+      value = size;
+  }
 }
 
 void Search::reachSites() {
@@ -121,21 +147,16 @@ void Search::reachSites() {
     const auto least = std::ranges::min_element(
         frontiers, {}, [&](const Frontier& f) { return attempts[f.taint]; });
     if (least == frontiers.end() || attempts[least->taint]++ >= kAttemptsAtOneBranch) return;
-    LaunchChoice choice = base_->choice;
+    const Trial& start = *trialThatComesTo(least->branch);
+    LaunchChoice choice = start.choice;
     if ((least->taint & kBlockId) != 0)
       choice.clusters = std::max(choice.clusters, clustersFor(kWorkOnBlocksPerAttempt));
-    const auto attempt = static_cast<std::size_t>(attempts[least->taint]);
-    if (attempt <= std::size(kExtremes)) {
-      for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
-        if (input.kind == Input::kGridExtent && (least->taint & kBlockId) != 0) value = kUnevenGrid;
-        if (input.kind == Input::kSize && (input.bits & least->taint & ~choice.widened) != 0)
-          value = kExtremes[attempt - 1];
-      }
-    }
-    const bool isChanged = choice.inputs != base_->choice.inputs;
+    const int attempt = attempts[least->taint];
+    applyMove(choice, least->taint, attempt);
+    const bool isChanged = choice.inputs != start.choice.inputs;
     if (!isChanged && !mutate(choice, least->taint & ~choice.widened, least->constants)) {
       attempts[least->taint] = kAttemptsAtOneBranch;
-    } else if (advanceTo(choice)) {
+    } else if (advanceTo(choice, start)) {
       attempts[least->taint] = 0;
     }
   }
@@ -162,14 +183,15 @@ void Search::overflowCounter() {
   }
 }
 
-const Trial* Search::trialThatEnters(const Loop& loop) const {
-  const auto enters = [&](const Trial& trial) {
-    return trial.isWhole && llvm::any_of(loop.exits, [&](std::uint32_t exit) {
-             return trial.outcome.branches[exit].wentThen || trial.outcome.branches[exit].wentElse;
+const Trial* Search::trialThatComesTo(llvm::ArrayRef<std::uint32_t> branches) const {
+  const auto comes = [&](const Trial& trial) {
+    return trial.isWhole && llvm::any_of(branches, [&](std::uint32_t branch) {
+             return trial.outcome.branches[branch].wentThen ||
+                    trial.outcome.branches[branch].wentElse;
            });
   };
-  if (enters(*base_)) return base_;
-  const auto found = llvm::find_if(trials_, enters);
+  if (comes(*base_)) return base_;
+  const auto found = llvm::find_if(trials_, comes);
   return found != trials_.end() ? &*found : nullptr;
 }
 
@@ -187,7 +209,13 @@ void Search::lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t tr
         value = std::max<std::int64_t>(value, 1) * kGrowth;
     }
     if ((bound & kData) != 0) choice.contents.scale = choice.contents.scale * kGrowth + kGrowth - 1;
-    if ((choice.inputs == before.inputs && (bound & kData) == 0) || !tryOut(choice)) return;
+    if ((choice.inputs == before.inputs && (bound & kData) == 0) || !tryOut(choice, &start)) return;
+    // The variants that follow should have the code that a longer size has opened.
+    if (isLastAtNewSite_ && doesAsMuch(trials_.back(), *base_) &&
+        trials_.back().sample.meetsAllFacts >= base_->sample.meetsAllFacts) {
+      base_ = &trials_.back();
+      if (base_->outcome.work > limits::kWorkPerTrial) return;
+    }
     if (!mayGoOn()) return;
   }
 }
@@ -196,7 +224,7 @@ void Search::lengthenLoops() {
   const std::uint32_t trips = has(EffectKind::MbarrierWait) ? kTripsOfPipeline : kTrips;
   for (const auto [index, loop] : llvm::enumerate(program_.loops)) {
     const Taint bound = coverage_.boundOfShortLoop(index, trips);
-    const Trial* start = bound != 0 ? trialThatEnters(loop) : nullptr;
+    const Trial* start = bound != 0 ? trialThatComesTo(loop.exits) : nullptr;
     if (start == nullptr || lengthened_.contains({start, bound})) continue;
     const auto isOfMode = [&](const auto& entry) { return entry.first == start; };
     const bool isCheap = start->outcome.work < limits::kWorkPerTrial / 2;

@@ -101,6 +101,10 @@ void Search::vary() {
   if (awaitsLastBlock() && plan.grid.count() * plan.block.count() <= limits::kThreads) {
     choice.clusters = limits::kThreads;
     run(choice, limits::kWorkPerRun);
+  } else if (lacksLastBlock()) {
+    tryOut(choice);
+    if (!tryOut(withWholeGrid(base)) && trials_.back().outcome.ending == RunOutcome::kTooLong)
+      finish(trials_.back());
   } else if (choice.clusters > base.choice.clusters || base.outcome.synchronisesByMemory) {
     tryOut(choice);
   }

@@ -93,6 +93,12 @@ HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census,
   demoteGuessedLaunches();
 }
 
+HostLaunches::HostLaunches(const ParsedUnit& unit, const Census& census, const FunctionDecl& entry)
+    : census_(census), launchers_(census), thread_(unit, model_, true) {
+  runFrom(&entry, nullptr,
+          [&](Launch launch) { launches_[launch.kernel].push_back(std::move(launch)); });
+}
+
 /// A shape that is computed from stand-ins may be one that no caller asks for. Beside launches that
 /// were followed, it can cast doubt but cannot be a witness.
 void HostLaunches::demoteGuessedLaunches() {

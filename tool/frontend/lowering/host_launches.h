@@ -17,6 +17,8 @@ class HostLaunches {
                llvm::ArrayRef<ForeignCall> calls = {});
   /// Follows the host to its calls of the `foreign` functions and kernels instead.
   HostLaunches(const ParsedUnit& unit, const Census& census, Functions foreign);
+  /// Follows the host from `entry` alone.
+  HostLaunches(const ParsedUnit& unit, const Census& census, const clang::FunctionDecl& entry);
 
   /// Each with the function that its run began at, or null.
   using ForeignCalls = std::vector<std::pair<const clang::FunctionDecl*, ForeignCall>>;
