@@ -2,8 +2,10 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "executor/code/program_slice.h"
 #include "executor/gpu/limits.h"
 #include "executor/witnesses.h"
+#include "model/rewrite.h"
 
 namespace crl::executor {
 namespace {
@@ -56,6 +58,43 @@ std::set<Space> spacesOf(const std::set<StoreKey>& open, const KernelModel& mode
   }
   if (open.empty() || !unknown.empty() || !model.gap.empty()) return {Space::Shared, Space::Global};
   return spaces;
+}
+
+/// As in a `LaunchSpace`, a pointer into no known object has a buffer of its own.
+std::vector<BufferNumbers> buffersOf(const ShownLaunch& launch) {
+  Terms known;
+  std::vector<BufferNumbers> buffers;
+  for (const Value& argument : launch.arguments) {
+    BufferNumbers& numbers = buffers.emplace_back();
+    for (const Cell& cell : argument) {
+      for (const Term object : collect(cell.term, Role::Address)) {
+        numbers.push_back(llvm::find(known, object) - known.begin());
+        if (numbers.back() == known.size()) known.push_back(object);
+      }
+    }
+    if (!numbers.empty()) continue;
+    numbers.push_back(known.size());
+    known.emplace_back();
+  }
+  return buffers;
+}
+
+/// Only the whole program can tell what a fault does.
+bool showsFault(const Judgement& judgement, const Search& search) {
+  return !judgement.doubts.empty() || !judgement.confirmedRaces.empty() ||
+         llvm::any_of(search.trials(), [](const Trial& trial) {
+           return trial.outcome.divergence || trial.outcome.ending == RunOutcome::kStuck;
+         });
+}
+
+/// A slice gets further for the same work, so it may meet a race that the whole program does not.
+void keepDoubts(const Judgement& ofSlice, Judgement& judgement) {
+  const auto doubt = [&](std::uint32_t site, const std::string& reason) {
+    if (!judgement.confirmedRaces.contains(site)) judgement.doubts.try_emplace(site, reason);
+  };
+  for (const auto& [site, reason] : ofSlice.doubts) doubt(site, reason);
+  for (const std::uint32_t site : llvm::make_first_range(ofSlice.confirmedRaces))
+    doubt(site, "it races in a run that leaves out the computing of its values");
 }
 
 void addRace(const ConfirmedRace& confirmed, const Stores& listed, DeviceCode& code,
@@ -150,12 +189,22 @@ LaunchResult LaunchTests::test(const LoweredLaunch& launch, const KernelReport& 
     goals.sites.push_back(llvm::any_of(stores.exact, isOpen) ||
                           (spaces.contains(Space::Shared) && accessesSharedMemory(site)));
   }
-  Search search(code_->program, space, goals);
-  search.explore();
-  LaunchResult& result = entry->second =
-      resultOf(judge(search, code_->program, space, judged), sites, *code_, launch.model);
-  work_ += search.work() + space.work();
-  for (const Trial& trial : search.trials()) {
+  const std::optional<Program> slice =
+      sliceOf(code_->program, judged, goals.sites, buffersOf(launch.shown));
+  std::deque<Search> searches;
+  const auto explore = [&](const Program& program) {
+    Search& search = searches.emplace_back(program, space, goals);
+    search.explore();
+    Judgement judgement = judge(search, program, space, judged);
+    work_ += search.work();
+    return judgement;
+  };
+  Judgement judgement = explore(slice ? *slice : code_->program);
+  if (slice && showsFault(judgement, searches.back()))
+    keepDoubts(std::exchange(judgement, explore(code_->program)), judgement);
+  work_ += space.work();
+  LaunchResult& result = entry->second = resultOf(judgement, sites, *code_, launch.model);
+  for (const Trial& trial : searches.back().trials()) {
     if (trial.isWhole) result.runs.push_back(Witnesses::describe(trial));
   }
   return result;

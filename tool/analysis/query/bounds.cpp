@@ -14,6 +14,17 @@ bool mayCancel(Term inequality, const Monomial& monomial) {
       });
 }
 
+/// What `sum` <= 0 says of its leading digit alone: x + 32 * y <= 63 leaves y <= 1. Or null.
+Term boundOnLeadingDigit(const Polynomial& sum, Term whole) {
+  const llvm::ArrayRef<Monomial> digits = sum.monomials();
+  const Monomial& leading = *std::ranges::max_element(digits, {}, &Monomial::coefficient);
+  if (digits.size() < 2 || leading.coefficient <= 1) return {};
+  const Interval rest = (whole - leading.term * leading.coefficient)->range;
+  if (!rest.boundedBelow()) return {};
+  const std::int64_t most = floorDivide(-rest.low, leading.coefficient);
+  return most < leading.term->range.high ? leading.term - most : Term();
+}
+
 }  // namespace
 
 Bounds::Bounds(Term known) {
@@ -29,8 +40,10 @@ Bounds::Bounds(Term known) {
       }
     }
     if (!literal.is(Op::AtMostZero)) continue;
-    // What lies below a minimum lies below both of its sides.
     const Polynomial parts(literal[0]);
+    if (const Term bound = boundOnLeadingDigit(parts, literal[0]); bound.exists())
+      inequalities_.push_back(bound);
+    // What lies below a minimum lies below both of its sides.
     for (const auto [limit, scale] : parts.monomials()) {
       if (!isExtreme(limit, -scale)) continue;
       for (const Term side : {limit[1], limit[2]})
