@@ -89,3 +89,25 @@ __global__ void overrunsItsShare(int* list, int* count, int n) {
   const int first = atomicAdd(count, share);
   for (int i = 0; i <= share; ++i) list[first + i] = threadIdx.x;  // expect: word-width-safe
 }
+
+__global__ void foldedGrid(int* out) {
+  if (threadIdx.x == 0) out[blockIdx.y * 65535 + blockIdx.x] = blockIdx.y;  // expect: undecided|tested
+}
+
+__global__ void foldedTooTightly(int* out) {
+  if (threadIdx.x == 0) out[blockIdx.y * 8 + blockIdx.x] = blockIdx.y;  // expect: word-width-safe
+}
+
+void fold(int* out) { foldedTooTightly<<<dim3(9, 2), 32>>>(out); }
+
+__global__ void padsBothEnds(float* rows, int pitch, int width, int margin) {
+  float* row = rows + (blockIdx.x * blockDim.x + threadIdx.x) * pitch;
+  for (int k = width; k < pitch; ++k) row[k] = 0;            // expect: undecided|tested
+  for (int k = pitch - margin; k < pitch; ++k) row[k] = 1;  // expect: undecided|tested
+}
+
+__global__ void padsPastTheEnd(float* rows, int pitch, int margin) {
+  float* row = rows + (blockIdx.x * blockDim.x + threadIdx.x) * pitch;
+  for (int k = 0; k < pitch; ++k) row[k] = 0;                 // expect: missing-sync
+  for (int k = pitch - margin; k <= pitch; ++k) row[k] = 1;  // expect: missing-sync
+}

@@ -84,6 +84,14 @@ __global__ void votedOn(int* cells) {
   if (threadIdx.x == 0) cells[2] = value + any;
 }
 
+__global__ void reducedInALoop(unsigned* cells, unsigned* out, int n) {
+  unsigned value, most = 0;
+  value = cells[0];
+  if (threadIdx.x == 0) cells[0] = value + 1;  // expect: missing-sync
+  for (int i = 0; i < n; ++i) most += __any_sync(~0U, value > threadIdx.x + i);
+  if (threadIdx.x == 0) *out = most;
+}
+
 __global__ void shuffledToTheLeader(int* cells) {
   int value;
   value = cells[threadIdx.x];

@@ -25,3 +25,13 @@ __global__ void countsCrossings(const int* signal, int level, int* crossings) {
   const int t = threadIdx.x;
   if (signal[t] >= level && signal[t + 1] < level) ++*crossings;  // expect: needs-atomic
 }
+
+__global__ void descends(const int* keys, const int* children, int key, int* node) {
+  const int t = threadIdx.x;
+  if (keys[t] <= key && key < keys[t + 1]) *node = children[*node * 256 + t];  // expect: needs-atomic note
+}
+
+__global__ void descendsWithOneTest(const int* keys, const int* children, int key, int* node) {
+  const int t = threadIdx.x;
+  if (keys[t] <= key) *node = children[*node * 256 + t];  // expect: needs-atomic
+}

@@ -356,6 +356,23 @@ Term Layout::witnessSizes(const StrideSplit& split, const Access& store,
   return eq(mod(stride, pack > 1 ? pack * threads : 1), 0);
 }
 
+Term Layout::marginsFit(const StrideSplit& split, int object, llvm::ArrayRef<Term> guards) {
+  if (model_.launch || !boundsAColumn(split.stride, object)) return model_.pool->boolean(true);
+  const Terms sizes = sizesOf(split.stride);
+  const Extents extents = extentsOf(split, sizes, guards);
+  llvm::SmallSetVector<Term, 4> margins;
+  margins.insert_range(sizesOf(split.below));
+  margins.insert_range(extents.ofColumn);
+  Term total = model_.pool->constant(0);
+  for (const Term margin : margins) {
+    const auto isWhole = [&](Term other) { return other != margin && contains(other, margin); };
+    if (!mentionsAny(margin, sizes) && !llvm::is_contained(extents.ofRow, margin) &&
+        llvm::none_of(margins, isWhole))
+      total = total + margin;
+  }
+  return le(total, split.stride);
+}
+
 Term leavesRow(const StrideSplit& split) {
   const Term difference = split.above * split.stride + split.below;
   return !eq(split.above, 0) && ge(difference, split.window.low) &&

@@ -22,6 +22,9 @@ class Layout {
   /// holds whole packs of the elements that one thread takes, and a product of them whole tiles.
   Term witnessSizes(const StrideSplit& split, const Access& store,
                     llvm::ArrayRef<Term> guards) const;
+  /// Where no launch is in sight, the other arguments of a column, such as a margin, fit in its
+  /// row.
+  Term marginsFit(const StrideSplit& split, int object, llvm::ArrayRef<Term> guards);
 
  private:
   /// What bounds the row and the column of a split.

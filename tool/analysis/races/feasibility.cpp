@@ -228,8 +228,9 @@ Term staysInImpliedGrid(const KernelModel& model, const Access& access) {
     const Term id = model.blockIdx[axis];
     const std::int64_t share =
         id.is(Op::Constant) || model.gridDimSet[axis] ? 0 : parts.coefficientOf(id);
-    for (const auto [counter, step] : parts.monomials()) {
-      if (share > 0 && counter.is(Role::Counter) && step > share && step % share == 0)
+    for (const auto [outer, step] : parts.monomials()) {
+      const bool stepsOver = outer.is(Role::Counter) || outer.is(Role::BlockIdx);
+      if (share > 0 && stepsOver && step > share && step % share == 0)
         limits.push_back(lt(id, step / share));
     }
   }

@@ -20,8 +20,8 @@ Term staysInRow(const Access& access);
 Term keptByCallers(const KernelModel& model, const Access& first, const Access& second,
                    Substitution& ofSecond, Term guards);
 
-/// Where no launch sets the grid, a loop that steps over the shares of 64 blocks is meant for no
-/// more.
+/// Where no launch sets the grid, a loop or another axis that steps over the shares of 64 blocks is
+/// meant for no more.
 Term staysInImpliedGrid(const KernelModel& model, const Access& access);
 
 /// Where no launch shows how a block of several rows is laid out, a witness has rows of whole warps

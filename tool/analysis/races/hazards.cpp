@@ -290,8 +290,10 @@ bool Hazards::isKeptApartByData(const PairVerdict& judgement, const Access& stor
       dependenceOf(store).isInitialised) {
     return true;
   }
-  if (dependenceOf(store).readsBeforeBarrier && queries.pair.inOneBlock && !widening(store) &&
-      findsCrossing(store.guard)) {
+  // A search takes the one entry that it finds, where a count expects many.
+  const bool searches = storedBy(store).is(Role::Memory) && findsCrossing(other.guard);
+  if (queries.pair.inOneBlock && !widening(store) && findsCrossing(store.guard) &&
+      (dependenceOf(store).readsBeforeBarrier || searches)) {
     return true;
   }
   return judgement.hazard == Hazard::LostUpdate && isMemberUpdate(store, other, queries);

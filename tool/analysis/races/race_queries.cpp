@@ -104,7 +104,7 @@ RaceQueries::RaceQueries(HappensBefore& order, Solver& solver)
       likelyShape_(hasWideRows(model_, solver) ||
                    doubt(*model_.pool, "a blockDim.x below 32, which no launch in sight shows")),
       largerGrid_(
-          doubt(*model_.pool, "a grid beyond its loop's step, which no launch in sight shows")) {}
+          doubt(*model_.pool, "a grid beyond its index's step, which no launch in sight shows")) {}
 
 Term RaceQueries::sharesBytes(const Access& first, const Access& second, Substitution& ofSecond,
                               const Bounds& bounds,
@@ -192,7 +192,8 @@ std::optional<RaceQueries::Posed> RaceQueries::pose(const Access& first, const A
       hasTiedStride |= !doubt.isFalse();
       if (!doubt.isFalse() && !triesTied) return false;
       if (!doubt.isFalse() && canSpill(leavesRow(split) && doubt, guards)) {
-        witnessSizes = witnessSizes && layout_.witnessSizes(split, first, limits.inequalities());
+        witnessSizes = witnessSizes && layout_.witnessSizes(split, first, limits.inequalities()) &&
+                       layout_.marginsFit(split, first.object, limits.inequalities());
         return false;
       }
       taken.insert(Assumption::Layout);
@@ -206,7 +207,7 @@ std::optional<RaceQueries::Posed> RaceQueries::pose(const Access& first, const A
                       segments_.assumedOf(first, second, ofSecond, taken);
       posed.query.rest =
           posed.query.rest && likelyShape_ && (beyondCapacity_ || earlyIterations(overlap));
-      if (!pair.inOneBlock && first.offset.has(kCounter)) {
+      if (!pair.inOneBlock && first.offset.has(kBlock)) {
         posed.query.rest =
             posed.query.rest && (largerGrid_ || (staysInImpliedGrid(model_, first) &&
                                                  ofSecond(staysInImpliedGrid(model_, second))));

@@ -74,7 +74,7 @@ class ValueFlow {
   bool hidesOperands(Term value) {
     if (value.is(Role::Unknown)) return true;
     if (!value.is(Role::Operation) || !value->symbol->isReason ||
-        llvm::any_of(value->operands, [](Term part) { return part.has(kData | kBound); }))
+        (value->symbol->traits & kData) == 0)
       return false;
     reachesGroup_ |= !llvm::is_contained(value->operands, model_.threadIdx[0]);
     return true;
