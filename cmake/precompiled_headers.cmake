@@ -6,10 +6,12 @@ set(standard_headers
     <unordered_map> <variant> <vector>
     <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h> <llvm/Support/Error.h>
     <llvm/Support/FileSystem.h> <llvm/Support/JSON.h> <llvm/Support/raw_ostream.h>)
-set(clang_headers
+set(ast_headers
     <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>
-    <clang/AST/RecordLayout.h> <clang/AST/StmtVisitor.h> <clang/ASTMatchers/ASTMatchFinder.h>
-    <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>)
+    <clang/AST/RecordLayout.h> <clang/AST/StmtVisitor.h>)
+set(frontend_headers
+    <clang/ASTMatchers/ASTMatchFinder.h> <clang/Frontend/CompilerInstance.h>
+    <clang/Lex/Preprocessor.h>)
 
 function(add_precompiled_headers name)
   set(source ${PROJECT_BINARY_DIR}/generated/${name}.cpp)
@@ -19,10 +21,18 @@ function(add_precompiled_headers name)
 endfunction()
 
 add_precompiled_headers(standard_pch ${standard_headers})
-add_precompiled_headers(clang_pch ${standard_headers} ${clang_headers})
-# For scripts/lint: clang-tidy would walk the bodies of all of Clang's inline functions for each file.
-add_precompiled_headers(lint_pch ${standard_headers} ${clang_headers})
-target_compile_options(lint_pch PRIVATE "SHELL:-Xclang -skip-function-bodies")
+add_precompiled_headers(clang_pch ${standard_headers} ${ast_headers} ${frontend_headers})
+
+# For scripts/lint. clang-tidy loads all of a precompiled header for each file, so these have no
+# function bodies, and only the headers that most files need.
+function(add_lint_headers name)
+  add_precompiled_headers(${name} ${ARGN})
+  target_compile_options(${name} PRIVATE "SHELL:-Xclang -skip-function-bodies")
+endfunction()
+
+add_lint_headers(lint_pch ${standard_headers} ${ast_headers} <clang/Basic/SourceManager.h>
+                 <clang/Lex/Lexer.h> <llvm/ADT/SmallPtrSet.h>)
+add_lint_headers(standard_lint_pch ${standard_headers})
 
 # A precompiled header fits only code of its own kind, and CMake would compile a program with -fPIE.
 function(reuse_precompiled_headers target owner)

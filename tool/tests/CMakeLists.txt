@@ -12,9 +12,12 @@ add_compile_definitions(
   CRL_PLUGIN="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libcuda-race-tidy.so"
   CRL_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
-add_precompiled_headers(test_pch ${standard_headers} <gmock/gmock.h> <gtest/gtest.h>
-                        <nlohmann/json.hpp>)
-target_link_libraries(test_pch PRIVATE GTest::gmock nlohmann_json::nlohmann_json)
+set(test_headers ${standard_headers} <gmock/gmock.h> <gtest/gtest.h> <nlohmann/json.hpp>)
+add_precompiled_headers(test_pch ${test_headers})
+add_lint_headers(test_lint_pch ${test_headers})
+foreach(target test_pch test_lint_pch)
+  target_link_libraries(${target} PRIVATE GTest::gmock nlohmann_json::nlohmann_json)
+endforeach()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
