@@ -40,7 +40,8 @@ class Passes {
 
   UnitOutcome run() {
     Architecture usual = usualOf(architectures_);
-    if (areGuessed_ && !first_.log.errors.empty()) usual = findArchitectureThatCompiles(usual);
+    if (areGuessed_ && !first_.log.errors.empty() && !isHalfTyped(parser_.unit(), first_))
+      usual = findArchitectureThatCompiles(usual);
     done_.push_back({usual, analyse(first_, usual)});
     if (!parser_.unit().focus && parser_.unit().replacedHeaders.empty()) guessNames();
     for (const Architecture architecture : std::vector(architectures_)) {

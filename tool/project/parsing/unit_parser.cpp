@@ -32,14 +32,6 @@ bool switchesCudaOff(const ParseLog& log, const ParseLog& other) {
   return writtenKernels(other) < writtenKernels(log) || (log.hasLaunch && !other.hasLaunch);
 }
 
-/// Whether there are errors, and only in the code that is being edited. No flag would mend those.
-bool isHalfTyped(const Unit& unit, const Attempt& attempt) {
-  const auto isInFocus = [&](const ParseLog::Error& error) {
-    return unit.focus->covers("", locate(error.location, attempt.compilation->sources()));
-  };
-  return unit.focus && !attempt.log.errors.empty() && llvm::all_of(attempt.log.errors, isInFocus);
-}
-
 /// The -U and -D that take nvcc's macros from one target to another.
 std::vector<std::string> retargetingFlags(Architecture from, PassTarget to) {
   std::vector<std::string> flags;
@@ -51,6 +43,14 @@ std::vector<std::string> retargetingFlags(Architecture from, PassTarget to) {
 }
 
 }  // namespace
+
+bool isHalfTyped(const Unit& unit, const Attempt& attempt) {
+  if (!unit.focus || attempt.log.errors.empty()) return false;
+  // An open bracket or a lost declaration causes errors far below it.
+  const ParseLog::Error& first = attempt.log.errors.front();
+  return !first.isDeliberate &&
+         unit.focus->covers("", locate(first.location, attempt.compilation->sources()));
+}
 
 UnitParser::UnitParser(const Unit& unit, Frontend frontend, Precompiled precompiled,
                        llvm::IntrusiveRefCntPtr<ParserFiles> files)
@@ -124,9 +124,10 @@ bool UnitParser::improvesOnBest(const Unit& variant) {
 }
 
 void UnitParser::assume(const std::string& flag, const std::string& reason) {
-  assumptions_.push_back({{unit_.path},
-                          flag + " was assumed, since " + reason + " without it",
-                          "add '-- " + flag + "' to confirm that"});
+  assumptions_.push_back({.location = {unit_.path},
+                          .cause = flag + " was assumed, since " + reason + " without it",
+                          .remedy = "add '-- " + flag + "' to confirm that",
+                          .isGuessedFlag = true});
 }
 
 /// A file is there for its kernels. Returns whether a switch that hid all of one file's is now on.

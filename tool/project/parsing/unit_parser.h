@@ -17,6 +17,9 @@ struct Attempt {
   PrefixSummary prefix;
 };
 
+/// Whether its errors start in code that is being edited. No flag or architecture would mend those.
+bool isHalfTyped(const Unit& unit, const Attempt& attempt);
+
 /// Finds the way of parsing a unit that leaves the fewest errors, for each of its targets.
 class UnitParser {
  public:

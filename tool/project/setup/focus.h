@@ -10,8 +10,8 @@
 
 namespace crl {
 
-/// The kernels that an edit bears on. A run with a focus is an editor's first look: it analyses
-/// only these, in one unit and for its usual architecture.
+/// The kernels that an edit bears on. A run with a focus is an editor's quick check: it analyses
+/// only these, in one unit and for its usual architecture, and does not follow streams.
 struct Focus {
   std::set<std::string> names;
   std::vector<Location> places;  ///< Whole lines. They cover the kernels that are written there.

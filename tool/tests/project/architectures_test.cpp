@@ -115,6 +115,7 @@ TEST_F(Architectures, ASwitchThatAFlagClearsStaysOff) {
   const Report result = with(text);
   EXPECT_THAT(result.flagged(), ElementsAre("k"));
   EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("-DWITH_GPU was assumed")));
+  EXPECT_THAT(lint({"."}).out, HasSubstr("this file was analysed with a guessed flag"));
   for (const char* flag : {"-UWITH_GPU", "-DWITH_GPU=0"})
     EXPECT_THAT(with(text, {flag}).kernels(), IsEmpty()) << flag;
   EXPECT_THAT(with(racy("other") + text).kernels(), ElementsAre("other"));
