@@ -3,7 +3,6 @@
 #include <llvm/Support/Path.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <list>
 
 #include "files/file_kind.h"
@@ -317,8 +316,6 @@ class Server {
 }  // namespace
 
 bool serve(Linter linter, std::optional<std::string> projectFile) {
-  // If the editor ignores it, the kernel would throw away the exit status of each check.
-  std::ignore = std::signal(SIGCHLD, SIG_DFL);
   return Server(std::move(linter), std::move(projectFile)).run();
 }
 

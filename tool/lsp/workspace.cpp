@@ -1,5 +1,6 @@
 #include "lsp/workspace.h"
 
+#include <fcntl.h>
 #include <llvm/ADT/STLExtras.h>
 #include <unistd.h>
 
@@ -129,7 +130,8 @@ void Workspace::start(const std::string& path, Document& document) {
   assert(document.next);
   document.running = *std::exchange(document.next, std::nullopt);
   document.started = Clock::now();
-  document.job = std::make_unique<BackgroundJob>([&] {
+  document.job = std::make_unique<ChildProcess>([&] {
+    dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);  // The editor's messages are not for it.
     if (!document.awaitedUntil) std::ignore = nice(kBackgroundNiceness);
     std::map<std::string, std::string> buffers;
     for (const auto& [name, open] : documents_) buffers[name] = open.text.bytes();

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "lsp/background_job.h"
 #include "lsp/check.h"
+#include "project/workers/child_process.h"
 
 namespace crl {
 
@@ -58,7 +58,7 @@ class Workspace {
 
     std::optional<Depth> next;
     Clock::time_point due;
-    std::unique_ptr<BackgroundJob> job;
+    std::unique_ptr<ChildProcess> job;
     Depth running = Depth::Full;
     Clock::time_point started;
   };

@@ -4,7 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "files/paths.h"
-#include "project/planning/include_resolver.h"
+#include "project/scanning/source_scan.h"
 
 namespace crl {
 

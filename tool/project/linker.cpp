@@ -5,8 +5,8 @@
 #include "files/file_kind.h"
 #include "files/paths.h"
 #include "project/definitions.h"
-#include "project/planning/include_resolver.h"
 #include "project/planning/planner.h"
+#include "project/scanning/source_scan.h"
 #include "rules/stream-race.h"
 
 namespace crl {

@@ -9,7 +9,6 @@
 
 #include "files/open_buffers.h"
 #include "files/paths.h"
-#include "files/text_file.h"
 #include "project/setup/prelude.h"
 
 namespace crl {
@@ -53,14 +52,6 @@ constexpr StringRef kKokkosHeaders[] = {"Kokkos_Atomic.hpp",
 constexpr StringRef kCxx20Headers[] = {"concepts", "span", "ranges", "numbers", "bit", "compare"};
 
 }  // namespace
-
-std::string textOrNothing(const std::string& path) {
-  const auto buffer = readBytes(path);
-  std::string text = buffer ? (*buffer)->getBuffer().str() : "";
-  // A kernel then shows in UTF-16 too, so that such a file is refused and not passed over.
-  if (!whyNotText(text).empty()) std::erase(text, '\0');
-  return text;
-}
 
 /// The search through the includes of one unit.
 class IncludeResolver::Walk {

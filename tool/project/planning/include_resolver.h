@@ -14,9 +14,6 @@
 
 namespace crl {
 
-/// Empty for a file that cannot be read; parsing it will say why.
-std::string textOrNothing(const std::string& path);
-
 /// Follows #include lines without preprocessing, to learn what a file needs before it is parsed.
 class IncludeResolver {
  public:

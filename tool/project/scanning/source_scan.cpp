@@ -6,6 +6,8 @@
 
 #include <optional>
 
+#include "files/open_buffers.h"
+#include "files/text_file.h"
 #include "project/scanning/tokens.h"
 
 namespace crl {
@@ -115,6 +117,14 @@ Declarator scanDeclarator(ArrayRef<Token> tokens) {
   const bool isDefinition =
       tokens[index] == "{" || (name && (tokens[index] != ";" || parentheses > 0));
   return {name.value_or(lastName), index, isDefinition};
+}
+
+std::string textOrNothing(const std::string& path) {
+  const auto buffer = readBytes(path);
+  std::string text = buffer ? (*buffer)->getBuffer().str() : "";
+  // A kernel then shows in UTF-16 too, so that such a file is refused and not passed over.
+  if (!whyNotText(text).empty()) std::erase(text, '\0');
+  return text;
 }
 
 SourceFacts scanSource(StringRef text) {

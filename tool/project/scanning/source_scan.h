@@ -54,6 +54,9 @@ Declarator scanDeclarator(llvm::ArrayRef<llvm::StringRef> tokens);
 /// Whether a word of a condition is a macro that a build for CUDA may set.
 bool isBuildSwitch(llvm::StringRef word);
 
+/// Empty for a file that cannot be read; parsing it will say why.
+std::string textOrNothing(const std::string& path);
+
 // These take text that a NUL follows.
 
 SourceFacts scanSource(llvm::StringRef text);

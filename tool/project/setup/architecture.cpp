@@ -14,6 +14,9 @@ using Features = Architecture::Features;
 constexpr unsigned kUsual = 80;
 constexpr unsigned kFirstSpecific = 90;
 constexpr unsigned kFirstFamily = 100;
+/// A number outside these is a slip, such as the 800 of `__CUDA_ARCH__`.
+constexpr unsigned kLeastNumber = 10;
+constexpr unsigned kGreatestNumber = 299;
 
 }  // namespace
 
@@ -21,7 +24,8 @@ std::optional<Architecture> parseArchitecture(llvm::StringRef name) {
   Architecture result;
   if (!(name.consume_front("sm_") || name.consume_front("compute_") ||
         name.consume_front("lto_")) ||
-      name.consumeInteger(10, result.number) || result.number < 10 || result.number > 299) {
+      name.consumeInteger(10, result.number) || result.number < kLeastNumber ||
+      result.number > kGreatestNumber) {
     return std::nullopt;
   }
   if (name == "a" && result.number >= kFirstSpecific) result.features = Features::Specific;

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <llvm/Support/Error.h>
-#include <sys/types.h>
 
 #include <chrono>
 #include <deque>
 #include <functional>
 #include <list>
+#include <memory>
 #include <string>
 
 #include "project/setup/request.h"
+#include "project/workers/child_process.h"
 
 namespace crl {
 
@@ -35,16 +36,14 @@ class WorkerPool {
  private:
   struct Worker {
     Job job;
-    pid_t process = 0;
-    int output = -1;
+    std::unique_ptr<ChildProcess> process;
     std::chrono::steady_clock::time_point started;
-    std::string bytes;
     std::string stopReason;
   };
 
   void start(Job job);
   void enforceLimits(Worker& worker) const;
-  void finish(Worker worker) const;
+  void finish(Worker worker, llvm::Expected<std::string> bytes) const;
 
   unsigned capacity_;
   Limits limits_;

@@ -1,4 +1,4 @@
-#include "lsp/background_job.h"
+#include "project/workers/child_process.h"
 
 #include <fcntl.h>
 #include <llvm/Support/Errno.h>
@@ -10,25 +10,27 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <tuple>
 
 namespace crl {
 
 using llvm::sys::RetryAfterSignal;
 
-BackgroundJob::BackgroundJob(llvm::function_ref<std::string()> work) {
+ChildProcess::ChildProcess(llvm::function_ref<std::string()> work) {
+  // If whoever started us ignores it, the kernel would throw away the exit status.
+  std::ignore = std::signal(SIGCHLD, SIG_DFL);
   std::array<int, 2> pipe{-1, -1};
   const pid_t parent = getpid();
   process_ = pipe2(pipe.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (process_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(1);
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);  // The editor's messages are not for it.
     llvm::raw_fd_ostream stream(pipe[1], /*shouldClose=*/false, /*unbuffered=*/true);
     stream << work();
     _exit(stream.has_error() ? 1 : 0);
   }
   if (process_ < 0) {
-    failure_ = "no process could start: " + llvm::sys::StrError();
+    failure_ = "no worker could start: " + llvm::sys::StrError();
     close(std::exchange(pipe[0], -1));
   } else {
     fcntl(pipe[0], F_SETFL, O_NONBLOCK);
@@ -37,7 +39,7 @@ BackgroundJob::BackgroundJob(llvm::function_ref<std::string()> work) {
   output_ = pipe[0];
 }
 
-BackgroundJob::~BackgroundJob() {
+ChildProcess::~ChildProcess() {
   if (process_ > 0) {
     kill(process_, SIGKILL);
     RetryAfterSignal(-1, ::waitpid, process_, nullptr, 0);
@@ -45,7 +47,7 @@ BackgroundJob::~BackgroundJob() {
   close(output_);
 }
 
-std::optional<llvm::Expected<std::string>> BackgroundJob::collect() {
+std::optional<llvm::Expected<std::string>> ChildProcess::collect() {
   if (process_ < 0) return llvm::createStringError(failure_);
   std::array<char, 1 << 16> block;
   ssize_t size = 0;
@@ -53,13 +55,16 @@ std::optional<llvm::Expected<std::string>> BackgroundJob::collect() {
     bytes_.append(block.data(), size);
   if (size < 0 && errno == EAGAIN) return std::nullopt;
 
-  int status = 0;
-  RetryAfterSignal(-1, ::waitpid, std::exchange(process_, -1), &status, 0);
-  if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return std::move(bytes_);
-  const std::string how = WIFSIGNALED(status)
-                              ? strsignal(WTERMSIG(status))
-                              : "exit status " + std::to_string(WEXITSTATUS(status));
-  return llvm::createStringError("the check crashed (" + how + ")");
+  RetryAfterSignal(-1, ::waitpid, std::exchange(process_, -1), &status_, 0);
+  if (WIFEXITED(status_) && WEXITSTATUS(status_) == 0) return std::move(bytes_);
+  const std::string how = WIFSIGNALED(status_)
+                              ? strsignal(WTERMSIG(status_))
+                              : "exit status " + std::to_string(WEXITSTATUS(status_));
+  return llvm::createStringError("its worker crashed (" + how + ")");
+}
+
+bool ChildProcess::wasEndedBy(int signal) const {
+  return WIFSIGNALED(status_) && WTERMSIG(status_) == signal;
 }
 
 }  // namespace crl
