@@ -37,6 +37,29 @@ Outcome Solver::solve(const Query& posed) {
   if (const auto known = answers_.find({query.core, query.rest}); known != answers_.end())
     return known->second.outcome;
   if (isExhausted()) return Outcome::Unknown;
+  return answers_.try_emplace({query.core, query.rest}, recallOrDecide(query))
+      .first->second.outcome;
+}
+
+Solver::Answer Solver::recallOrDecide(const Query& query) {
+  const QueryShape shape(query);
+  if (std::optional<EarlierAnswers::Answer> known = linear_.earlier.find(shape)) {
+    linear_.wastedOnKernel += known->wastedWork;
+    return {known->outcome, false, query, std::move(known->solution)};
+  }
+  const std::int64_t wasted = linear_.wastedOnKernel;
+  Answer answer = decide(query);
+  // A pool that is exhausted cuts a query short, and the next launch has a new one.
+  if (!query.core.pool().isExhausted()) {
+    const bool isOpen = answer.outcome == Outcome::Unknown;
+    linear_.earlier.add(
+        shape, {answer.outcome, isOpen ? linear_.wastedOnKernel - wasted : 0, answer.solution});
+  }
+  return answer;
+}
+
+Solver::Answer Solver::decide(const Query& query) {
+  const Term whole = query.core && query.rest;
   const bool wasThrottled = isThrottled();
   const Term coarse = coarsened(whole);
   Answer answer = 2 * coarse->size < whole->size && refutesQuickly(coarse, kWorkPerShortcut)
@@ -53,7 +76,7 @@ Outcome Solver::solve(const Query& posed) {
     answer = refine(*linear_.z3, query, limits::kWorkPerQuery);
     if (answer.outcome == Outcome::Unknown) --linear_.z3Credit;
   }
-  return answers_.try_emplace({query.core, query.rest}, std::move(answer)).first->second.outcome;
+  return answer;
 }
 
 bool Solver::refutesQuickly(Term condition, std::int64_t work) {

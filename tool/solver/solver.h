@@ -13,6 +13,7 @@
 // solutions. It then answers `Unknown`.
 
 #include "model/limits.h"
+#include "solver/earlier_answers.h"
 #include "solver/linear_solver.h"
 #include "solver/query.h"
 #include "solver/valuation.h"
@@ -25,8 +26,10 @@ struct LinearSolvers {
   std::unique_ptr<LinearSolver> z3;
   std::int64_t wastedOnKernel = 0;  ///< On open queries, over the launches of the present kernel.
   int z3Credit = limits::kZ3FailuresPerKernel;
+  EarlierAnswers earlier;  ///< Of the present kernel, whose verdicts no other may bear on.
 
   void startKernel() {
+    earlier.clear();
     wastedOnKernel = 0;
     z3Credit = limits::kZ3FailuresPerKernel;
   }
@@ -62,6 +65,8 @@ class Solver {
     Valuation solution;
   };
 
+  Answer recallOrDecide(const Query& query);
+  Answer decide(const Query& query);
   Answer refine(LinearSolver& linear, const Query& query, std::int64_t work);
   std::optional<Answer> solveByCases(const Query& query, std::int64_t limit);
   std::optional<Answer> solveAtSampleArguments(const Query& query);

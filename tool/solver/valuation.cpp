@@ -25,17 +25,22 @@ Valuation::Number Valuation::evaluate(Term term, bool exact) {
 }
 
 /// The solver's value meets the condition, and its predecessor does not. That makes it the least
-/// where the condition is a bound, or where there is no other candidate.
+/// where the condition is a bound, or where there is no other candidate. With no such value, the
+/// first few are tried.
 Valuation::Number Valuation::computeLeast(Term term) {
   const auto holdsAt = [&](std::int64_t n) {
     return exactly(Substitution(term[0], term.pool().constant(n))(term[1]));
   };
   const auto given = given_.find(term);
-  const std::int64_t candidate = given != given_.end() ? given->second : 0;
+  std::int64_t candidate = given != given_.end() ? given->second : 0;
   if (term[1].has(kData)) return candidate;
-  if (holdsAt(candidate) != 1) return std::nullopt;
-  // Each smaller candidate costs an evaluation, so only the nearest are checked.
+  // Each candidate costs an evaluation, so only the nearest are checked.
   constexpr std::int64_t kMostChecked = 64;
+  if (given == given_.end()) {
+    while (candidate < kMostChecked && holdsAt(candidate) == 0) ++candidate;
+    return holdsAt(candidate) == 1 ? Number(candidate) : std::nullopt;
+  }
+  if (holdsAt(candidate) != 1) return std::nullopt;
   for (std::int64_t n = candidate - 1; n >= std::max<std::int64_t>(candidate - kMostChecked, 0);
        --n) {
     if (holdsAt(n) != 0) return std::nullopt;

@@ -105,6 +105,7 @@ Term HostValues::number(Term term, Interval range, bool isExtent) {
                       .isDerived = !isPlain && !isInput(term),
                       .isIndirect = !isPlain && isInput(term)});
     origins.push_back({result, term});
+    if (term.is(Op::Least) && result.is(Op::Apply)) defineTripCount(result, term);
   } else {
     Terms operands;
     for (const Term operand : term->operands) operands.push_back(number(operand));
@@ -125,6 +126,25 @@ Term HostValues::number(Term term, Interval range, bool isExtent) {
     }
   }
   return terms_[term] = result;
+}
+
+/// A loop that finds a logarithm gives a shift, and a run with any other shift computes nonsense.
+void HostValues::defineTripCount(Term name, Term count) {
+  const Term counter = count[0];
+  const auto isUnfollowed = [&](Term part) {
+    return part != counter && part != count && isOpaque(part) && contains(part, counter);
+  };
+  if (count->size > kLargestFormula || !collect(count, kBound, isUnfollowed).empty()) return;
+  const Term own = device_.pool.variable({Role::Bound, "n", Interval::atLeast(0)});
+  const auto imported = [&](Term part, const auto& self) -> Term {
+    if (part == counter) return own;
+    if (!contains(part, counter)) return number(part);
+    Terms operands;
+    for (const Term operand : part->operands) operands.push_back(self(operand, self));
+    return rebuild(device_.pool, part, operands);
+  };
+  const Term formula = imported(count, imported);
+  definitions.push_back({name, formula});
 }
 
 const HostValues::Anchor* HostValues::anchorOfVariable(Term base) {

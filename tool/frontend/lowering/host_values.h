@@ -38,6 +38,7 @@ class HostValues {
   };
 
   Term declare(Symbol symbol);
+  void defineTripCount(Term name, Term count);
   Term pointerInto(Term base, Term offset, const std::string& name, clang::QualType pointee);
   const Anchor* anchorOfVariable(Term base);
   /// Whether `term` holds nothing opaque but what the kernel has been given.

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
@@ -61,7 +62,10 @@ bool isSanityCheck(Term fact) {
 
 }  // namespace
 
-void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definitions) {
+void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> all) {
+  // A run can count a loop's trips, but the solver would gain little from them.
+  const auto definitions = llvm::filter_to_vector(
+      all, [](const Definition& definition) { return !definition.formula.is(Op::Least); });
   llvm::DenseSet<Term> needed;
   const auto need = [&](Term term) {
     walk(term, [&](Term part) { return part.has(kParameter) && needed.insert(part).second; });

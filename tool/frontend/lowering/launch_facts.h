@@ -11,8 +11,7 @@ struct Definition {
 };
 
 /// Leaves in the model's facts only what bears on its accesses and barriers, and adds the
-/// definitions that tie its parameters to each other. Those of `definitions` come before their
-/// uses.
-void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> definitions);
+/// definitions that tie its parameters to each other. Those in `all` come before their uses.
+void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> all);
 
 }  // namespace crl
