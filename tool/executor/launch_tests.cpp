@@ -87,14 +87,22 @@ bool showsFault(const Judgement& judgement, const Search& search) {
          });
 }
 
-/// A slice gets further for the same work, so it may meet a race that the whole program does not.
-void keepDoubts(const Judgement& ofSlice, Judgement& judgement) {
-  const auto doubt = [&](std::uint32_t site, const std::string& reason) {
-    if (!judgement.confirmedRaces.contains(site)) judgement.doubts.try_emplace(site, reason);
+bool racesAt(std::uint32_t site, const Search& search) {
+  return llvm::any_of(search.trials(), [&](const Trial& trial) {
+    return trial.isValid() && llvm::any_of(trial.outcome.races, [&](const Race& race) {
+             return race.earlier.site == site || race.later.site == site;
+           });
+  });
+}
+
+/// A slice gets further for the same work, so it may meet a fault that the whole program does not.
+void keepDoubts(const Judgement& ofSlice, const Search& whole, Judgement& judgement) {
+  const auto doubt = [&](std::uint32_t site) {
+    if (!racesAt(site, whole))
+      judgement.doubts.try_emplace(site, "it may race in a run that was too long to make whole");
   };
-  for (const auto& [site, reason] : ofSlice.doubts) doubt(site, reason);
-  for (const std::uint32_t site : llvm::make_first_range(ofSlice.confirmedRaces))
-    doubt(site, "it races in a run that leaves out the computing of its values");
+  llvm::for_each(llvm::make_first_range(ofSlice.doubts), doubt);
+  llvm::for_each(llvm::make_first_range(ofSlice.confirmedRaces), doubt);
 }
 
 void addRace(const ConfirmedRace& confirmed, const Stores& listed, DeviceCode& code,
@@ -200,8 +208,10 @@ LaunchResult LaunchTests::test(const LoweredLaunch& launch, const KernelReport& 
     return judgement;
   };
   Judgement judgement = explore(slice ? *slice : code_->program);
-  if (slice && showsFault(judgement, searches.back()))
-    keepDoubts(std::exchange(judgement, explore(code_->program)), judgement);
+  if (slice && showsFault(judgement, searches.back())) {
+    const Judgement ofSlice = std::exchange(judgement, explore(code_->program));
+    keepDoubts(ofSlice, searches.back(), judgement);
+  }
   work_ += space.work();
   LaunchResult& result = entry->second = resultOf(judgement, sites, *code_, launch.model);
   for (const Trial& trial : searches.back().trials()) {

@@ -44,6 +44,7 @@ class Dependences {
   /// `isNeeded` starts with the instructions that matter for their own sake.
   Dependences(const Program& program, llvm::ArrayRef<MemoryUse> uses, llvm::BitVector isNeeded)
       : isNeeded(std::move(isNeeded)),
+        hasValues(program.effects.size()),
         live(program.functions.front().slots),
         program_(program),
         uses_(uses),
@@ -58,6 +59,7 @@ class Dependences {
   }
 
   llvm::BitVector isNeeded;
+  llvm::BitVector hasValues;  ///< By effect: what it stores is computed too.
   llvm::BitVector live;  ///< The registers whose values matter. In the end, those at the start.
 
  private:
@@ -81,7 +83,7 @@ class Dependences {
       case Op::Reach:
         break;
       case Op::Effect:
-        stepOver(at, program_.effects[instruction.index], uses_[instruction.index]);
+        stepOver(at, instruction.index);
         break;
       case Op::ThreadRegister:
       case Op::BlockRegister:
@@ -98,14 +100,20 @@ class Dependences {
     }
   }
 
-  void stepOver(std::uint32_t at, const Effect& effect, const MemoryUse& use) {
+  void stepOver(std::uint32_t at, std::uint32_t index) {
+    const Effect& effect = program_.effects[index];
+    const MemoryUse& use = uses_[index];
     const bool loads = effect.kind == EffectKind::Load;
     bool valuesMatter = (use.writes & contents_).any();
     for (const Slot slot : effect.out) valuesMatter |= define(slot);
     for (const Part& part : effect.parts) valuesMatter |= loads && define(part.slot);
     if (!need(at, valuesMatter)) return;
     for (const Slot slot : effect.in) live.set(slot);
-    if (!valuesMatter && isPlainAccess(effect)) return;
+    // A placeholder cannot stand in for a copy that is a read of others' memory as well.
+    const bool isBothWays =
+        (use.reads & memoryOfAllThreads()).any() && (use.writes & memoryOfAllThreads()).any();
+    if (!valuesMatter && isPlainAccess(effect) && !isBothWays) return;
+    hasValues.set(index);
     hasGrown_ |= (use.reads & ~contents_).any();
     contents_ |= use.reads;
     for (const Part& part : effect.parts) {
@@ -182,6 +190,21 @@ void skipTheRest(Program& slice, const llvm::BitVector& isNeeded) {
   }
 }
 
+/// So that no race looks harmless because two values that were left out happen to be equal.
+void storePlaceholders(const llvm::BitVector& hasValues, llvm::ArrayRef<MemoryUse> uses,
+                       Program& slice) {
+  const Slot placeholder = slice.functions.front().slots++;
+  slice.code.push_back({Op::Vague, placeholder});
+  for (const auto [index, effect, use] : llvm::enumerate(slice.effects, uses)) {
+    if (hasValues[index] || (use.writes & memoryOfAllThreads()).none()) continue;
+    for (Part& part : effect.parts) part.slot = placeholder;
+    if (effect.kind != EffectKind::Copy) continue;
+    effect.kind = EffectKind::Touch;
+    effect.in.erase(effect.in.begin() + 1);
+    effect.flags |= kWrites;
+  }
+}
+
 /// The search takes a size that bounds nothing for a stride, and makes it huge. So the slice starts
 /// by testing each argument that any test of the whole program depends on.
 void testBounds(const Program& program, llvm::ArrayRef<MemoryUse> uses, Program& slice) {
@@ -189,8 +212,7 @@ void testBounds(const Program& program, llvm::ArrayRef<MemoryUse> uses, Program&
   for (const auto [at, instruction] : llvm::enumerate(program.code))
     isTest[at] = instruction.op == Op::Test || instruction.op == Op::Divide;
   const Dependences ofTests(program, uses, std::move(isTest));
-  Function& kernel = slice.functions.front();
-  const Instruction start{.op = Op::Jump, .b = std::exchange(kernel.entry, slice.code.size())};
+  const Function& kernel = program.functions.front();
   const auto test = [&](Slot slot) {
     slice.code.push_back({Op::Test, kSink, slot, kZero, kZero, 0, integerOperation("eq", 64)});
   };
@@ -214,7 +236,6 @@ void testBounds(const Program& program, llvm::ArrayRef<MemoryUse> uses, Program&
     for (const Part& part : load.parts) test(part.slot);
     slice.effects.push_back(std::move(load));
   }
-  slice.code.push_back(start);
 }
 
 }  // namespace
@@ -226,15 +247,18 @@ std::optional<Program> sliceOf(const Program& program, const std::vector<bool>& 
       llvm::any_of(program.effects, needsWholeProgram))
     return std::nullopt;
   const std::vector<MemoryUse> uses = memoryUsesOf(program, buffers);
-  const llvm::BitVector isNeeded =
-      Dependences(program, uses, criterionOf(program, uses, stores, goals)).isNeeded;
+  const Dependences needs(program, uses, criterionOf(program, uses, stores, goals));
   const std::size_t working = llvm::count_if(program.code, [](const Instruction& instruction) {
     return instruction.op != Op::Jump && instruction.op != Op::Join;
   });
-  if (isNeeded.count() * 100 > working * kLargestSlicePercent) return std::nullopt;
+  if (needs.isNeeded.count() * 100 > working * kLargestSlicePercent) return std::nullopt;
   Program slice = program;
-  skipTheRest(slice, isNeeded);
+  skipTheRest(slice, needs.isNeeded);
+  // What it does first goes at the end, so that no instruction moves.
+  const std::uint32_t start = std::exchange(slice.functions.front().entry, slice.code.size());
+  storePlaceholders(needs.hasValues, uses, slice);
   testBounds(program, uses, slice);
+  slice.code.push_back({.op = Op::Jump, .b = start});
   return slice;
 }
 

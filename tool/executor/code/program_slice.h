@@ -7,7 +7,7 @@
 // kernel only computes the values that it stores, and is left out.
 //
 // The slice makes the same such accesses in the same order as the whole program, so it has the same
-// races. The values that it stores are wrong, so only the whole program can say what a race does.
+// races. It stores placeholders, so only the whole program can say what a race does.
 
 namespace crl::executor {
 
