@@ -10,8 +10,8 @@ constexpr const char* kOnlySomeLaunches =
     "it races in some of the launches that were run, which its callers may rule out";
 constexpr const char* kOnlySomeContents =
     "it races for some contents of memory, which the program may rule out";
-constexpr const char* kVagueValues =
-    "whether it races depends on values that the executor does not compute";
+constexpr const char* kOutOfRange =
+    "it races where a subscript or a shift is out of range, which the program may rule out";
 
 bool isShared(const Access& access) { return regionOf(access.address) == kShared; }
 
@@ -60,6 +60,8 @@ enum class Confirmation : std::uint8_t { None, SameSites, SameRace };
 Assumptions assumptionsInDoubt(const Race& race, Confirmation confirmation) {
   Assumptions names;
   if (confirmation != Confirmation::SameRace) names = {Assumption::Layout};
+  if (((race.earlier.addressTaint | race.later.addressTaint) & kOverrun) != 0)
+    names.insert(Assumption::InBounds);
   if ((race.earlier.addressTaint & race.later.addressTaint & kData) == 0) return names;
   names.insert(Assumption::SortedOffsets);
   if (confirmation != Confirmation::SameRace) names.insert(Assumption::InBounds);
@@ -128,8 +130,10 @@ class Judge {
       if (!outcome.doubt.empty() && !trial.choice.isRagged) doubt = outcome.doubt;
       for (std::uint32_t site = 0; site < outcome.reached.size(); ++site) {
         if (outcome.reached[site]) result_.isReached[site] = true;
-        if (outcome.hasVagueAddress[site] && wanted_[site]) result_.doubts[site] = kVagueValues;
       }
+    }
+    for (const auto& [site, reason] : search_.blindSpots()) {
+      if (wanted_[site]) result_.doubts[site] = reason;
     }
     if (search_.lacksLastBlock())
       doubt = "it draws tickets in a grid that is too large to run whole";
@@ -197,8 +201,10 @@ class Judge {
   Confirmation confirm(const Clash& clash, const Trial& trial, Taint taint) {
     const Race& race = *clash.race;
     // Shared memory is laid out by the kernel itself, and a missing barrier shows in any layout.
-    const bool lacksBarrier = isShared(race.later) && (clash.hazard == Hazard::StaleOrEarlyRead ||
-                                                       clash.hazard == Hazard::PlainAgainstAtomic);
+    const bool lacksBarrier =
+        isShared(race.later) && llvm::is_contained({Hazard::StaleOrEarlyRead,
+                                                    Hazard::PlainAgainstAtomic, Hazard::LateStore},
+                                                   clash.hazard);
     auto runs = scattered(trial, taint);
     const auto reachesBoth = [&](const Trial* other) {
       return other != nullptr && other->outcome.reached[race.earlier.site] &&
@@ -232,7 +238,11 @@ class Judge {
     // On sorted contents a scatter may leave each value with the thread that reads it back.
     const bool isOneSided = ((race.earlier.addressTaint ^ race.later.addressTaint) & kData) != 0;
     if (lacksBarrier && isOneSided && has(runs[0], haveSameSites)) return Confirmation::SameSites;
-    return lacksBarrier && allShow(haveSameSites) ? Confirmation::SameSites : Confirmation::None;
+    const auto shown = llvm::count_if(runs, [&](const Trial* t) { return has(t, haveSameSites); });
+    const auto telling =
+        llvm::count_if(runs, [&](const Trial* t) { return isValid(t) && reachesBoth(t); });
+    return lacksBarrier && shown > 0 && shown == telling ? Confirmation::SameSites
+                                                         : Confirmation::None;
   }
 
   static bool shows(const Trial& trial, const Race& race) {
@@ -262,6 +272,11 @@ class Judge {
     return *inRows_ == nullptr || !shows(**inRows_, race);
   }
 
+  bool overrunsByInvention(const Access& access) const {
+    const Taint invented = kData | (kArguments & ~space_.blockBits() & ~space_.constantBits());
+    return (access.addressTaint & kOverrun) != 0 && (access.addressTaint & invented) != 0;
+  }
+
   void weigh(const Clash& clash, const Trial& trial) {
     const Race& race = *clash.race;
     const std::uint32_t site = clash.store().site;
@@ -285,6 +300,8 @@ class Judge {
     const Taint gap = race.earlier.addressTaint ^ race.later.addressTaint;
     if ((!isSureLaunch(trial) && !needsNoFacts(race, trial)) || (gap & space_.movedBits()) != 0)
       return doubtIfHarmful(kOnlySomeLaunches);
+    if (overrunsByInvention(race.earlier) || overrunsByInvention(race.later))
+      return doubtIfHarmful(kOutOfRange);
     const bool isBlind = llvm::is_contained({Hazard::SameValue, Hazard::ArbitraryWinner,
                                              Hazard::LateStore, Hazard::SplitStore},
                                             clash.hazard) ||

@@ -74,7 +74,7 @@ bool Tracer::useGraph(LibraryCall& call, StringRef name) {
     Step copy = workAt(call.expression, "the copy");
     for (const std::size_t side : {4, 5}) {
       copy.spans.push_back(
-          {addressIn(call, side), call.term(6), side == 4, call.arguments[side].source});
+          {call.addressIn(side), call.term(6), side == 4, call.arguments[side].source});
     }
     addToNode(std::move(copy));
   } else if (name.starts_with("cudaGraphAdd")) {

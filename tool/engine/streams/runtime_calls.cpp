@@ -111,7 +111,7 @@ bool Tracer::transfer(LibraryCall& call, StringRef name) {
   if (!fills && !name.consume_front("cudaMemcpy")) return false;
   Step step = workAt(call.expression, fills ? "the fill" : "the copy");
   const auto span = [&](std::size_t index, Term bytes, bool writes) -> ByteRange& {
-    return step.spans.emplace_back(addressIn(call, index), bytes, writes,
+    return step.spans.emplace_back(call.addressIn(index), bytes, writes,
                                    call.arguments[index].source);
   };
   const std::size_t count = call.arguments.size();

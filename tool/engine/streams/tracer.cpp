@@ -108,11 +108,6 @@ Term Tracer::streamIn(LibraryCall& call, Step& step) {
   return thread_.pool.constant(0);
 }
 
-Term Tracer::addressIn(LibraryCall& call, std::size_t index) {
-  return call.arguments[index].isPlace() ? call.arguments[index].address
-                                         : call.pointee(index).address;
-}
-
 void Tracer::setResult(LibraryCall& call, std::size_t index, Term value) {
   Operand result = call.pointee(index);
   result.type = call.thread.context.VoidPtrTy;

@@ -43,8 +43,6 @@ class Tracer : public RunObserver {
   Term newHandle();
   /// An argument that is a stream, or else the default stream.
   Term streamIn(LibraryCall& call, Step& step);
-  /// An argument that is a pointer, or a variable that the runtime's templates take by reference.
-  static Term addressIn(LibraryCall& call, std::size_t index);
   static void setResult(LibraryCall& call, std::size_t index, Term value);
   MemoryKind kindOf(Term pointer) const;
   Term allocate(Buffer buffer);

@@ -19,7 +19,7 @@ enum class Op : std::uint8_t {
   Move,
   Merge,   ///< A move at the end of a branch, whose value depends on which side was taken.
   Add,     ///< The most frequent case of `Pure`.
-  Index,   ///< a + b * c, where b is signed.
+  Index,   ///< a + b * c, where b is signed. `index` is the extent of its array, or 0.
   Select,  ///< a ? b : c
   Pure,
   Test,    ///< Pure, but its operands act as bounds.
@@ -89,6 +89,7 @@ struct Branch {
 struct Loop {
   bool affectsOthers = false;  ///< It accesses memory that they share, or synchronises.
   llvm::SmallVector<std::uint32_t, 2> exits;  ///< Branches.
+  std::vector<std::uint32_t> sites;           ///< With those of its inner loops.
 };
 
 /// Where an effect comes from.

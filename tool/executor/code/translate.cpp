@@ -1,6 +1,7 @@
 #include "executor/code/translate.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InlineAsm.h>
@@ -197,7 +198,14 @@ Function Translator::run() {
     code_.effect({EffectKind::Copy, {copy, slotOf(&argument), size}});
     slots_[&argument] = {copy};
   }
-  for (const llvm::BasicBlock* block : blocks) translateBlock(*block);
+  for (const llvm::BasicBlock* block : blocks) {
+    const std::uint32_t firstSite = code_.program.sites.size();
+    translateBlock(*block);
+    for (const llvm::Loop* loop = loops_.getLoopFor(block); loop != nullptr;
+         loop = loop->getParentLoop())
+      llvm::append_range(code_.program.loops[countedLoops_[loop].index].sites,
+                         llvm::seq<std::uint32_t>(firstSite, code_.program.sites.size()));
+  }
   Function result = code_.finish();
   result.parameters = std::move(parameters);
   result.structureSizes = std::move(structureSizes);

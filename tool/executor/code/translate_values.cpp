@@ -64,6 +64,15 @@ unsigned flagsOfUpdate(llvm::AtomicOrdering order) {
   return order == llvm::AtomicOrdering::SequentiallyConsistent ? kAtomic : flagsOf(order);
 }
 
+/// Of the array that `index` subscripts, or 0 if its type does not say. One that ends a structure
+/// with a single element is usually longer.
+std::uint32_t extentOf(const llvm::GetElementPtrInst& address, const llvm::Value& index) {
+  const auto* array = dyn_cast<llvm::ArrayType>(address.getSourceElementType());
+  const bool isSubscript =
+      array != nullptr && address.getNumIndices() == 2 && address.getOperand(2) == &index;
+  return isSubscript && array->getNumElements() > 1 ? array->getNumElements() : 0;
+}
+
 }  // namespace
 
 std::optional<Format> formatOf(const llvm::Type* type) {
@@ -116,9 +125,24 @@ void Translator::repack(const llvm::Value* from, const llvm::Value* to, const Sl
 
 bool Translator::translateArithmetic(const Ir& instruction, const Slots& out) {
   const llvm::Value* first = instruction.getOperand(0);
-  if (isNarrow(first->getType()) || instruction.isBitwiseLogicOp())
-    return applyToEach(operationOf(instruction), instruction, instruction.getNumOperands(), out);
-  const auto* amount = dyn_cast<llvm::ConstantInt>(instruction.getOperand(1));
+  const auto* amount =
+      instruction.isShift() ? dyn_cast<llvm::ConstantInt>(instruction.getOperand(1)) : nullptr;
+  if (isNarrow(first->getType()) || instruction.isBitwiseLogicOp()) {
+    if (!applyToEach(operationOf(instruction), instruction, instruction.getNumOperands(), out))
+      return false;
+    if (instruction.isShift() && amount == nullptr && out.size() == 1) {
+      // With a stride of 0 this only checks the amount.
+      const auto bits = static_cast<std::uint8_t>(bitsOf(first->getType()));
+      code_.emit({Op::Index,
+                  out[0],
+                  out[0],
+                  slotOf(instruction.getOperand(1)),
+                  kZero,
+                  bits,
+                  {.bits = bits}});
+    }
+    return true;
+  }
   if (!instruction.isLogicalShift() || amount == nullptr) return false;
   const auto shift = static_cast<int>(amount->getZExtValue());
   repack(first, &instruction, out, instruction.getOpcode() == Ir::Shl ? shift : -shift);
@@ -203,7 +227,7 @@ void Translator::translateAddress(const llvm::GetElementPtrInst& address, Slot o
                 base,
                 slotOf(index),
                 code_.constant(stride.getSExtValue()),
-                0,
+                extentOf(address, *index),
                 {.bits = static_cast<std::uint8_t>(bitsOf(index->getType()))}});
     base = out;
   }

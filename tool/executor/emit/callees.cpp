@@ -95,7 +95,11 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
   }
   bool VisitDeclRefExpr(clang::DeclRefExpr* name) override {
     if (name->isNonOdrUse() == clang::NOUR_None) note(name->getDecl());
-    return true;
+    // Clang puts the function itself in the place of a constant that points to it.
+    auto* variable = llvm::dyn_cast<clang::VarDecl>(name->getDecl());
+    return name->isNonOdrUse() != clang::NOUR_Constant || variable == nullptr ||
+           !name->getType()->isFunctionPointerType() ||
+           TraverseStmt(const_cast<clang::Expr*>(variable->getAnyInitializer()));
   }
   bool VisitMemberExpr(clang::MemberExpr* member) override {
     return note(member->getMemberDecl()), true;

@@ -53,7 +53,11 @@ Access Gpu::describe(Thread& thread, const Effect& effect, Address at, Word addr
                      std::uint64_t size, bool writes) {
   const std::uint32_t site = thread.siteOf(effect, program_);
   outcome_.reached[site] = true;
-  if ((address.taint & kVague) != 0) outcome_.hasVagueAddress[site] = true;
+  SiteProfile& profile = outcome_.sites[site];
+  // A copy is known by its target.
+  if (writes && !std::exchange(profile.writes, true)) profile.addressTaint &= kVague;
+  profile.addressTaint |= address.taint & (writes == profile.writes ? ~Taint{0} : kVague);
+  if (writes == profile.writes) profile.region = regionOf(at);
   if (at % effect.alignment != 0 && (address.taint & (kData | kVague)) == 0)
     stop(RunOutcome::kInvalid, "it makes a misaligned access", address.taint);
   return {.address = at,
@@ -109,21 +113,25 @@ void Gpu::load(Thread& thread, const Effect& effect) {
   // A flag or a lock starts clear.
   const bool isClear =
       at && effect.has(kAtomic) && regionOf(*at) != kLocal && !memory_.isWritten(*at);
+  // If no block of the grid ever raises the one that a thread waits for, the host does.
+  if (isClear && thread.polled == *at && futileRetries_ >= limits::kFutileRetries / 2 &&
+      std::ssize(blocks_) == plan_.grid.count())
+    raisedByHost_.insert(*at);
   std::uint64_t hash = 0;
   for (const Part& part : effect.parts) {
     Word& value = thread[part.slot];
     value =
         at ? read(thread, *at + part.offset, part.size, part.kind, address.taint) : Word{0, kVague};
-    // If no block of the grid ever raises it, the host does.
-    const bool isRaised =
-        futileRetries_ >= limits::kFutileRetries / 2 && std::ssize(blocks_) == plan_.grid.count();
-    if (isClear && regionOf(*at) != kShared && !isRaised) value = {};
+    if (isClear && regionOf(*at) != kShared)
+      value = raisedByHost_.contains(*at)
+                  ? Word{std::max<std::uint64_t>(value.bits, 1), value.taint}
+                  : Word{};
     hash = combined(hash, value.bits);
   }
   if (!at || regionOf(*at) == kLocal) return;
   Access access = describe(thread, effect, *at, address, effect.size, false);
   access.value = hash;
-  if (effect.has(kAtomic | kVolatile)) acquire(thread, effect, *at);
+  if (effect.has(kAtomic | kVolatile)) acquire(thread, effect, {*at, address.taint});
   record(thread, access);
   if (effect.has(kAtomic | kVolatile)) notePoll(thread, *at, hash);
 }
@@ -149,9 +157,9 @@ void Gpu::store(Thread& thread, const Effect& effect, std::uint32_t operation) {
       effect.has(kVolatile) && thread.releaseFence && (whole.taint & (kData | kVague)) == 0;
   record(thread, access);
   if (!effect.has(kAtomic | kVolatile)) return;
-  ++changes_;
   releases_.erase(*at);
   release(thread, effect, *at);
+  noteChange(thread, *at);
 }
 
 void Gpu::copy(Thread& thread, const Effect& effect, std::optional<Word> to,

@@ -12,6 +12,11 @@ constexpr std::uint64_t kCursorStep = 1 << 14;
 
 /// How often a thread steps aside after an update. More would only make locks slow.
 constexpr int kContests = 16;
+/// The same for a thread that another one waits for.
+constexpr int kPromptWakes = 64;
+/// More than most loops that count their tries allow, and later than any deadline.
+constexpr int kImpatientPolls = 1 << 14;
+constexpr std::uint64_t kEndOfTime = std::uint64_t{1} << 60;
 
 }  // namespace
 
@@ -58,10 +63,18 @@ void Gpu::release(Thread& thread, const Effect& effect, Address at) {
   thread.tick();
 }
 
-void Gpu::acquire(Thread& thread, const Effect& effect, Address at) {
-  const auto found = releases_.find(at);
+void Gpu::acquire(Thread& thread, const Effect& effect, Word address) {
+  const auto found = releases_.find(address.bits);
   if (found == releases_.end()) return;
   outcome_.synchronisesByMemory = true;
+  if (regionOf(address.bits) != kShared && effect.scope == Scope::Device) {
+    const auto& blocks = found->second.ofBlocks;
+    if (llvm::any_of(blocks, [&](const auto& entry) { return entry.first != thread.block; })) {
+      outcome_.hasHandOff = true;
+    } else if (effect.kind == EffectKind::Load) {
+      outcome_.ownFlags |= address.taint;
+    }
+  }
   outcome_.work += static_cast<std::int64_t>(thread.epoch().actor) / limits::kClockEntriesPerWork;
   const bool acquires = effect.has(kAcquires);
   (acquires ? thread.clock : thread.observed[0])
@@ -78,9 +91,30 @@ void Gpu::notePoll(Thread& thread, Address at, std::uint64_t value) {
   }
   // A volatile read of the same value is no wait unless its loop tests it.
   if (!thread.waitingIn->has(kAtomic)) return;
+  outcome_.hasPolled = true;
+  if (plan_.isImpatient && impatientPolls_ < kImpatientPolls) {
+    ++impatientPolls_;
+    thread.time = std::min(thread.time * 2, kEndOfTime);
+    return;
+  }
   thread.state = Thread::kPolling;
+  thread.polled = at;
   thread.changesSeen = changes_;
   polling_.push_back(&thread);
+}
+
+/// A thread that waits there goes on at once. It would otherwise see only the last of several
+/// values, and so learn more than its wait promises.
+void Gpu::noteChange(Thread& thread, Address at) {
+  ++changes_;
+  if (promptWakes_ == kPromptWakes) return;
+  const auto waiter = llvm::find_if(polling_, [&](Thread* other) { return other->polled == at; });
+  if (waiter == polling_.end()) return;
+  ++promptWakes_;
+  (*waiter)->state = Thread::kReady;
+  ready_.push_front(*waiter);
+  polling_.erase(waiter);
+  thread.state = Thread::kYielded;
 }
 
 void Gpu::update(Thread& thread, const Effect& effect) {
@@ -108,20 +142,20 @@ void Gpu::update(Thread& thread, const Effect& effect) {
   access.value = now.bits;
   const bool isRead = effect.out[0] != kSink;
   outcome_.synchronisesByMemory |= isRead;
-  if (isRead) acquire(thread, effect, *at);
+  if (isRead) acquire(thread, effect, {*at, address.taint});
   record(thread, access);
   release(thread, effect, *at);
   if (now.bits != old.bits) {
-    ++changes_;
     thread.polls.clear();
-    // Otherwise each thread would be through its critical section before the next one tried the
-    // lock.
-    if (isRead && plan_.isReversed && contests_++ < kContests) {
-      thread.state = Thread::kYielded;
-      if (ready_.empty()) startNextCluster();
-    }
+    noteChange(thread, *at);
   } else if (isRead) {
     notePoll(thread, *at, old.bits);
+  }
+  // Otherwise each thread would be through its critical section before the next one tried the lock.
+  if (isRead && plan_.isReversed && !plan_.isImpatient && thread.state != Thread::kPolling &&
+      contests_++ < kContests) {
+    thread.state = Thread::kYielded;
+    if (ready_.empty() && now.bits != old.bits) startNextCluster();
   }
 }
 

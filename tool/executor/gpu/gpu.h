@@ -27,6 +27,8 @@ class Gpu {
   void wakeAll(std::vector<Thread*>& threads);
   void endThread(Thread& thread);
   void explainHang();
+  /// The others go on as far as they can without it, since their races are real all the same.
+  void abandon(Thread& thread, std::string reason);
   void stop(RunOutcome::Ending ending, std::string reason, Taint blame = 0);
 
   // interpreter.cpp
@@ -58,8 +60,9 @@ class Gpu {
   void update(Thread& thread, const Effect& effect);
   void fence(Thread& thread, const Effect& effect);
   void release(Thread& thread, const Effect& effect, Address at);
-  void acquire(Thread& thread, const Effect& effect, Address at);
+  void acquire(Thread& thread, const Effect& effect, Word address);
   void notePoll(Thread& thread, Address at, std::uint64_t value);
+  void noteChange(Thread& thread, Address at);
 
   // barriers.cpp
   /// Returns whether the thread has put off its arrival.
@@ -123,6 +126,10 @@ class Gpu {
   std::uint64_t changesAtRetry_ = 0;
   int futileRetries_ = 0;
   int contests_ = 0;
+  int promptWakes_ = 0;
+  int impatientPolls_ = 0;
+  std::set<Address> raisedByHost_;
+  std::string unknown_;  ///< Why the first thread was abandoned.
   std::map<Address, Mbarrier> mbarriers_;
   std::set<std::pair<Address, Address>> boxStarts_;  ///< Each with its map.
 

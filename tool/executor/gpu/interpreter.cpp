@@ -57,7 +57,7 @@ void Gpu::enter(Thread& thread, const Function& function, Frame frame) {
 void Gpu::call(Thread& thread, const Effect& call, Word callee) {
   const std::uint64_t index = callee.bits - baseOf(kCode);
   if (index >= program_.functions.size())
-    return stop(RunOutcome::kUnknown, "it calls through a pointer that the host sets");
+    return abandon(thread, "it calls through a pointer that the host sets");
   if (thread.frames.size() > limits::kCallDepth)
     return stop(RunOutcome::kTooLong, "its calls nest too deeply");
   const auto arguments = llvm::map_to_vector(call.in, [&](Slot slot) { return thread[slot]; });
@@ -159,7 +159,7 @@ void Gpu::perform(Thread& thread, const Effect& effect) {
       thread.hasReturned = true;
       return endThread(thread);
     case Unknown:
-      return stop(RunOutcome::kUnknown, "the executor does not know " + effect.name);
+      return abandon(thread, "the executor does not know " + effect.name);
   }
 }
 
@@ -182,11 +182,13 @@ void Gpu::interpret(Thread& thread) {
         r[i.result] = {lowBits(r[i.a].bits + r[i.b].bits, i.operation.resultBits),
                        r[i.a].taint | r[i.b].taint};
         continue;
-      case Op::Index:
+      case Op::Index: {
+        const std::uint64_t subscript = llvm::SignExtend64(r[i.b].bits, i.operation.bits);
         r[i.result] = {
-            r[i.a].bits + llvm::SignExtend64(r[i.b].bits, i.operation.bits) * r[i.c].bits,
-            r[i.a].taint | r[i.b].taint};
+            r[i.a].bits + subscript * r[i.c].bits,
+            r[i.a].taint | r[i.b].taint | (i.index != 0 && subscript >= i.index ? kOverrun : 0)};
         continue;
+      }
       case Op::Select: {
         const Word chosen = r[r[i.a].bits != 0 ? i.b : i.c];
         r[i.result] = {chosen.bits, chosen.taint | r[i.a].taint};

@@ -59,7 +59,13 @@ std::vector<std::string> Memory::bufferNames() const {
 std::uint64_t Memory::inventScalar(Address address, std::int64_t index,
                                    const TypeLayout::Field& field) {
   if (field.kind == ScalarKind::Pointer) {
-    Address& target = pointers_[address];
+    // Links between nodes of one type are as equal as the numbers in their places would be.
+    const bool isLink =
+        field.pointee != nullptr && field.pointee == buffers_[regionOf(address)].element;
+    const Address place =
+        isLink ? address + (inventScalar(address, index, {}) - index) * field.pointee->size
+               : address;
+    Address& target = pointers_[place];
     if (target == 0)
       target = allocate(
           buffers_[regionOf(address)].name + "[" + std::to_string(index) + "]" + field.name,
@@ -127,8 +133,11 @@ Word Memory::load(Address address, unsigned size, ScalarKind kind, Taint via) {
   } else {
     word = isShared ? Word{0, kVague} : Word{lowBits(invent(address, size, kind), size * 8), kData};
     // A table's entry leads to a buffer of its own, whatever its bits are.
-    if (!isShared && size == sizeof(Address) && isBuffer(word.bits))
-      return {word.bits, via & ~kPointer};
+    if (!isShared && size == sizeof(Address) && isBuffer(word.bits)) {
+      const TypeLayout* element = buffers_[regionOf(address)].element;
+      if (element == nullptr || element != buffers_[regionOf(word.bits)].element)
+        return {word.bits, via & ~kPointer};
+    }
     for (unsigned i = 0; written >> i != 0; ++i) {
       if ((written >> i & 1) != 0)
         reinterpret_cast<std::uint8_t*>(&word.bits)[i] = page->bytes[offset + i];

@@ -82,6 +82,14 @@ struct BranchProfile {
   Taint taint = 0;
 };
 
+/// What the accesses of one site have been like.
+struct SiteProfile {
+  Taint addressTaint = 0;
+  unsigned region = kNull;  ///< Of the last.
+  bool writes = false;
+  bool refills = false;  ///< An asynchronous store has overwritten bytes that had been read.
+};
+
 /// What a run has shown.
 struct RunOutcome {
   enum Ending : std::uint8_t {
@@ -93,7 +101,7 @@ struct RunOutcome {
   };
   Ending ending = kComplete;
   std::string reason;  ///< A clause for users, unless it is complete.
-  Taint blame = 0;     ///< What the fault of an invalid run depends on.
+  Taint blame = 0;     ///< What a fault, or a poll that never ends, depends on.
   std::int64_t neededClusterSize = 0;
   std::int64_t work = 0;
 
@@ -103,13 +111,18 @@ struct RunOutcome {
   std::string doubt;
 
   std::vector<bool> reached;  ///< By site.
-  std::vector<bool> hasVagueAddress;
+  std::vector<SiteProfile> sites;
   std::vector<std::uint32_t> stoppedAt;  ///< The instructions of the threads that had not ended.
   std::vector<BranchProfile> branches;
   std::vector<std::uint32_t> trips;  ///< By loop, the most in a row.
   Taint bounds = 0;                  ///< What was compared, or found in a shared address.
   Taint offsets = 0;                 ///< What was found in a global address.
   bool synchronisesByMemory = false;
+  bool hasPolled = false;  ///< A thread has had to wait for a flag or a lock.
+  /// Of the addresses of the global flags that threads have read with the device's scope, and that
+  /// their own block had raised; and whether another block had raised any.
+  Taint ownFlags = 0;
+  bool hasHandOff = false;
   std::vector<std::string> bufferNames;  ///< By region, with those that the run has invented.
 };
 

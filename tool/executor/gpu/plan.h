@@ -64,6 +64,8 @@ struct LaunchPlan {
   MemoryFill contents;
   /// The last thread goes first, and a test of a barrier succeeds as soon as it can.
   bool isReversed = false;
+  /// The first threads that wait keep trying, and their time flies, so a bounded wait gives up.
+  bool isImpatient = false;
   std::int64_t workLimit = 0;
 };
 

@@ -64,7 +64,8 @@ void RaceDetector::report(Race::Kind kind, const Access& earlier, const Access& 
   unsigned sort = kind;
   for (const bool trait : {inOneWarp, first.block == second.block, earlier.value == later.value,
                            earlier.collectives == later.collectives, earlier.writes, later.writes,
-                           earlier.readsOwnStore || later.readsOwnStore})
+                           earlier.readsOwnStore || later.readsOwnStore,
+                           ((earlier.addressTaint | later.addressTaint) & kOverrun) != 0})
     sort = sort * 2 + (trait ? 1 : 0);
   if (++reported_[{earlier.site, later.site, sort}] > kWitnessesKept) return;
   Race race{kind, earlier, later, first.id(), second.id(), inOneWarp};
@@ -154,6 +155,8 @@ void RaceDetector::checkWrite(const Thread& thread, Cell& cell, std::uint16_t by
   }
   for (std::uint32_t* link = &cell.reads; *link != 0;) {
     Node& node = nodes_[*link];
+    if (write.operation != kNone && (node.bytes & bytes) != 0)
+      outcome_.sites[write.site].refills = true;
     // Whatever would race with that read races with this store.
     if ((node.bytes & bytes) != 0 && compare(thread, accesses_[node.access]) && !write.isAtomic)
       node.bytes &= ~bytes;

@@ -13,7 +13,7 @@ Word word(std::int64_t number, Taint taint = 0) {
 Gpu::Gpu(const Program& program, const LaunchPlan& plan)
     : program_(program), plan_(plan), memory_(plan) {
   outcome_.reached.resize(program.sites.size());
-  outcome_.hasVagueAddress.resize(program.sites.size());
+  outcome_.sites.resize(program.sites.size());
   outcome_.branches.resize(program.branches.size());
   outcome_.trips.resize(program.loops.size());
   workspace_ = memory_.allocate("the grid's barrier", nullptr);
@@ -25,6 +25,11 @@ void Gpu::stop(RunOutcome::Ending ending, std::string reason, Taint blame) {
   outcome_.ending = ending;
   outcome_.reason = std::move(reason);
   outcome_.blame = blame;
+}
+
+void Gpu::abandon(Thread& thread, std::string reason) {
+  thread.state = Thread::kAbandoned;
+  if (unknown_.empty()) unknown_ = std::move(reason);
 }
 
 void Gpu::startBlock(Block& block) {
@@ -167,6 +172,7 @@ bool Gpu::unblock() {
       wakePollers(false))
     return true;
   if (startNextCluster()) return true;
+  if (!unknown_.empty()) return false;
   if (std::exchange(changesAtRetry_, changes_) != changes_) futileRetries_ = 0;
   if (++futileRetries_ <= limits::kFutileRetries && wakePollers(true)) return true;
   return force([](EffectKind) { return true; });
@@ -174,7 +180,8 @@ bool Gpu::unblock() {
 
 void Gpu::explainHang() {
   if (!polling_.empty())
-    return stop(RunOutcome::kStuck, "a thread waits for memory that no block of the run changes");
+    return stop(RunOutcome::kStuck, "a thread waits for memory that no block of the run changes",
+                lastCondition_);
   stop(RunOutcome::kStuck, "a wait at a barrier never ends");
   const Thread* waiter = nullptr;
   Divergence hang{.hangs = true};
@@ -217,6 +224,10 @@ RunOutcome Gpu::run() {
       startNextCluster();
     if (outcome_.work > plan_.workLimit)
       stop(RunOutcome::kTooLong, "it runs longer than the executor's limit");
+  }
+  if (!unknown_.empty() && outcome_.ending != RunOutcome::kInvalid) {
+    outcome_.ending = RunOutcome::kUnknown;
+    outcome_.reason = unknown_;
   }
   for (const Block& block : blocks_) {
     for (const Thread& thread : block.threads) {

@@ -16,7 +16,8 @@ inline constexpr Taint kBlockData = 1U << 4U;   ///< or each block.
 inline constexpr Taint kVague = 1U << 5U;       ///< A stand-in for a value that is not computed.
 inline constexpr Taint kTicket = 1U << 6U;      ///< What an atomic update returned.
 inline constexpr Taint kPointer = 1U << 7U;     ///< A pointer argument, which might also be null.
-inline constexpr unsigned kFirstArgumentBit = 8;
+inline constexpr Taint kOverrun = 1U << 8U;     ///< A subscript or a shift beyond its range.
+inline constexpr unsigned kFirstArgumentBit = 9;
 
 inline constexpr Taint kAnyData = kData | kThreadData | kBlockData;
 inline constexpr Taint kArguments = ~Taint{0} << kFirstArgumentBit;

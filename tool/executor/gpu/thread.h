@@ -53,6 +53,7 @@ struct Thread {
     kAtBarrier,
     kInCollective,
     kPolling,
+    kAbandoned,
     kEnded
   };
 
@@ -85,6 +86,7 @@ struct Thread {
 
   /// What its last polls saw. To see the same again is to wait.
   llvm::SmallVector<std::uint64_t, 4> polls;
+  Address polled = 0;  ///< Where it last had to wait.
   std::uint64_t changesSeen = 0;
   Address awaited = 0;  ///< The mbarrier of its last wait, if that failed.
 

@@ -313,7 +313,8 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
                                     .cluster = choice.cluster,
                                     .buffers = buffers_,
                                     .contents = choice.contents,
-                                    .isReversed = choice.isReversed};
+                                    .isReversed = choice.isReversed,
+                                    .isImpatient = choice.isImpatient};
   for (int axis = 0; axis < 3; ++axis) {
     plan.block.extents[axis] = values->exactly(shown_.blockDim[axis]).value_or(0);
     std::int64_t& blocks = plan.grid.extents[axis] =

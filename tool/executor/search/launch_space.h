@@ -41,7 +41,8 @@ struct LaunchChoice {
   std::uint64_t blockSeed = 0;  ///< Unless it is 0, some of those are chosen at random.
   std::optional<std::size_t> nullPointer;
   bool isReversed = false;
-  bool isRagged = false;  ///< Its sizes are no multiples of usual tiles.
+  bool isImpatient = false;
+  bool isRagged = false;  ///< Its sizes are no multiples of usual tiles, or its block is large.
   Taint widened = 0;      ///< The strides that are so large that no rows overlap.
 };
 

@@ -23,7 +23,7 @@ constexpr std::int64_t kThreadsOfSmallGrid = 4096;
 std::vector<std::uint64_t> numbersOf(const LaunchPlan& plan) {
   std::vector<std::uint64_t> numbers;
   llvm::append_values(numbers, plan.contents.kind, plan.contents.scale, plan.contents.seed,
-                      plan.isReversed);
+                      plan.isReversed, plan.isImpatient);
   for (const Dim3& extents : {plan.grid.extents, plan.block.extents, plan.cluster})
     llvm::append_range(numbers, extents);
   for (const std::vector<Piece>& argument : plan.arguments) {
@@ -93,13 +93,12 @@ LaunchChoice Search::withWholeGrid(const Trial& trial) {
   };
   std::int64_t threads = threadsOf(trial.sample.plan);
   // Only the sizes that do shrink the grid change, unless it takes several at once.
-  LaunchChoice smallest = choice;
-  for (auto [input, value, least] : llvm::zip(space_.inputs(), choice.inputs, smallest.inputs)) {
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
     if (threads <= kThreadsOfSmallGrid) break;
     if ((input.bits & space_.gridBits()) == 0 || input.kind == Input::kBlockExtent ||
         value <= kFirstClusters)
       continue;
-    const std::int64_t before = std::exchange(value, least = kFirstClusters);
+    const std::int64_t before = std::exchange(value, kFirstClusters);
     work_ += limits::kWorkPerSample;
     const std::optional<Sample> sample = space_.sample(choice);
     if (sample && threadsOf(sample->plan) < threads) {
@@ -108,13 +107,29 @@ LaunchChoice Search::withWholeGrid(const Trial& trial) {
       value = before;
     }
   }
-  return threads <= kThreadsOfSmallGrid ? choice : smallest;
+  if (threads > kThreadsOfSmallGrid) shrink(choice, space_.gridBits());
+  return choice;
+}
+
+bool Search::shrink(LaunchChoice& choice, Taint taint) const {
+  const std::vector<std::int64_t> before = choice.inputs;
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+    if ((input.bits & taint) != 0 && input.kind != Input::kBlockExtent)
+      value = std::min(value, kFirstClusters);
+  }
+  return choice.inputs != before;
 }
 
 bool Search::tryOut(const LaunchChoice& choice, const Trial* start) {
   const std::int64_t workLimit = workLimitNear(start != nullptr ? *start : *base_);
   const Trial* trial = run(choice, workLimit);
-  if (trial != nullptr && waitsForBlocks(*trial)) trial = run(withWholeGrid(*trial), workLimit);
+  if (trial != nullptr && waitsForBlocks(*trial)) {
+    LaunchChoice small = withWholeGrid(*trial);
+    trial = run(small, workLimit);
+    // Fewer blocks may be too few for the other sizes.
+    if (trial != nullptr && !trial->isValid() && shrink(small, space_.gridBits()))
+      trial = run(small, workLimit);
+  }
   if (trial != nullptr && !trial->isWhole && trial->outcome.ending == RunOutcome::kTooLong &&
       coverage_.reachesNewSite(trial->outcome, goals_.sites))
     trial = finish(*trial);
@@ -268,6 +283,10 @@ void Search::findFirstLaunch() {
       }
     } else if (waitsForBlocks(*trial)) {
       choice = withWholeGrid(*trial);
+    } else if (outcome.ending == RunOutcome::kStuck &&
+               shrink(choice, outcome.blame & ~space_.constantBits())) {
+      // An argument may say how many blocks have to arrive.
+      continue;
     } else if (outcome.ending == RunOutcome::kStuck && guessesCluster && choice.cluster[0] == 2) {
       choice.cluster[0] = 1;
     } else if (outcome.ending == RunOutcome::kStuck && !choice.isReversed) {
@@ -334,7 +353,11 @@ void Search::explore() {
     base_ = first;
   growGrid();
   clearFlags();
+  enlargeBlock();
   vary();
+  refillStages();
+  pairBlocks();
+  exhaustWaits();
   pursueRaces();
 }
 

@@ -8,6 +8,9 @@
 
 namespace crl::executor {
 
+inline constexpr const char* kVagueValues =
+    "whether it races depends on values that the executor does not compute";
+
 struct Trial {
   LaunchChoice choice;
   Sample sample;
@@ -45,6 +48,9 @@ class Search {
   Taint strides() const { return strides_; }
   /// Whether code that runs only once all blocks have drawn a ticket may have been left out.
   bool lacksLastBlock() const;
+  using Doubts = std::map<std::uint32_t, const char*>;
+  /// The sites that have run, but not in a way that would have shown their races.
+  Doubts blindSpots() const;
   std::int64_t work() const { return work_; }
 
  private:
@@ -62,6 +68,8 @@ class Search {
   std::int64_t clustersFor(std::int64_t work) const;
   /// Returns false if nothing in `taint` can be chosen.
   bool mutate(LaunchChoice& choice, Taint taint, llvm::ArrayRef<std::int64_t> hints = {});
+  /// Makes the sizes in `taint` just enough for two blocks. Returns whether any has changed.
+  bool shrink(LaunchChoice& choice, Taint taint) const;
   bool halveBlock(LaunchChoice& choice, Taint blame) const;
   bool has(EffectKind kind) const;
   bool shorten(LaunchChoice& choice, Taint bounds) const;
@@ -80,7 +88,16 @@ class Search {
   void lengthenLoops();
   void growGrid();
   void clearFlags();
+  void enlargeBlock();
   void vary();
+  /// The copies of pipelines that no run has had refill a stage, with what bounds their loops.
+  std::map<std::uint32_t, Taint> stagesUsedOnce() const;
+  void refillStages();
+  /// One whose blocks have each waited only for themselves. Null if any run has had two meet.
+  const Trial* trialWithLoneBlocks() const;
+  void pairBlocks();
+  void exhaustWaits();
+  void doubtTwoLayouts(const Trial& trial, Doubts& doubts) const;
   void pursueRaces();
   bool meetsAllFacts(const LaunchChoice& choice);
   std::uint64_t below(std::uint64_t bound) { return random_() % bound; }

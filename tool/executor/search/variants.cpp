@@ -13,6 +13,8 @@ constexpr std::int64_t kNeighboursAndCorners = 8;
 constexpr std::int64_t kGrowthOfGrid = 4;
 /// Arguments that are set to 0, to see what the kernel does without them.
 constexpr std::size_t kFlagsCleared = 4;
+/// Above the sizes that kernels usually step by.
+constexpr std::int64_t kLargeBlock = 512;
 
 /// Other contents may make the values differ.
 bool storesSameValue(const Race& race) {
@@ -68,9 +70,12 @@ void Search::growGrid() {
     base_ = &trials_.back();
 }
 
-/// The other side of a branch may hold no access, and yet skip a lock or a barrier.
+/// The other side of a branch may hold no access, and yet skip a lock or a barrier, or choose
+/// another address.
 void Search::clearFlags() {
-  if (!has(EffectKind::Barrier) && !has(EffectKind::WarpBarrier) && !has(EffectKind::Fence)) return;
+  const bool synchronises =
+      has(EffectKind::Barrier) || has(EffectKind::WarpBarrier) || has(EffectKind::Fence);
+  if (!synchronises && base_->outcome.work > limits::kWorkOnMoreBlocks) return;
   const std::vector<Taint> flags = coverage_.unflippedArguments();
   for (const Taint flag : llvm::ArrayRef(flags).take_front(kFlagsCleared)) {
     LaunchChoice choice = base_->choice;
@@ -80,6 +85,23 @@ void Search::clearFlags() {
     const std::optional<Sample> sample = space_.sample(choice);
     if (choice.inputs != base_->choice.inputs && sample && sample->meetsAllFacts) tryOut(choice);
   }
+}
+
+/// A kernel may take for granted a size that its launch does not keep to.
+void Search::enlargeBlock() {
+  const LaunchPlan& plan = base_->sample.plan;
+  const std::int64_t factor = kLargeBlock / plan.block.count();
+  if (plan.block.taints[0] == 0 || factor < 2 || base_->outcome.work > limits::kWorkOnMoreBlocks)
+    return;
+  LaunchChoice choice = base_->choice;
+  choice.isRagged = true;
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+    const bool keepsGrid = input.kind == Input::kSize && (input.bits & space_.gridBits()) != 0;
+    if (keepsGrid || (input.bits & plan.block.taints[0]) != 0) value *= factor;
+  }
+  const std::optional<Sample> sample = space_.sample(choice);
+  if (sample && sample->meetsAllFacts && sample->plan.block.count() > plan.block.count())
+    run(choice, limits::kWorkPerTrial);
 }
 
 void Search::vary() {

@@ -9,13 +9,6 @@ constexpr std::int64_t kMostBytesKept = 256;
 /// Stands for a length that is not constant.
 constexpr std::int64_t kAnyLength = std::int64_t{1} << 32;
 
-/// An argument that is a pointer, or a variable that the runtime's templates take by reference.
-Term addressIn(LibraryCall& call, std::size_t index) {
-  const bool isVariable = call.arguments[index].isPlace() && index < call.callee->getNumParams() &&
-                          call.callee->getParamDecl(index)->getType()->isReferenceType();
-  return isVariable ? call.arguments[index].address : call.pointee(index).address;
-}
-
 void set(LibraryCall& call) {
   constexpr std::int64_t kWord = 4;
   constexpr std::uint32_t kEachByte = 0x01010101;
@@ -29,14 +22,14 @@ void set(LibraryCall& call) {
     for (std::int64_t at = 0; at + kWord <= std::min(length, kMostBytesKept); at += kWord)
       contents.push_back({at, kWord, word});
   }
-  call.thread.buffers.noteFill(call.key(), addressIn(call, 0), length > 0 ? contents : Value());
+  call.thread.buffers.noteFill(call.key(), call.addressIn(0), length > 0 ? contents : Value());
 }
 
 void copy(LibraryCall& call, Term destination) {
   SymbolicThread& thread = call.thread;
   const std::int64_t length = call.term(2).constant().value_or(0);
   AccessRequest request;
-  request.offset = addressIn(call, 1);
+  request.offset = call.addressIn(1);
   request.width = length;
   Value copied = length > 0 && length <= kMostBytesKept ? thread.memory.load(request) : Value();
   for (Cell& cell : copied) cell.term = thread.origins.asKnownPointer(cell.term);
@@ -96,13 +89,13 @@ bool callMemoryFunction(LibraryCall& call) {
   if ((name == "cudaGetSymbolAddress" || name == "cudaHostGetDevicePointer") && count >= 2) {
     Operand result = call.pointee(0);
     result.type = call.thread.context.VoidPtrTy;
-    call.assign(result, addressIn(call, 1));
+    call.assign(result, call.addressIn(1));
   } else if (name == "cudaMemset" && count >= 3) {
     set(call);
   } else if (name == "cudaMemcpyToSymbol" && count >= 4) {
-    copy(call, addressIn(call, 0) + call.term(3));
+    copy(call, call.addressIn(0) + call.term(3));
   } else if (name == "cudaMemcpy" && count >= 4) {
-    copy(call, addressIn(call, 0));
+    copy(call, call.addressIn(0));
   } else if (name == "cuTensorMapEncodeTiled" && count >= 9) {
     encodeTensorMap(call);
   } else {

@@ -15,6 +15,13 @@ Operand LibraryCall::pointee(std::size_t index) const {
   return thread.pointee(arguments[index], expression);
 }
 
+Term LibraryCall::addressIn(std::size_t index) const {
+  const bool isVariable = callee != nullptr && index < callee->getNumParams() &&
+                          index < arguments.size() && arguments[index].isPlace() &&
+                          callee->getParamDecl(index)->getType()->isReferenceType();
+  return isVariable ? arguments[index].address : pointee(index).address;
+}
+
 std::optional<std::int64_t> LibraryCall::templateInteger(unsigned index) const {
   const auto* list = callee != nullptr ? callee->getTemplateSpecializationArgs() : nullptr;
   return list != nullptr ? integerArgument(list->asArray(), index) : std::nullopt;

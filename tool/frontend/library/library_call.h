@@ -31,6 +31,8 @@ struct LibraryCall {
   /// An argument's value; an unknown one if it is not there.
   Term term(std::size_t index) const;
   Operand pointee(std::size_t index) const;
+  /// An argument that is a pointer, or a variable that the runtime's templates take by reference.
+  Term addressIn(std::size_t index) const;
   /// Stores `value` on behalf of the call.
   void assign(const Operand& place, Term value) const {
     thread.store(place, thread.scalar(value, place.type).value, expression);

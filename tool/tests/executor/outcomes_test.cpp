@@ -15,11 +15,11 @@ json kernelWith(const std::string& body) {
   sandbox.write("k.cu", R"(
 __device__ int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
 __device__ void elsewhere();
-__global__ void k(int* out, const int* in, int n) {
+__global__ void k(int* out, const int* in, int n, int pitch) {
   const int t = threadIdx.x + depth(2) - 2;
 )" + body + R"(
 }
-void run(int* out, const int* in, int n) { k<<<2, 64>>>(out, in, n); }
+void run(int* out, const int* in, int n, int pitch) { k<<<2, 64>>>(out, in, n, pitch); }
 )");
   return sandbox.lint({"k.cu", "--format=json"}).json().at("kernels").at(0);
 }
@@ -69,6 +69,46 @@ TEST(Executor, ClearsAFlagThatSkipsABarrier) {
       "__shared__ int s[64]; s[t] = t; if (n) __syncthreads(); out[blockIdx.x * 64 + t] = s[63 - "
       "t];");
   EXPECT_EQ(kernel.at("stores").at(0).at("class"), "missing-sync");
+}
+
+std::string classOfFirstStore(const std::string& body) {
+  return kernelWith(body).at("stores").at(0).at("class");
+}
+
+TEST(Executor, LetsNoBarrierOrderAReadOnlyLoad) {
+  const auto exchange = [](const std::string& read) {
+    return classOfFirstStore("int* row = out + blockIdx.x * 128; row[t] = t; __syncthreads();" +
+                             ("row[64 + t] = " + read) + ";");
+  };
+  EXPECT_EQ(exchange("row[63 - t]"), "tested");
+  EXPECT_EQ(exchange("__ldg(row + t)"), "tested");
+  EXPECT_EQ(exchange("__ldg(row + 63 - t)"), "missing-sync");
+}
+
+TEST(Executor, FindsARaceOnTheWayToWhatItDoesNotKnow) {
+  EXPECT_EQ(classOfFirstStore("out[t % 8] += t; elsewhere();"), "needs-atomic");
+}
+
+TEST(Executor, ClearsAFlagThatChoosesAnAddress) {
+  EXPECT_EQ(classOfFirstStore("int i = t; if (n) i += blockIdx.x * 64; out[i] += 1;"),
+            "needs-atomic");
+}
+
+TEST(Executor, TakesNoOverrunOfAnInventedSubscriptForARace) {
+  const std::string arrays = "__shared__ struct { int a[4], b[64]; } s;";
+  const std::string read = "out[blockIdx.x * 64 + t] = s.b[t];";
+  EXPECT_EQ(classOfFirstStore(arrays + "if (t == 0) s.a[in[0]] = 1;" + read), "undecided");
+  EXPECT_EQ(classOfFirstStore(arrays + "if (t == 0) s.b[in[0]] = 1;" + read), "missing-sync");
+}
+
+TEST(Executor, TakesNoShiftOfAllBitsForARace) {
+  EXPECT_THAT(reasonToLeave("out[(blockIdx.x * 64 + t) << n] = t;"), HasSubstr("out of range"));
+}
+
+TEST(Executor, DoubtsTwoLayoutsOfOneBuffer) {
+  EXPECT_THAT(reasonToLeave("const int y = blockIdx.x + 1; if (t < n) out[y * n + t] = "
+                            "out[y * pitch + t];"),
+              HasSubstr("another stride"));
 }
 
 TEST(Executor, KeepsALoadedIndexInItsRow) {
