@@ -67,7 +67,7 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
     addAssumptions(model, solvers);
     return tests.runGuess({instance, shown, model}, report);
   };
-  executor::guessInstances(written, *unit.sema,
+  executor::guessInstances(written, host.census().kernels(), *unit.sema,
                            {follow, run, [&] { return tests.wantsGuess(report); }});
 }
 

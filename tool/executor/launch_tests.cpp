@@ -42,6 +42,11 @@ std::vector<SiteStores> storesBySite(DeviceCode& code, const KernelReport& repor
         }
       }
     }
+    // A function that is not inlined does not show who calls it, but there may be only one way.
+    if (stores.exact.empty() && stores.others.size() == 1 &&
+        code.program.sites[site].origin->getFunction()->getCallingConv() !=
+            llvm::CallingConv::PTX_Kernel)
+      stores.exact = stores.others;
   }
   return sites;
 }

@@ -47,8 +47,9 @@ void addLaunchers(clang::Decl& declaration, const FunctionTemplateDecl& kernel,
 
 class Guesser {
  public:
-  Guesser(FunctionTemplateDecl& kernel, clang::Sema& sema, const GuessHooks& hooks)
-      : kernel_(kernel), sema_(sema), hooks_(hooks), arguments_(kernel, sema) {}
+  Guesser(FunctionTemplateDecl& kernel, llvm::ArrayRef<Kernel> kernels, clang::Sema& sema,
+          const GuessHooks& hooks)
+      : kernel_(kernel), sema_(sema), hooks_(hooks), arguments_(kernel, kernels, sema) {}
 
   void run() {
     std::vector<FunctionTemplateDecl*> launchers;
@@ -124,11 +125,12 @@ class Guesser {
 
 }  // namespace
 
-void guessInstances(const FunctionDecl& written, clang::Sema& sema, const GuessHooks& hooks) {
+void guessInstances(const FunctionDecl& written, llvm::ArrayRef<Kernel> kernels, clang::Sema& sema,
+                    const GuessHooks& hooks) {
   FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate();
   if (generic == nullptr) return;
   const Silence silence(sema.getDiagnostics());
-  Guesser(*generic, sema, hooks).run();
+  Guesser(*generic, kernels, sema, hooks).run();
 }
 
 }  // namespace crl::executor

@@ -3,6 +3,7 @@
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/TemplateDeduction.h>
+#include <llvm/ADT/Sequence.h>
 
 namespace crl::executor {
 namespace {
@@ -14,6 +15,9 @@ using Types = llvm::SmallVector<QualType>;
 constexpr std::int64_t kSizes[] = {64, 128, 8, 4, 32};
 /// What each thread holds of a vector or a tile, and the stages of a pipeline, by variant.
 constexpr std::int64_t kSmallCounts[TemplateArguments::kVariants] = {4, 8, 2, 1};
+
+/// So many parameters, such as `N`, may have one name in templates that are not alike.
+constexpr std::size_t kChanceNamesakes = 1;
 
 bool mentions(llvm::StringRef name, std::initializer_list<const char*> words) {
   return llvm::any_of(words, [&](const char* word) { return name.contains_insensitive(word); });
@@ -62,9 +66,30 @@ class TraitsFinder : public clang::ConstDynamicRecursiveASTVisitor {
   }
 };
 
+/// The integers among the arguments of `instance`, if `kernel` has a parameter of the same name.
+llvm::StringMap<std::int64_t> numbersFor(const clang::FunctionTemplateDecl& kernel,
+                                         const clang::FunctionDecl& instance) {
+  llvm::StringMap<std::int64_t> numbers;
+  const clang::FunctionTemplateDecl* generic = instance.getPrimaryTemplate();
+  if (generic == nullptr) return numbers;
+  for (const auto [parameter, argument] :
+       llvm::zip(*generic->getTemplateParameters(),
+                 instance.getTemplateSpecializationArgs()->asArray())) {
+    const auto isNamesake = [&](const clang::NamedDecl* own) {
+      return !own->getName().empty() && own->getName() == parameter->getName();
+    };
+    if (argument.getKind() == clang::TemplateArgument::Integral &&
+        !argument.getIntegralType()->isBooleanType() &&
+        llvm::any_of(*kernel.getTemplateParameters(), isNamesake))
+      numbers[parameter->getName()] = argument.getAsIntegral().tryExtValue().value_or(1);
+  }
+  return numbers;
+}
+
 }  // namespace
 
-TemplateArguments::TemplateArguments(const clang::FunctionTemplateDecl& kernel, clang::Sema& sema)
+TemplateArguments::TemplateArguments(const clang::FunctionTemplateDecl& kernel,
+                                     llvm::ArrayRef<Kernel> kernels, clang::Sema& sema)
     : sema_(sema), elements_{sema.Context.FloatTy} {
   clang::ASTContext& context = sema.Context;
   for (const clang::NamedDecl* found :
@@ -76,6 +101,12 @@ TemplateArguments::TemplateArguments(const clang::FunctionTemplateDecl& kernel, 
   TraitsFinder finder;
   finder.TraverseDecl(kernel.getTemplatedDecl());
   admitted_ = std::move(finder.admitted);
+  for (const Kernel& other : kernels) {
+    if (other.instances.empty()) continue;
+    auto numbers = numbersFor(kernel, *other.instances.front());
+    if (numbers.size() > std::max<std::size_t>(precedent_.size(), kChanceNamesakes))
+      precedent_ = std::move(numbers);
+  }
 }
 
 std::optional<clang::TemplateArgumentLoc> TemplateArguments::guess(
@@ -103,6 +134,8 @@ std::optional<clang::TemplateArgumentLoc> TemplateArguments::guess(
     const auto all = llvm::to_vector(enumeration->enumerators());
     if (!all.empty())
       value = all[(choice.variant + all.size() - 1) % all.size()]->getInitVal().getExtValue();
+  } else if (choice.followsPrecedent && precedent_.contains(name)) {
+    value = precedent_.lookup(name);
   } else if (mentions(name, {"vec", "pack", "item", "stage", "unroll", "warps", "per"})) {
     // The usual count is tried as well, since a kernel may take no other.
     value = kSmallCounts[choice.attempt % 2 == 0 ? choice.variant : 0];
@@ -133,13 +166,18 @@ bool TemplateArguments::search(clang::FunctionTemplateDecl& generic, int variant
                                llvm::function_ref<bool(clang::FunctionDecl&)> isTaken) const {
   for (const QualType element : elements_) {
     std::size_t attempt = 0;
-    for (const std::int64_t size : kSizes) {
-      // Once with the variant's count, and once with the usual one.
-      for (int count = 0; count < 2; ++count) {
-        clang::FunctionDecl* instance = declare(generic, {variant, attempt++, element, size});
-        if (instance != nullptr && isTaken(*instance)) return true;
-      }
-    }
+    const auto offer = [&](std::int64_t size, bool followsPrecedent) {
+      clang::FunctionDecl* instance =
+          declare(generic, {variant, attempt++, element, size, followsPrecedent});
+      return instance != nullptr && isTaken(*instance);
+    };
+    // Each is offered once with the variant's count, and once with the usual one.
+    const auto offerTwice = [&](std::int64_t size, bool followsPrecedent) {
+      return llvm::any_of(llvm::seq(2), [&](int) { return offer(size, followsPrecedent); });
+    };
+    if ((!precedent_.empty() && offerTwice(kSizes[0], true)) ||
+        llvm::any_of(kSizes, [&](std::int64_t size) { return offerTwice(size, false); }))
+      return true;
   }
   return false;
 }

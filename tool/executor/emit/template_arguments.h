@@ -3,6 +3,8 @@
 #include <clang/AST/DeclTemplate.h>
 #include <llvm/ADT/StringMap.h>
 
+#include "frontend/census/census.h"
+
 namespace clang {
 class Sema;
 }
@@ -15,7 +17,8 @@ class TemplateArguments {
   /// They differ in their flags, enumerators and small counts. The first two set all flags alike.
   static constexpr int kVariants = 4;
 
-  TemplateArguments(const clang::FunctionTemplateDecl& kernel, clang::Sema& sema);
+  TemplateArguments(const clang::FunctionTemplateDecl& kernel, llvm::ArrayRef<Kernel> kernels,
+                    clang::Sema& sema);
 
   /// Offers declarations of instances, with other types and sizes, until one `isTaken`. Returns
   /// whether one is.
@@ -28,6 +31,7 @@ class TemplateArguments {
     std::size_t attempt;
     clang::QualType element;
     std::int64_t size;
+    bool followsPrecedent = false;
   };
 
   std::optional<clang::TemplateArgumentLoc> guess(const clang::NamedDecl& parameter,
@@ -38,6 +42,8 @@ class TemplateArguments {
   llvm::SmallVector<clang::QualType> elements_;
   /// By the name of a parameter, the only types that the kernel's traits are defined for.
   llvm::StringMap<llvm::SmallVector<clang::QualType>> admitted_;
+  /// By name, the numbers of the instance in the program whose template is most like the kernel's.
+  llvm::StringMap<std::int64_t> precedent_;
 };
 
 }  // namespace crl::executor

@@ -33,6 +33,7 @@ class HostLaunches {
   }
   /// Whether its address goes where it was not followed.
   bool escapes(const clang::FunctionDecl& instance) const { return escaped_.contains(&instance); }
+  const Census& census() const { return census_; }
   /// The symbolic thread that the launches' terms belong to.
   const SymbolicThread& thread() const { return thread_; }
 

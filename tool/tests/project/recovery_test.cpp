@@ -51,6 +51,8 @@ TEST_F(Recovery, InstantiatesKernelsWithoutPyTorchAndGlm) {
     }
     void run(torch::Tensor x, const glm::vec3* v) {
       TORCH_CHECK(x.is_cuda() && x.dim() == 1, "a message");
+      std::cout << x.options() << std::get<0>(torch::max(x, 0)).dim();
+      py::arg("x").none(true) = 1;
       auto y = torch::empty({x.size(0), 2}, x.options().dtype(torch::kFloat32));
       AT_DISPATCH_FLOATING_TYPES_AND_HALF(x.scalar_type(), "scale", [&] {
         scale<scalar_t><<<3, 48, 0, at::cuda::getCurrentCUDAStream()>>>(y.data_ptr<scalar_t>(), v, x.numel());
@@ -61,6 +63,17 @@ TEST_F(Recovery, InstantiatesKernelsWithoutPyTorchAndGlm) {
   EXPECT_THAT(result.all("kernels", "status"), ElementsAre("analysed"));
   ASSERT_THAT(result.flagged(), ElementsAre("scale"));
   EXPECT_THAT(result.text, HasSubstr("48 threads")) << "the launch is seen";
+}
+
+TEST_F(Recovery, TakesNoGuessThatFailsForBrokenCode) {
+  write("a.cu", R"(
+    Unknown unrelated();
+    __global__ void add(int* p, int step) { p[threadIdx.x * step] += 1; }
+    void start(int* p, int step) { add<<<1, 64>>>(p, step); }
+    template <class T> __global__ void open(T* p) { p[T::at()] = 0; }
+    template <class T> void both(T* p) { open<<<1, 1>>>(p); start(nullptr, T::step); }
+    void run(int* p) { start(p, 0); })");
+  EXPECT_THAT(report().flagged(), ElementsAre("add"));
 }
 
 TEST_F(Recovery, ThePreludeTakesNoNameFromTheUser) {

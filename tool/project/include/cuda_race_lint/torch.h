@@ -174,7 +174,12 @@ struct Library {
 }  // namespace torch
 
 namespace pybind11 {
-using arg = c10::Argument;
+struct arg {
+  arg(c10::Argument);
+  arg &none(bool = true), &noconvert(bool = true);
+  template <class T>
+  arg& operator=(T&&);
+};
 using module = torch::Library;
 using module_ = torch::Library;
 }  // namespace pybind11

@@ -121,6 +121,7 @@ std::string str(const T&...);
 std::ostream& operator<<(std::ostream&, ScalarType);
 std::ostream& operator<<(std::ostream&, IntArrayRef);
 std::ostream& operator<<(std::ostream&, Device);
+std::ostream& operator<<(std::ostream&, const TensorOptions&);
 
 }  // namespace c10
 
@@ -265,6 +266,7 @@ CUDA_RACE_LINT_FACTORIES(CUDA_RACE_LINT_FUNCTION)
 Tensor max(const Tensor&), max(const Tensor&, const Tensor&), min(const Tensor&),
     min(const Tensor&, const Tensor&), cumsum_out(CUDA_RACE_LINT_ANY);
 std::tuple<Tensor, Tensor> sort(const Tensor&, Argument = {}, Argument = {}, Argument = {}),
+    max(const Tensor&, int64_t, bool = false), min(const Tensor&, int64_t, bool = false),
     topk(CUDA_RACE_LINT_ANY), _unique(CUDA_RACE_LINT_ANY);
 std::tuple<Tensor, Tensor, Tensor> unique_dim(CUDA_RACE_LINT_ANY),
     unique_consecutive(CUDA_RACE_LINT_ANY);
