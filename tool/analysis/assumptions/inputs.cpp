@@ -17,6 +17,12 @@ void addChoices(Term term, llvm::SmallVectorImpl<std::int64_t>& values) {
   addChoices(term[2], values);
 }
 
+Term whereChosen(Term term) {
+  if (!term.is(Op::Ite) || isExtreme(term, 1) || isExtreme(term, -1))
+    return term.pool().boolean(term.is(Op::Constant) || term.isCondition());
+  return (term[0] && whereChosen(term[1])) || (!term[0] && whereChosen(term[2]));
+}
+
 }  // namespace
 
 bool isUniformInput(Term atom) {
@@ -43,6 +49,12 @@ llvm::SmallVector<std::int64_t, 2> valuesShownFor(const KernelModel& model, Term
   if (values.empty() && input.is(Role::Parameter) && input->range.within({0, 1}))
     values.append({0, 1});
   return values;
+}
+
+Term hasShownValue(const KernelModel& model, Term input) {
+  const Term formula = input.is(Role::Parameter) ? definitionOf(model, input) : Term();
+  if (input.is(Role::Parameter) && input->range.within({0, 1})) return model.pool->boolean(true);
+  return whereChosen(formula.exists() ? formula : input);
 }
 
 }  // namespace crl

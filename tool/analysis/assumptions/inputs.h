@@ -15,5 +15,7 @@ Term definitionOf(const KernelModel& model, Term input);
 
 /// The constants among which the host chooses `input`, as the 0 of `isBroadcast ? 0 : pitch`.
 llvm::SmallVector<std::int64_t, 2> valuesShownFor(const KernelModel& model, Term input);
+/// The condition under which the host chooses one of them.
+Term hasShownValue(const KernelModel& model, Term input);
 
 }  // namespace crl

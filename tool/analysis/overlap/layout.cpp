@@ -280,6 +280,7 @@ Term Layout::doubtAbout(const StrideSplit& split, const Access& first, const Acc
   Term doubt = model_.pool->boolean(false);
   for (const std::int64_t value : valuesShownFor(model_, stride))
     doubt = doubt || eq(stride, value);
+  if (!doubt.isFalse()) doubt = doubt && hasShownValue(model_, stride);
 
   if (extents.tiedByCode || (gridCoversRow && !isColumnGuarded) ||
       isLimitedByFact(sizes, extents.ofColumn)) {
