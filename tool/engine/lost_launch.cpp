@@ -5,19 +5,9 @@
 #include <algorithm>
 
 #include "engine/open_reasons.h"
+#include "model/listed_stores.h"
 
 namespace crl {
-namespace {
-
-template <typename Place>
-const StoreReport* storeAt(const Place& place, const KernelReport& report) {
-  const auto listed = std::ranges::find_if(report.stores, [&](const StoreReport& store) {
-    return store.location == place.location && store.via == place.via;
-  });
-  return listed != report.stores.end() ? &*listed : nullptr;
-}
-
-}  // namespace
 
 KernelReport doubtsFrom(const KernelReport& open, const KernelReport& known,
                         const std::string& reason) {

@@ -2,6 +2,7 @@
 
 #include "executor/gpu/limits.h"
 #include "model/finding_places.h"
+#include "model/listed_stores.h"
 
 namespace crl::executor {
 namespace {
@@ -16,15 +17,6 @@ constexpr std::size_t kRunsListed = 12;
 
 bool isDivergence(const Finding& finding) { return !finding.other; }
 bool isProved(const StoreReport& store) { return store.storeClass < StoreClass::Tested; }
-bool isUndecided(const StoreReport& store) { return store.storeClass == StoreClass::Undecided; }
-
-StoreReport* find(const StoreReport& store, KernelReport& report) {
-  const auto listed = llvm::find_if(report.stores, [&](const StoreReport& other) {
-    return other.location == store.location && other.via == store.via;
-  });
-  return listed != report.stores.end() ? &*listed : nullptr;
-}
-
 std::set<Location> barriersOf(const KernelModel& model) {
   std::set<Location> places;
   for (const Sync& sync : model.syncs) {
@@ -52,7 +44,7 @@ bool isToldBy(const Finding& finding, const Finding& other) {
 }
 
 void addRace(SeenRace race, KernelReport& report) {
-  StoreReport* listed = find(race.store, report);
+  StoreReport* listed = storeAt(race.store, report);
   if (listed != nullptr && listed->storeClass > StoreClass::Undecided &&
       listed->storeClass >= race.store.storeClass)
     return;
@@ -209,7 +201,7 @@ void KernelTests::run(const LoweredLaunch& launch, const KernelVerdict& verdict,
   if (!barriers_) barriers_ = barriers;
   std::erase_if(*barriers_, [&](const Location& at) { return !barriers.contains(at); });
   for (SeenRace& race : result.races) {
-    if (StoreReport* listed = find(race.store, report); listed != nullptr && isProved(*listed)) {
+    if (StoreReport* listed = storeAt(race.store, report); listed != nullptr && isProved(*listed)) {
       dispute(race, assumptionsBehind(*listed, verdict, launch.model), *listed, report);
     } else {
       addRace(std::move(race), report);

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "model/listed_stores.h"
+
 namespace crl {
 namespace {
 
@@ -96,8 +98,6 @@ Gap gapIn(const KernelReport& kernel, const FileGaps& files) {
     gap.message += "; nothing instantiates it, so name its 'instances' in the project file";
   return gap;
 }
-
-bool isUndecided(const StoreReport& store) { return store.storeClass == StoreClass::Undecided; }
 
 }  // namespace
 

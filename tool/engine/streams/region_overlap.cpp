@@ -1,6 +1,7 @@
 #include "engine/streams/region_overlap.h"
 
 #include "analysis/query/evidence.h"
+#include "frontend/lowering/launch_facts.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"
@@ -14,11 +15,6 @@ constexpr Interval kModestSize{48, 64};
 /// parts.
 constexpr std::int64_t kRoundSize = 48;
 
-Terms parametersOf(Term term) {
-  return collect(term, kParameter,
-                 [](Term t) { return t.is(Role::Parameter) || t.is(Role::Shape); });
-}
-
 /// Where a region lies: the part of its offset that all its accesses share.
 Term positionOf(const Region& region) {
   return region.offset - Polynomial(region.offset).part([](const Monomial& m) {
@@ -28,9 +24,9 @@ Term positionOf(const Region& region) {
 
 /// The parameters that decide how far it reaches from there.
 Terms sizesOf(const Region& region) {
-  Terms sizes = parametersOf(region.offset - positionOf(region));
+  Terms sizes = inputsOf(region.offset - positionOf(region));
   for (const Term condition : conjunctsOf(region.guard)) {
-    if (condition.has(kVarying)) llvm::append_range(sizes, parametersOf(condition));
+    if (condition.has(kVarying)) llvm::append_range(sizes, inputsOf(condition));
   }
   return sizes;
 }
@@ -40,7 +36,7 @@ Term sensibleSizes(const Region& first, const Region& second) {
   TermPool& pool = first.offset.pool();
   const Term gap = positionOf(second) - positionOf(first);
   const Terms sizes[] = {sizesOf(first), sizesOf(second)};
-  const Terms inGap = parametersOf(gap);
+  const Terms inGap = inputsOf(gap);
   const auto isTiedTo = [&](const Terms& own) {
     return llvm::all_of(inGap, [&](Term parameter) { return llvm::is_contained(own, parameter); });
   };
@@ -91,7 +87,7 @@ std::optional<Overlap> findOverlap(LinearSolvers& solvers, const Region& first,
   const Evidence evidence = weigh(solver, {core, context});
   if (evidence.outcome != Outcome::Possible) return std::nullopt;
 
-  Terms named = parametersOf(core);
+  Terms named = inputsOf(core);
   llvm::erase_if(named, [](Term t) { return t->symbol->name.empty() || !t.is(Role::Parameter); });
   Terms objectives = named;
   objectives.push_back(first.offset);

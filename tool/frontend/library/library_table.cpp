@@ -4,6 +4,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "frontend/census/code.h"
 #include "frontend/library/cub_collective.h"
 #include "frontend/library/effects.h"
 #include "frontend/library/group_kind.h"
@@ -278,15 +279,6 @@ struct Index {
   }
 };
 
-llvm::StringRef outermostNamespace(const clang::Decl& declaration) {
-  llvm::StringRef name;
-  for (const clang::DeclContext* at = declaration.getDeclContext(); at != nullptr;
-       at = at->getParent()) {
-    if (const auto* space = llvm::dyn_cast<clang::NamespaceDecl>(at)) name = space->getName();
-  }
-  return name;
-}
-
 }  // namespace
 
 bool isLibraryFunction(const clang::FunctionDecl& function) {
@@ -312,7 +304,7 @@ LibraryEntry libraryEntry(llvm::StringRef name) {
 }
 
 LibraryEntry libraryEntry(const clang::FunctionDecl& function) {
-  const llvm::StringRef space = outermostNamespace(function);
+  const llvm::StringRef space = libraryOf(function);
   std::string scope = space.empty() ? "" : (space + "::").str();
   if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function)) {
     const std::string owner = method->getParent()->getNameAsString();
@@ -338,7 +330,7 @@ bool isThinWrapper(const clang::FunctionDecl& function) {
       llvm::dyn_cast<clang::NamespaceDecl>(function.getDeclContext()->getRedeclContext());
   while (space != nullptr && space->isInline())
     space = llvm::dyn_cast<clang::NamespaceDecl>(space->getParent());
-  if (space == nullptr || outermostNamespace(function) != "cuda") return false;
+  if (space == nullptr || libraryOf(function) != "cuda") return false;
   return space->getName() == "ptx" ||
          (space->getName() == "experimental" &&
           llvm::StringRef(function.getQualifiedNameAsString()).contains("::device::"));
@@ -350,7 +342,7 @@ bool isBodyNeeded(const clang::FunctionDecl& function) {
 }
 
 Effect defaultEffect(const clang::FunctionDecl& function) {
-  const llvm::StringRef space = outermostNamespace(function);
+  const llvm::StringRef space = libraryOf(function);
   const auto isNumber = [](const clang::ParmVarDecl* p) {
     return p->getType()->isArithmeticType();
   };

@@ -14,11 +14,6 @@ namespace {
 /// In terms. The facts about a larger stored value are not worth keeping.
 constexpr unsigned kLargestValue = 200;
 
-Terms inputsOf(Term term) {
-  return collect(term, kParameter,
-                 [](Term t) { return t.is(Role::Parameter) || t.is(Role::Shape); });
-}
-
 /// Whether `formula` can take about any value through inputs that nothing else depends on.
 bool isFree(Term formula, llvm::function_ref<bool(Term)> isPrivate) {
   switch (formula->op) {
@@ -61,6 +56,11 @@ bool isSanityCheck(Term fact) {
 }
 
 }  // namespace
+
+Terms inputsOf(Term term) {
+  return collect(term, kParameter,
+                 [](Term t) { return t.is(Role::Parameter) || t.is(Role::Shape); });
+}
 
 void keepRelevantFacts(KernelModel& model, llvm::ArrayRef<Definition> all) {
   // A run can count a loop's trips, but the solver would gain little from them.

@@ -4,6 +4,9 @@
 
 namespace crl {
 
+/// The arguments and the extents of the launch that a term depends on.
+Terms inputsOf(Term term);
+
 /// How the host computed a parameter or a dimension.
 struct Definition {
   Term name;
