@@ -37,6 +37,14 @@ void addContents(const Object& object, Buffer& buffer) {
   }
 }
 
+/// What the host computes in one trip of a loop needs a value in a sample of any other trip, too.
+Term withoutNegativeShifts(Term formula) {
+  Substitution clamped;
+  for (const Term power : collect(formula, 0, [](Term part) { return part.is(crl::Op::Pow2); }))
+    clamped.replace(power, pow2(maximum(power[0], formula.pool().constant(0))));
+  return clamped(formula);
+}
+
 /// The first, its neighbours along each axis, the corners, and then the others.
 std::vector<Dim3> clustersToRun(const LaunchPlan& plan, const LaunchChoice& choice) {
   Dim3 counts;
@@ -109,7 +117,7 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   all.append(relevant);
   const auto conjunction = [&](Terms& conditions) {
     llvm::erase_if(conditions, [](Term condition) { return condition.has(kAddress | kVarying); });
-    return allOf(*model.pool, conditions);
+    return withoutNegativeShifts(allOf(*model.pool, conditions));
   };
   for (const Assumed& assumed : model.assumed) links.push_back(assumed.condition);
   Terms near = definitionsNearKernel();
