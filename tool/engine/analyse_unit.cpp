@@ -45,6 +45,7 @@ class UnitAnalysis {
     spent_ = {};
     hasGap_ = false;
     signatures_.clear();
+    forecasts_.clear();
     tests_.emplace(unit_, options_.audits);
     KernelReport report = analyseSeenLaunches(kernel, isLaunched);
     addStoresOfOpenLaunches(kernel, report);
@@ -216,7 +217,7 @@ class UnitAnalysis {
       return;
     }
     const executor::ShownLaunch shown = shownLaunchOf(lowering, launch);
-    KernelModel& model = lowering.lower();
+    KernelModel& model = lowering.lower(&forecasts_);
     assert(isWellFormed(model));
     ++spent_.launches;
     hasGap_ |= !model.gap.empty();
@@ -258,6 +259,7 @@ class UnitAnalysis {
   KernelReport blank_;
   StatedKernel stated_;
   bool hasGap_ = false;
+  LoopForecasts forecasts_;
   std::optional<executor::KernelTests> tests_;
   std::map<std::pair<const FunctionDecl*, bool>, llvm::StringSet<>> signatures_;
   struct {

@@ -23,6 +23,8 @@ class Locals {
   void createLasting(int object, Value initial, std::int64_t size);
   std::size_t mark() const { return stack_.size(); }
   void release(std::size_t mark);
+  /// The objects that `create` has started and that are still alive, the oldest first.
+  llvm::ArrayRef<int> stack() const { return stack_; }
   bool isLive(int object) const;
   bool isUntouched(int object) const { return at(contents, object) == nullptr; }
   std::int64_t sizeOf(int object) const { return slots_[object].size; }

@@ -36,8 +36,8 @@ bool cover(std::vector<Interval>& ranges, Interval bytes) {
 }
 
 /// Adds the bytes in which `object` differs to `changed`. Returns whether any were new.
-bool coverChanges(std::map<int, std::vector<Interval>>& changed, int object, const Locals& locals,
-                  const Contents& start, const Contents& end) {
+bool coverChanges(ChangedBytes& changed, int object, const Locals& locals, const Contents& start,
+                  const Contents& end) {
   const Value& before = locals.valueIn(start, object);
   bool grew = false;
   for (const Cell& cell : locals.valueIn(end, object)) {
@@ -173,6 +173,17 @@ bool Loops::noteChanges(Notes& notes, const Contents& start, const Contents& end
   return grew;
 }
 
+ChangedBytes Loops::applyForecast(const LoopCode& code, Notes& notes) {
+  if (forecasts == nullptr) return {};
+  const auto found = forecasts->find({code.place, run_.locals.mark()});
+  if (found == forecasts->end()) return {};
+  for (const Memory::ObjectName& name : found->second.written())
+    memory_.expectWrite(run_.keyOf(code.statement), name);
+  ChangedBytes added = found->second.changedBytes(run_.locals);
+  std::erase_if(added, [&](const auto& entry) { return !notes.changed.insert(entry).second; });
+  return added;
+}
+
 Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
   const llvm::SaveAndRestore rehearsing(run_.rehearsing, true);
   const llvm::SaveAndRestore wantsUnrolling(run_.wantsUnrolling, false);
@@ -182,23 +193,31 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
   const StepKey key = run_.keyOf(code.statement);
   Rehearsal rehearsal;
   int lastFirstNew = -1;  // Set after a round that has found nothing but objects that it made.
+  ChangedBytes expected = applyForecast(code, notes);
   for (int round = 0;; ++round) {
     const int firstNew = static_cast<int>(run_.model.objects.size());
     rehearsal = {};
     const llvm::SaveAndRestore nested(nested_, rehearsal.nested.get());
     plantPlaceholders(notes, rehearsal);
     const Contents start = run_.locals.contents;
-    const std::size_t writes = memory_.loadedObjectsWrittenIn(key);
+    memory_.takeNewWrites(key);
     rehearsal.iteration = iterate(code, -1, counter, run_.pool.boolean(true), false);
     run_.restore(before);
     if (!rehearsal.iteration.reachesEnd) rehearsal.iteration.end = start;
+    const ChangedBytes forecast = std::exchange(expected, {});
+    if (memory_.dropExpectedWrites(key) ||
+        !LoopForecast::comesTrue(forecast, run_.locals, start, rehearsal.iteration.end)) {
+      for (const int object : llvm::make_first_range(forecast)) notes.changed.erase(object);
+      --round;
+      continue;
+    }
     // A pointer that the loop changes leads to an object of its own in each rehearsal. Unlike a
     // global that is first named here, the next rehearsal leaves that alone.
     const std::vector<int> changed = run_.locals.differences(start, rehearsal.iteration.end);
     const auto wasMadeInLastRound = [&](int object) {
       return object >= lastFirstNew && object < firstNew;
     };
-    bool oldGrew = memory_.loadedObjectsWrittenIn(key) != writes;
+    bool oldGrew = memory_.takeNewWrites(key);
     bool hasNew = false;
     for (const int object : changed) {
       (object < firstNew ? oldGrew : hasNew) |=
@@ -210,6 +229,12 @@ Loops::Rehearsal Loops::rehearse(const LoopCode& code) {
         std::erase_if(notes.changed, [&](const auto& entry) {
           return entry.first >= firstNew || !llvm::binary_search(changed, entry.first);
         });
+      }
+      if (forecasts != nullptr && code.place != 0) {
+        forecasts->insert_or_assign(
+            {code.place, run_.locals.mark()},
+            LoopForecast(run_.locals, notes.changed, start, rehearsal.iteration.end,
+                         memory_.loadedObjectsWrittenIn(key)));
       }
       break;
     }

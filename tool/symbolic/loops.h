@@ -4,7 +4,7 @@
 
 #include "model/rewrite.h"
 #include "symbolic/induction.h"
-#include "symbolic/memory.h"
+#include "symbolic/loop_forecast.h"
 
 namespace crl {
 
@@ -13,6 +13,7 @@ struct LoopCode {
   llvm::function_ref<Term()> test;  ///< Runs at the top of each iteration.
   llvm::function_ref<void()> body;  ///< The rest of an iteration.
   llvm::function_ref<void()> step;  ///< The end of `body` in a `for` loop, if it has one.
+  std::uint64_t place = 0;          ///< The same in all instances of a template, unless it is 0.
 };
 
 /// Runs a loop's body once, for an arbitrary iteration. A rehearsal first finds what the body
@@ -23,10 +24,12 @@ class Loops {
 
   void execute(const LoopCode& code);
 
+  LoopForecasts* forecasts = nullptr;  ///< Shared by the launches of one kernel.
+
  private:
   /// What earlier runs of a loop have shown.
   struct Notes {
-    std::map<int, std::vector<Interval>> changed;  ///< By object; `high` is past the last byte.
+    ChangedBytes changed;
     std::int64_t unrollUpTo = 0;
   };
 
@@ -61,6 +64,8 @@ class Loops {
   void summarise(const LoopCode& code, bool mayUnroll);
   Iteration iterate(const LoopCode& code, int id, Term counter, Term reached, bool testSuffices);
   Rehearsal rehearse(const LoopCode& code);
+  /// Adds to `notes` what the loop is likely to change, and returns what was new.
+  ChangedBytes applyForecast(const LoopCode& code, Notes& notes);
   /// The rehearsal that this loop had during that of the loop around it, if it still holds.
   std::optional<Rehearsal> recall(const LoopCode& code);
   void plantPlaceholders(const Notes& notes, Rehearsal& rehearsal);

@@ -38,6 +38,7 @@ Term Memory::declare(Object object) {
     run_.locals.createLasting(id, scalarValue(contents, kHeapObjectSize), kHeapObjectSize);
   }
   run_.model.objects.push_back(std::move(object));
+  applyExpectedWrites(id);
   return addressOf(id);
 }
 
@@ -204,7 +205,11 @@ void Memory::record(Access access, StepKey key) {
   if (access.writes) {
     history.written = true;
     history.version = key;
-    for (const Run::ActiveLoop& loop : run_.loops) loopWrites_.emplace(loop.key, access.object);
+    for (const Run::ActiveLoop& loop : run_.loops) {
+      if (loopWrites_.emplace(loop.key, access.object).second)
+        newWrites_.emplace(loop.key, access.object);
+      expectedWrites_.erase({loop.key, access.object});
+    }
   }
   if (run_.rehearsing) return;
   history.isRead |= access.reads;
@@ -324,17 +329,6 @@ void Memory::touch(const AccessRequest& request, const std::string& reason, Term
       if (!contents.exists()) contents = run_.unknown(request.key + 3, reason);
       run_.locals.write(object, run_.pool.constant(begin), size, {}, scalarValue(contents, size));
     }
-  }
-}
-
-std::size_t Memory::loadedObjectsWrittenIn(StepKey loop) const {
-  return llvm::count_if(loaded_, [&](int object) { return loopWrites_.contains({loop, object}); });
-}
-
-void Memory::crossLoopEdge(StepKey loop, unsigned edge) {
-  for (auto it = loopWrites_.lower_bound({loop, 0}); it != loopWrites_.end() && it->first == loop;
-       ++it) {
-    histories_[it->second] = {true, llvm::hash_combine(loop, edge), {}, false};
   }
 }
 

@@ -59,9 +59,18 @@ class Memory {
 
   /// Memory that a loop writes has another version in each iteration, and after the loop.
   void crossLoopEdge(StepKey loop, unsigned edge);
-  /// Grows when a loop is first seen to write an object that is also read. Only then may a load in
-  /// it see another value in each iteration.
-  std::size_t loadedObjectsWrittenIn(StepKey loop) const;
+  /// Whether a loop has been seen, since the last call, to write one more object that is also read.
+  /// Only then may a load in it see another value in each iteration.
+  bool takeNewWrites(StepKey loop);
+
+  /// Tells an object from the others across the instances of a template: its name, and how many
+  /// have had that before.
+  using ObjectName = std::pair<std::string, int>;
+  std::vector<ObjectName> loadedObjectsWrittenIn(StepKey loop) const;
+  /// The loop may well be the first to name the object.
+  void expectWrite(StepKey loop, const ObjectName& name);
+  /// Takes back the writes that were expected and have not come. Returns whether there were any.
+  bool dropExpectedWrites(StepKey loop);
 
  private:
   struct History {
@@ -78,6 +87,13 @@ class Memory {
   Term valueAt(const Access& access, const AccessRequest& request);
   void record(Access access, StepKey key);
   void noteEscape(Term value);
+  // loop_writes.cpp
+  static History historyAtEdge(StepKey loop, unsigned edge);
+  std::vector<int> objectsWrittenIn(StepKey loop) const;
+  ObjectName nameOf(int object) const;
+  void applyExpectedWrite(StepKey loop, int object);
+  /// For an object that has just been declared.
+  void applyExpectedWrites(int object);
   Terms keptLoads(const Access& store) const;
   Terms shuffledLoads(const Access& store) const;
 
@@ -89,8 +105,12 @@ class Memory {
   llvm::DenseMap<Term, llvm::SmallVector<Term, 2>> bitOperands_;
   std::map<StepKey, int> heapObjects_;
   std::set<std::pair<StepKey, int>> loopWrites_;
-  llvm::DenseSet<int> loaded_;  ///< In rehearsals too.
-  int nowhere_ = -1;            ///< The object behind pointers that could not be followed.
+  std::set<std::pair<StepKey, int>> newWrites_;
+  /// Each with the object's history before the loop.
+  std::map<std::pair<StepKey, int>, History> expectedWrites_;
+  std::multimap<StepKey, ObjectName> expectedObjects_;  ///< Not yet declared.
+  llvm::DenseSet<int> loaded_;                          ///< In rehearsals too.
+  int nowhere_ = -1;  ///< The object behind pointers that could not be followed.
 };
 
 }  // namespace crl

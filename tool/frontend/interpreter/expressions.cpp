@@ -35,12 +35,28 @@ const Expr* wrappedBy(const clang::Stmt* node) {
   return list != nullptr && list->getNumExprs() == 1 ? list->getExpr(0) : nullptr;
 }
 
+/// Whether `expression` has the same value each time, if its operands do.
+bool dependsOnlyOnOperands(const Expr& expression) {
+  if (const auto* name = dyn_cast<clang::DeclRefExpr>(&expression))
+    return name->isNonOdrUse() == clang::NOUR_Constant;
+  return llvm::isa<clang::CastExpr, clang::BinaryOperator, clang::ParenExpr, clang::IntegerLiteral,
+                   clang::SubstNonTypeTemplateParmExpr, clang::ConditionalOperator,
+                   clang::UnaryOperator, clang::ConstantExpr, clang::CXXBoolLiteralExpr,
+                   clang::UnaryExprOrTypeTraitExpr>(expression);
+}
+
 }  // namespace
 
 Operand Interpreter::evaluate(const Expr* expression) {
   const QualType type =
       expression->getType().isNull() ? thread_.context.DependentTy : expression->getType();
   if (run_.isDead()) coverage_.mark(expression, Coverage::kUnreachable);
+  const bool mayBeConstant =
+      !run_.isDead() && type->isIntegerType() && dependsOnlyOnOperands(*expression);
+  if (const auto known = mayBeConstant ? constants_.find(expression) : constants_.end();
+      known != constants_.end())
+    return known->second;
+  const std::size_t variableSteps = variableSteps_++;
   if (run_.isDead() || !enter(expression)) return {.type = type, .source = expression};
   const llvm::scope_exit leave([&] { --nesting_; });
   Operand result = Visit(expression);
@@ -49,6 +65,11 @@ Operand Interpreter::evaluate(const Expr* expression) {
   const bool isNowhere = result.isPlace() ? result.address.constant().value_or(0) >= kFirstAddress
                                           : expression->isLValue() || type->isDependentType();
   if (isNowhere && !run_.isDead()) coverage_.mark(expression, Coverage::kNowhere);
+  if (mayBeConstant && variableSteps_ == variableSteps + 1 && !result.isPlace() &&
+      result.value.size() == 1 && result.value[0].term.is(Op::Constant)) {
+    --variableSteps_;
+    constants_[expression] = result;
+  }
   return result;
 }
 

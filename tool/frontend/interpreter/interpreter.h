@@ -203,7 +203,7 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   void executeLoop(const clang::Stmt& statement, const clang::Stmt* declaration,
                    const clang::Expr* test, llvm::ArrayRef<const clang::Stmt*> body,
                    const clang::Expr* step);
-  void runLoop(const clang::Stmt& statement, const LoopCode& code);
+  void runLoop(const clang::Stmt& statement, LoopCode code);
   void executeDo(const clang::DoStmt& statement);
   void executeIteration(const clang::Stmt& loop, llvm::ArrayRef<const clang::Stmt*> body);
   void executeReturn(const clang::ReturnStmt& statement);
@@ -224,6 +224,10 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   std::size_t nesting_ = 0;
   std::size_t helperDepth_ = 0;  ///< Of host calls that lead to no launch.
   bool hasStandIns_ = false;     ///< A callback runs with arguments that were not followed.
+
+  /// Templates are full of constant expressions, and a loop's body runs several times.
+  llvm::DenseMap<const clang::Expr*, Operand> constants_;
+  std::size_t variableSteps_ = 0;  ///< Expressions so far that were not constant.
 
   llvm::DenseMap<Term, Closure> closures_;  ///< By their addresses.
   llvm::DenseMap<const clang::FunctionDecl*, LibraryEntry> entries_;

@@ -245,7 +245,8 @@ void Interpreter::executeLoop(const Stmt& statement, const Stmt* declaration, co
   runLoop(statement, code);
 }
 
-void Interpreter::runLoop(const Stmt& statement, const LoopCode& code) {
+void Interpreter::runLoop(const Stmt& statement, LoopCode code) {
+  code.place = statement.getBeginLoc().getRawEncoding();
   if (observer_ == nullptr || !observer_->runLoop(statement, code)) thread_.loops.execute(code);
 }
 

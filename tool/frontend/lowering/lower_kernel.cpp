@@ -50,7 +50,8 @@ KernelLowering::KernelLowering(const ParsedUnit& unit, const clang::FunctionDecl
         launch->origin.value_or(locationOf(launch->call->getSourceRange(), host.thread().context));
 }
 
-KernelModel& KernelLowering::lower() {
+KernelModel& KernelLowering::lower(LoopForecasts* forecasts) {
+  thread_.loops.forecasts = forecasts;
   if (instance_.isDependentContext()) thread_.run.stepsLeft = limits::kStepsInTemplate;
   if (inputs_.functor) {
     Interpreter(thread_).runFunctor(*inputs_.functor);

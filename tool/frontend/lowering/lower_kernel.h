@@ -23,7 +23,7 @@ class KernelLowering {
   /// Until `lower`, it has only the launch, with all of its facts.
   const KernelModel& model() const { return model_; }
   /// Runs the kernel. Only the accesses of objects that it writes are kept.
-  KernelModel& lower();
+  KernelModel& lower(LoopForecasts* forecasts = nullptr);
   bool wasTooLarge() const { return thread_.run.isExhausted(); }
   /// What the launch has cost so far, as `limits::kWorkPerKernel` counts it.
   std::size_t work() const {
