@@ -42,12 +42,14 @@ bool needsWholeProgram(const Effect& effect) {
 class Dependences {
  public:
   /// `isNeeded` starts with the instructions that matter for their own sake.
-  Dependences(const Program& program, llvm::ArrayRef<MemoryUse> uses, llvm::BitVector isNeeded)
+  Dependences(const Program& program, llvm::ArrayRef<MemoryUse> uses, llvm::BitVector isNeeded,
+              MemorySet contested = {})
       : isNeeded(std::move(isNeeded)),
         hasValues(program.effects.size()),
         live(program.functions.front().slots),
         program_(program),
         uses_(uses),
+        contested_(contested),
         visits_(program.code.size()) {
     for (const Instruction& instruction : program.code) {
       if (instruction.op == Op::Jump || instruction.op == Op::Branch) liveAt_[instruction.b] = live;
@@ -111,7 +113,7 @@ class Dependences {
     for (const Slot slot : effect.in) live.set(slot);
     // A placeholder cannot stand in for a copy that is a read of others' memory as well.
     const bool isBothWays =
-        (use.reads & memoryOfAllThreads()).any() && (use.writes & memoryOfAllThreads()).any();
+        (use.reads & memoryOfAllThreads()).any() && (use.writes & contested_).any();
     if (!valuesMatter && isPlainAccess(effect) && !isBothWays) return;
     hasValues.set(index);
     hasGrown_ |= (use.reads & ~contents_).any();
@@ -152,6 +154,7 @@ class Dependences {
 
   const Program& program_;
   llvm::ArrayRef<MemoryUse> uses_;
+  MemorySet contested_;
   llvm::DenseMap<std::uint32_t, llvm::BitVector> liveAt_;  ///< For the targets of jumps.
   MemorySet contents_;                                     ///< Where the stored values matter.
   std::vector<std::uint32_t> visits_;
@@ -159,12 +162,18 @@ class Dependences {
   bool hasGrown_ = true;
 };
 
-llvm::BitVector criterionOf(const Program& program, llvm::ArrayRef<MemoryUse> uses,
-                            const std::vector<bool>& stores, const std::vector<bool>& goals) {
+/// Where the `stores` may go.
+MemorySet contestedBy(const std::vector<bool>& stores, const Program& program,
+                      llvm::ArrayRef<MemoryUse> uses) {
   MemorySet contested;
   for (const auto [effect, use] : llvm::zip_equal(program.effects, uses)) {
     if (stores[effect.site]) contested |= use.writes & memoryOfAllThreads();
   }
+  return contested;
+}
+
+llvm::BitVector criterionOf(const Program& program, llvm::ArrayRef<MemoryUse> uses,
+                            MemorySet contested, const std::vector<bool>& goals) {
   llvm::BitVector matters(program.code.size());
   for (const auto [at, instruction] : llvm::enumerate(program.code)) {
     if (instruction.op == Op::Reach) matters[at] = goals[instruction.index];
@@ -192,11 +201,11 @@ void skipTheRest(Program& slice, const llvm::BitVector& isNeeded) {
 
 /// So that no race looks harmless because two values that were left out happen to be equal.
 void storePlaceholders(const llvm::BitVector& hasValues, llvm::ArrayRef<MemoryUse> uses,
-                       Program& slice) {
+                       MemorySet contested, Program& slice) {
   const Slot placeholder = slice.functions.front().slots++;
   slice.code.push_back({Op::Vague, placeholder});
   for (const auto [index, effect, use] : llvm::enumerate(slice.effects, uses)) {
-    if (hasValues[index] || (use.writes & memoryOfAllThreads()).none()) continue;
+    if (hasValues[index] || (use.writes & contested).none()) continue;
     for (Part& part : effect.parts) part.slot = placeholder;
     if (effect.kind != EffectKind::Copy) continue;
     effect.kind = EffectKind::Touch;
@@ -247,7 +256,8 @@ std::optional<Program> sliceOf(const Program& program, const std::vector<bool>& 
       llvm::any_of(program.effects, needsWholeProgram))
     return std::nullopt;
   const std::vector<MemoryUse> uses = memoryUsesOf(program, buffers);
-  const Dependences needs(program, uses, criterionOf(program, uses, stores, goals));
+  const MemorySet contested = contestedBy(stores, program, uses);
+  const Dependences needs(program, uses, criterionOf(program, uses, contested, goals), contested);
   const std::size_t working = llvm::count_if(program.code, [](const Instruction& instruction) {
     return instruction.op != Op::Jump && instruction.op != Op::Join;
   });
@@ -256,7 +266,7 @@ std::optional<Program> sliceOf(const Program& program, const std::vector<bool>& 
   skipTheRest(slice, needs.isNeeded);
   // What it does first goes at the end, so that no instruction moves.
   const std::uint32_t start = std::exchange(slice.functions.front().entry, slice.code.size());
-  storePlaceholders(needs.hasValues, uses, slice);
+  storePlaceholders(needs.hasValues, uses, contested, slice);
   testBounds(program, uses, slice);
   slice.code.push_back({.op = Op::Jump, .b = start});
   return slice;

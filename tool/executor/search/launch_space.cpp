@@ -73,6 +73,20 @@ std::vector<Dim3> clustersToRun(const LaunchPlan& plan, const LaunchChoice& choi
   return firsts;
 }
 
+/// Of a shift that the host counts in a loop, and of what it computes from that. No other values
+/// make sense, whichever facts have to be left out.
+Terms definitionsByTripCounts(llvm::ArrayRef<Definition> definitions) {
+  llvm::DenseSet<Term> counted;
+  Terms kept;
+  for (const auto& [name, formula] : definitions) {
+    const auto isCounted = [&](Term symbol) { return counted.contains(symbol); };
+    if (!formula.is(crl::Op::Least) && llvm::none_of(outerSymbolsOf(formula), isCounted)) continue;
+    counted.insert(name);
+    kept.push_back(name.pool().intern(crl::Op::IsZero, name - formula));
+  }
+  return kept;
+}
+
 }  // namespace
 
 LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
@@ -123,8 +137,11 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   Terms near = definitionsNearKernel();
   near.append(shown.facts);
   near.append(links);
-  for (Terms* conditions : {&all, &relevant, &near, &links})
+  const Terms counted = definitionsByTripCounts(shown.definitions);
+  for (Terms* conditions : {&all, &relevant, &near, &links}) {
+    conditions->append(counted);
     premises_.push_back({conjunction(*conditions)});
+  }
 
   const bool hasRows = !model.blockDim[1].is(crl::Op::Constant);
   std::array block = hasRows ? kUsualBlockOfRows : kUsualBlock;
