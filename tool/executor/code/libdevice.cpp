@@ -65,6 +65,8 @@ StringRef ptxOf(StringRef name) {
       .Case("byte_perm", "and.b32 %0, %3, 0x7777; prmt.b32 %0, %1, %2, %0;")
       .Case("double2hiint", "shr.u64 %0, %1, 32;")
       .Case("hiloint2double", "mov.b64 %0, {%2, %1};")
+      .Case("nanf", "mov.b32 %0, 0x7FC00000;")
+      .Case("nan", "mov.b64 %0, 0x7FF8000000000000;")
       .Case("signbitf", "shr.u32 %0, %1, 31;")
       .Case("signbitd", "shr.u64 %0, %1, 63;")
       .Case("isinff", "testp.infinite.f32 %0, %1;")
@@ -94,9 +96,9 @@ bool compileLibdevice(const BuiltinCall& call, Assembler& code) {
   const auto isPointer = [](const llvm::Value* value) { return value->getType()->isPointerTy(); };
   if (llvm::any_of(call.call.args(), isPointer)) {
     const unsigned size = sizeOfFurtherResults(call.name);
-    if (size == 0 && !call.name.starts_with("nan")) return false;
+    if (size == 0) return false;
     for (const auto [argument, slot] : llvm::zip(call.call.args(), call.in)) {
-      if (size != 0 && isPointer(argument))
+      if (isPointer(argument))
         code.effect(
             {.kind = EffectKind::Touch, .in = {slot, code.constant(size)}, .flags = kWrites});
     }

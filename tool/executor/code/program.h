@@ -84,6 +84,7 @@ struct Branch {
   static constexpr std::uint32_t kNever = ~0U;
   std::uint32_t at = 0;
   std::uint32_t join = kNever;  ///< Its immediate post-dominator.
+  bool leavesIfTrue = false;    ///< Of one that is an exit of its loop.
 };
 
 struct Loop {

@@ -115,8 +115,10 @@ void Translator::translateTerminator(const llvm::Instruction& terminator) {
     const Label other = code_.newLabel();
     const std::uint32_t index = code_.branch(condition, taken, other, join);
     const llvm::Loop* loop = loops_.getLoopFor(&block);
-    if (countedLoops_.contains(loop) && loop->isLoopExiting(&block))
+    if (countedLoops_.contains(loop) && loop->isLoopExiting(&block)) {
       code_.program.loops[countedLoops_[loop].index].exits.push_back(index);
+      code_.program.branches[index].leavesIfTrue = !loop->contains(&to);
+    }
     code_.place(taken);
     takeEdge(block, to);
     code_.place(other);

@@ -152,8 +152,14 @@ Taint BranchCoverage::longLoops(const RunOutcome& outcome) const {
 
 Taint BranchCoverage::unfinishedLoops(const RunOutcome& outcome) const {
   Taint bounds = 0;
-  for (const auto [branch, leavesLoop] : llvm::zip(outcome.branches, leavesLoop_))
-    bounds |= leavesLoop && branch.wentThen != branch.wentElse ? branch.taint : 0;
+  for (const Loop& loop : program_.loops) {
+    const auto isTaken = [&](std::uint32_t exit) {
+      const BranchProfile& profile = outcome.branches[exit];
+      return program_.branches[exit].leavesIfTrue ? profile.wentThen : profile.wentElse;
+    };
+    if (llvm::any_of(loop.exits, isTaken)) continue;
+    for (const std::uint32_t exit : loop.exits) bounds |= outcome.branches[exit].taint;
+  }
   return bounds;
 }
 

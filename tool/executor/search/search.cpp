@@ -152,7 +152,10 @@ const Trial* Search::finish(const Trial& cut) {
     if (input.kind == Input::kSize && (input.ownBit & bounds & ~choice.widened) != 0)
       value = std::min(value, kSizeOfFewTrips);
   }
-  return run(choice, limits::kWorkPerRun);
+  const Trial* trial = run(choice, limits::kWorkPerRun);
+  return trial != nullptr && waitsForBlocks(*trial)
+             ? run(withWholeGrid(*trial), limits::kWorkPerRun)
+             : trial;
 }
 
 /// Every variant of a run that was cut short would cost as much.

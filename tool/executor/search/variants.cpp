@@ -13,6 +13,8 @@ constexpr std::int64_t kNeighboursAndCorners = 8;
 constexpr std::int64_t kGrowthOfGrid = 4;
 /// Arguments that are set to 0, to see what the kernel does without them.
 constexpr std::size_t kFlagsCleared = 4;
+/// Of sorted contents, if the usual step leaves most of the kernel unreached.
+constexpr std::int64_t kLongStep = 16;
 /// Above the sizes that kernels usually step by.
 constexpr std::int64_t kLargeBlock = 512;
 
@@ -157,6 +159,12 @@ void Search::vary() {
     if (contents.kind == base.choice.contents.kind) continue;
     choice = base.choice;
     choice.contents = contents;
+    if (!tryOut(choice) || doesAsMuch(trials_.back(), base) || contents.kind == MemoryFill::kRandom)
+      continue;
+    // A length among the contents was too small for the kernel to do its work.
+    choice.contents.scale =
+        contents.kind == MemoryFill::kEqual ? base.choice.contents.scale : kLongStep;
+    choice.contents.seed = kRisingContents.seed;
     tryOut(choice);
   }
 }

@@ -14,7 +14,6 @@
 #include "project/parsing/refusal.h"
 #include "project/recovery/guessed_names.h"
 #include "project/recovery/losses.h"
-#include "project/recovery/lost_code.h"
 #include "project/workers/archive.h"
 
 namespace crl {
@@ -130,7 +129,7 @@ class Passes {
     const auto analyse = [&] {
       const clang::SourceManager& sources = attempt.compilation->sources();
       std::vector<KernelReport> reports =
-          analyseKernels(attempt, nullptr, namesInLostCode(attempt.log, sources), isBroken);
+          analyseKernels(attempt, nullptr, attempt.log.lostNames, isBroken);
       attempt.log.errors = attempt.compilation->log().errors;
       return accountForLosses(parser_.unit(), attempt.log, sources, std::move(reports)).kernels;
     };
@@ -245,7 +244,7 @@ class Passes {
     };
     const HostPass* host = attempt.log.kernels.empty() ? nullptr : hostPassOf(architecture);
     const Attempt& launching = host ? host->attempt() : attempt;
-    const llvm::StringSet<> lost = namesInLostCode(launching.log, launching.compilation->sources());
+    const llvm::StringSet<>& lost = launching.log.lostNames;
     std::vector<KernelReport> kernels =
         analyseEditedKernels(attempt, architecture, host, lost, isWantedAt);
     attempt.log.errors = compilation.log().errors;
@@ -285,9 +284,8 @@ UnitOutcome summariseHostPass(const UnitParser& parser, llvm::ArrayRef<Export> w
   Attempt attempt = parser.parseFor(std::nullopt, usualOf(architecturesOf(parser.unit())));
   if (!attempt.compilation) return failedOutcome(parser.unit().path, "Clang could not start on it");
   Compilation& compilation = *attempt.compilation;
-  const llvm::StringSet<> lost = namesInLostCode(attempt.log, compilation.sources());
   const auto instantiate = [&](const FunctionDecl& f) { compilation.instantiate(f); };
-  const auto isLost = [&](StringRef name) { return lost.contains(name); };
+  const auto isLost = [&](StringRef name) { return attempt.log.lostNames.contains(name); };
   UnitOutcome outcome{.summary =
                           summariseCalls({compilation.context(), instantiate, isLost}, wanted)};
   llvm::BuryPointer(std::move(attempt.compilation));
