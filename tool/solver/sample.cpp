@@ -4,6 +4,7 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "model/arithmetic.h"
+#include "model/gpu.h"
 #include "model/polynomial.h"
 #include "model/rewrite.h"
 
@@ -96,12 +97,15 @@ class Sampler {
   /// Looks for one change that leaves fewer faults.
   bool mend(Term fault, Terms& broken) {
     const Symbols inputs = inputsOf(fault);
-    constexpr std::int64_t kLarger = -1;  // Stands for four times the variable's size.
+    constexpr std::int64_t kLarger = -4;  // A negative choice multiplies the variable's size.
     // The values that checks of sizes commonly ask for, the likeliest first.
-    constexpr std::int64_t kChoices[] = {1, 32, kLarger, 0, 2, 256, 1024, 2048, 32768};
-    for (const std::int64_t choice : kChoices) {
+    llvm::SmallVector<std::int64_t> choices{1, 32, kLarger, 0, 2, 256, 1024, 2048, 32768};
+    // `width / heads == 128` says itself how many times larger the width has to be.
+    const std::int64_t ratio = fault.is(Op::IsZero) ? -Polynomial(fault[0]).constant() : 0;
+    if (ratio > 1 && ratio <= kLargestBlock) choices.push_back(-ratio);
+    for (const std::int64_t choice : choices) {
       for (const Term input : inputs) {
-        const std::int64_t value = choice == kLarger ? sizeOf_(input) * 4 : choice;
+        const std::int64_t value = choice < 0 ? sizeOf_(input) * -choice : choice;
         const auto found = free_.find(input);
         if (trialsLeft_ <= 0) return false;
         if (found == free_.end() || found->second == value ||

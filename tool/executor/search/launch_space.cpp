@@ -325,6 +325,10 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
   for (Premises& premises : premises_) {
     values = solve(premises, choice);
     if (values) break;
+    // Where round sizes have met the facts, odd ones that break them would show only false races.
+    if (choice.isRagged && &premises != &premises_.front() &&
+        (premises.wasMet || premises_.front().wasMet))
+      return std::nullopt;
     sample.meetsAllFacts = false;
   }
   if (!values) return std::nullopt;
