@@ -1,7 +1,8 @@
 """Usage: latency.py FILE... [-- COMPILER FLAG...], in a source tree, whose files it leaves alone.
 
-Types a line into kernels and host functions of each file, and compares the time until the server's
-diagnostics with that of Clang's bare parse. docs/editors.md has the results.
+Types a line into kernels and host functions of each file, and compares the CPU time until the server's
+diagnostics with that of Clang's bare parse. Neither works in parallel, so on an idle machine that is the wait.
+docs/editors.md has the results.
 """
 
 import json
@@ -28,9 +29,14 @@ class Server:
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.process.stdin.flush()
 
+    def seconds(self):
+        """The CPU time of the server and of the checks that have ended."""
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
     def check(self, method, document, **params):
         """Returns the seconds until the first and the last diagnostics, and whether they agree."""
-        start, answers = time.monotonic(), []
+        start, answers = self.seconds(), []
         self.send(method=method, params={"textDocument": document, **params})
         while True:
             size = int(self.process.stdout.readline().split()[1])
@@ -39,17 +45,17 @@ class Server:
             if "method" in message and "id" in message:
                 self.send(id=message["id"], result=None)
             elif body.get("uri") == document["uri"] and body.get("version") == document["version"]:
-                answers.append((time.monotonic() - start, body["diagnostics"]))
+                answers.append((self.seconds() - start, body["diagnostics"]))
             elif body.get("value", {}).get("kind") == "end":
-                return answers[0][0], time.monotonic() - start, answers[0][1] == answers[-1][1]
+                return answers[0][0], self.seconds() - start, answers[0][1] == answers[-1][1]
 
 
 def parse_seconds(path, flags):
-    start = time.monotonic()
+    start = sum(os.times()[2:4])
     subprocess.run(["clang++-22", "-x", "cuda", "--cuda-device-only", "-fsyntax-only", "--cuda-gpu-arch=sm_80",
                     "-std=c++17", "-w", f"--cuda-path={TOOLKIT}", "-isystem", f"{TOOLKIT}/include/cccl", *flags, path],
                    stderr=subprocess.DEVNULL)
-    return time.monotonic() - start
+    return sum(os.times()[2:4]) - start
 
 
 def edits(text):
