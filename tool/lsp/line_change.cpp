@@ -9,6 +9,22 @@ using Node = NameGraph::Node;
 
 unsigned linesOf(const SourceText& text) { return text.lineAt(text.bytes().size()); }
 
+/// A parenthesis that the edit has yet to close would make its function take in all later ones.
+std::string withoutOpenParentheses(const LineChange& change, const SourceText& text) {
+  std::string bytes = text.bytes().str();
+  const std::vector<Token> code = tokenise(text.bytes()).code;
+  if (llvm::count(code, "(") <= llvm::count(code, ")")) return bytes;
+  std::vector<std::size_t> open;
+  for (const Token token : code) {
+    const std::size_t offset = token.begin() - text.bytes().begin();
+    if (text.lineAt(offset) < change.first || text.lineAt(offset) >= change.endAfter) continue;
+    if (token == "(") open.push_back(offset);
+    if (token == ")" && !open.empty()) open.pop_back();
+  }
+  for (const std::size_t offset : open) bytes[offset] = ' ';
+  return bytes;
+}
+
 }  // namespace
 
 LineChange::LineChange(const SourceText& before, const SourceText& after)
@@ -30,7 +46,8 @@ bool LineChange::move(Location& location) const {
 }
 
 Focus focusOf(const LineChange& change, const std::string& path, const SourceText& text) {
-  const NameGraph graph({{path, text.bytes()}});
+  const std::string balanced = withoutOpenParentheses(change, text);
+  const NameGraph graph({{path, balanced}});
   // The lines around it count too, since a suppression comment may govern the next one, and since a
   // deletion leaves no line of its own.
   const NameGraph::Nodes edited = graph.where([&](const Node& node) {

@@ -46,6 +46,7 @@ Words focusAfter(const std::string& from, const std::string& to) {
 TEST(Focus, HasTheKernelsThatAnEditBearsOn) {
   EXPECT_THAT(focusAfter("*p = 2", "*p += 2"), ElementsAre("second"));
   EXPECT_THAT(focusAfter("*p = 1;", ""), ElementsAre("first"));
+  EXPECT_THAT(focusAfter("*p = 1;", "if (p[0"), ElementsAre("first"));
   EXPECT_THAT(focusAfter("first<<<1", "first<<<2"), ElementsAre("first"));
   EXPECT_THAT(focusAfter("BLOCKS 1", "BLOCKS 2"), ElementsAre("second", "third"));
 }
