@@ -111,3 +111,18 @@ __global__ void padsPastTheEnd(float* rows, int pitch, int margin) {
   for (int k = 0; k < pitch; ++k) row[k] = 0;                 // expect: missing-sync
   for (int k = pitch - margin; k <= pitch; ++k) row[k] = 1;  // expect: missing-sync
 }
+
+struct Settings {
+  unsigned laneMask, warpBits;
+};
+__constant__ Settings settings;
+
+__global__ void lanesBySettings(float* rows, unsigned width) {
+  const unsigned row = (blockIdx.x * blockDim.x + threadIdx.x) >> settings.warpBits;
+  const unsigned lane = threadIdx.x & settings.laneMask;
+  if (lane < width) rows[row * width + lane] += 1;  // expect: undecided|tested
+}
+
+__global__ void everyLaneBySettings(float* rows) {
+  rows[blockIdx.x] += threadIdx.x & settings.laneMask;  // expect: needs-atomic
+}

@@ -57,6 +57,17 @@ class Adviser {
            (!spansBlocks || outcomeOf(conflict, Pairing::TwoBlocks) == Outcome::Impossible);
   }
 
+  /// A conflict of two blocks is gone, and at most a doubt is left about the threads of one.
+  bool leavesNoWitness(const Conflict& conflict) {
+    if (conflict.store == nullptr || conflict.distance != Distance::OtherBlock ||
+        outcomeOf(conflict, Pairing::TwoBlocks) != Outcome::Impossible)
+      return false;
+    HappensBefore order(model_, solver_, Pairing::OneBlock);
+    Assumptions used;
+    return RaceQueries(order, solver_).find(*conflict.store, *conflict.other, used).outcome !=
+           Outcome::Possible;
+  }
+
   void tryTable(Conflict& conflict) {
     const Terms indices = loadedIndicesOf(*conflict.store);
     if (indices.size() != 1 || indices[0].has(kWritten)) return;
@@ -82,7 +93,7 @@ class Adviser {
           solver_.refutesQuickly(premises && otherGuard))
         continue;
       model_.facts.push_back(relation.condition);
-      const bool clears = isCleared(conflict);
+      const bool clears = isCleared(conflict) || leavesNoWitness(conflict);
       model_.facts.pop_back();
       if (!clears) continue;
       lastClearing_ = relation.condition;

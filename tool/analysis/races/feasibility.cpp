@@ -24,6 +24,16 @@ Terms sourcesOf(Term index, llvm::function_ref<bool(Term)> test) {
 
 bool isFilled(Term part) { return part.is(Op::Apply) && (part->symbol->traits & kWritten) != 0; }
 
+/// As `threadIdx.x & settings.laneMask` does. The host sets such a mask or shift once, to suit the
+/// launch, so it is not data that could be anything.
+bool splitsIdsBySetting(Term part) {
+  const auto isSetting = [](Term t) { return t.has(kData) && !t.has(kVarying | kWritten); };
+  const auto isOfIds = [](Term t) { return t.has(kThread) && !t.has(kData); };
+  if (part.is(Op::Div)) return isOfIds(part[0]) && part[1].is(Op::Pow2) && isSetting(part[1]);
+  return part.is(Op::BitAnd) && llvm::any_of(part->operands, isSetting) &&
+         llvm::any_of(part->operands, isOfIds);
+}
+
 /// A function of arguments that no test in `guards` compares with anything.
 bool isOpenSize(Term size, Term guards) {
   const auto isCompared = [&](Term input) {
@@ -287,6 +297,7 @@ Term feasiblePart(Term overlap, Term distance, Term guards, llvm::function_ref<T
     return part.is(Op::Sum) || part.is(Op::Ite);
   });
   const auto isUnfollowed = [&](Term part) {
+    if (splitsIdsBySetting(part)) return true;
     if (part.is(Role::Operation))
       return (!part.has(kData) || part->symbol->isDerived) && !isPart(part);
     if (!part.is(Role::Parameter)) return false;

@@ -113,6 +113,14 @@ TEST_F(Messages, WhatOneChangeMendsIsOneFinding) {
   EXPECT_THAT(lines(), ElementsAre(2));
 }
 
+TEST_F(Messages, AFlatGridIsSuggestedAlthoughTheBlocksShapeIsInDoubt) {
+  EXPECT_THAT(textFor(R"(__global__ void k(float* sums) {
+      const int flat = threadIdx.y * blockDim.x + threadIdx.x;
+      if (flat < 32) sums[blockIdx.x * blockDim.x + threadIdx.x] += blockIdx.y;
+    })"),
+              HasSubstr(R"(assume: ["gridDim.y == 1"])"));
+}
+
 TEST_F(Messages, ATileThatLeavesItsRowIsToldToGetAGuard) {
   EXPECT_THAT(textFor(R"(__global__ void k(float* c, int n) {
       c[blockIdx.y * n + blockIdx.x * 64 + threadIdx.x] = threadIdx.x;
