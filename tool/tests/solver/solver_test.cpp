@@ -4,6 +4,7 @@
 
 #include "model/arithmetic.h"
 #include "solver/integer_system.h"
+#include "solver/sample.h"
 #include "support/formulas.h"
 
 namespace crl::test {
@@ -156,6 +157,52 @@ TEST(Solving, NonLinearConditionsAgreeWithBruteForce) {
     }
   }
   answers.expectBothKinds(3);
+}
+
+TEST(Solving, RecallsAnAnswerWithItsSolutionInTheTermsOfAnotherPool) {
+  int recalled = 0;
+  EarlierAnswers earlier;
+  for (int seed = 0; seed < 1200; ++seed) {
+    Formulas formulas(seed / 2, /*linear=*/false);
+    const Formula formula = conjunction(formulas);
+    const Query query{formula.term, formulas.pool.boolean(true)};
+    const QueryShape shape(query);
+    SCOPED_TRACE("seed " + std::to_string(seed) + ": " + formula.text);
+    if (std::optional<EarlierAnswers::Answer> known = earlier.find(shape)) {
+      ++recalled;
+      ASSERT_TRUE(known->outcome == Outcome::Possible ? known->solution.exactly(formula.term) == 1
+                                                      : !llvm::is_contained(formula.values, 1));
+      continue;
+    }
+    LinearSolvers linear;
+    Solver solver(linear);
+    const Outcome outcome = solver.solve(query);
+    if (outcome == Outcome::Possible)
+      earlier.add(shape, {outcome, 0, solver.smallestSolution(query, {})});
+    if (outcome == Outcome::Impossible) earlier.add(shape, {outcome});
+  }
+  EXPECT_GT(recalled, 500);
+}
+
+TEST(Solving, TellsApartQueriesThatDifferInARangeOrInWhichSymbolsAreOne) {
+  LinearSolvers linear;
+  const auto outcomeOf = [&](std::int64_t most, bool isSquare) {
+    TermPool pool;
+    const Term x = pool.variable({Role::Parameter, "x", {0, most}});
+    const Term y = isSquare ? x : pool.variable({Role::Parameter, "y", {0, most}});
+    return Solver(linear).solve(eq(x * y, 35));
+  };
+  EXPECT_EQ(outcomeOf(7, false), Outcome::Possible);
+  EXPECT_EQ(outcomeOf(6, false), Outcome::Impossible);
+  EXPECT_EQ(outcomeOf(7, true), Outcome::Impossible);
+}
+
+TEST(Sampling, MeetsARatioOfSizes) {
+  TermPool pool;
+  const Term width = pool.variable({Role::Parameter, "width", Interval::atLeast(1)});
+  const Term heads = pool.variable({Role::Parameter, "heads", Interval::atLeast(1)});
+  const Term facts = eq(mod(width, heads), 0) && eq(div(width, heads), 128);
+  EXPECT_EQ(sampleNear(facts, 64).value_or(Valuation()).exactly(facts), 1);
 }
 
 TEST(Solving, FindsTheSmallestSolutionOfUnboundedVariables) {
