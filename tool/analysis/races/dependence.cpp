@@ -78,7 +78,8 @@ bool readsBeforeBarrier(const KernelModel& model, const Access& update) {
   });
   return barrier != model.syncs.rend() && llvm::none_of(model.accesses, [&](const Access& read) {
            return read.position > barrier->position && read.position < update.position &&
-                  llvm::is_contained(update.valueLoads, read.result);
+                  llvm::is_contained(update.valueLoads, read.result) &&
+                  readsBytesOf(read.result, update);
          });
 }
 
