@@ -4,6 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/xxhash.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "executor/gpu/limits.h"
@@ -85,7 +86,9 @@ std::uint64_t Memory::inventScalar(Address address, std::int64_t index,
     return field.most >= 0 ? number % (field.most + 1) : number;
   }
   // Most of the random ones lie between 0 and 1, as weights and coordinates do.
-  const double real = std::array{static_cast<double>(random % 1024) / 768 - 0.125, 1.0,
+  // Equal ones are blank where the integers are: 0, or what masks an entry.
+  const double common = contents_.scale < 0 ? -HUGE_VAL : contents_.scale == 0 ? 0.0 : 1.0;
+  const double real = std::array{static_cast<double>(random % 1024) / 768 - 0.125, common,
                                  rank * 0.25}[contents_.kind];
   return encode(real, formatOf(field.kind));
 }
@@ -97,6 +100,8 @@ std::uint64_t Memory::invent(Address address, unsigned size, ScalarKind kind) {
                          (element->size == 1 && size > 1) ||
                          (element->fields.size() == 1 && kind == ScalarKind::Pointer &&
                           element->fields[0].kind != kind);
+  // Clang loads a `__half` as an integer, and raw bytes in pairs are seldom anything else.
+  if (isUntyped && size == 2 && contents_.scale < 0) kind = ScalarKind::Half;
   if (isUntyped) return inventScalar(address, offset / size, {.kind = kind});
   std::uint64_t bits = 0;
   for (std::int64_t done = 0; done < size;) {

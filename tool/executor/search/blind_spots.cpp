@@ -1,6 +1,6 @@
 // A run can reach a store and still miss what would make it race: a stage that is never used again,
-// a flag that no other block raises, a wait that never gives up. These steps bring such things
-// about, and say where they could not.
+// a barrier that is never skipped, a flag that no other block raises, a wait that never gives up.
+// These steps bring such things about, and say where they could not.
 
 #include "executor/search/heuristics.h"
 
@@ -25,6 +25,20 @@ bool fillsStage(const Effect* effect) {
 bool waitsForStage(const Effect* effect) {
   return effect != nullptr &&
          (effect->kind == EffectKind::MbarrierWait || effect->kind == EffectKind::WaitForGroups);
+}
+
+/// Whether a branch within `loop` decides if a trip comes to one of its barriers.
+bool bypassesBarrier(std::uint32_t index, const Loop& loop, const Program& program) {
+  const Branch& branch = program.branches[index];
+  if (loop.sites.empty() || program.sites[loop.sites.front()].at > branch.at ||
+      llvm::is_contained(loop.exits, index))
+    return false;
+  return llvm::any_of(loop.sites, [&](std::uint32_t site) {
+    const Effect* effect = effectAt(site, program);
+    const std::uint32_t at = program.sites[site].at;
+    return effect != nullptr && effect->kind == EffectKind::Barrier && branch.at < at &&
+           at < branch.join;
+  });
 }
 
 }  // namespace
@@ -83,6 +97,30 @@ void Search::refillStages() {
       if (!stagesUsedOnce().contains(site)) break;
       if (attempts++ == kAttemptsAtRefills) return;
       tryOut(choice, &trial);
+    }
+  }
+}
+
+/// A trip that finds its tile empty or masked may skip the barrier that keeps it from the next one.
+void Search::blankTiles() {
+  for (const auto [index, branch] : llvm::enumerate(coverage_.branches())) {
+    if (branch.wentThen == branch.wentElse || (branch.taint & kData) == 0) continue;
+    for (const auto [number, loop] : llvm::enumerate(program_.loops)) {
+      if (!bypassesBarrier(index, loop, program_)) continue;
+      const Trial& start = *trialThatComesTo(static_cast<std::uint32_t>(index));
+      LaunchChoice choice = start.choice;
+      choice.inputs = start.sample.inputs;
+      const Taint bound =
+          start.outcome.trips[number] > 1 ? 0 : coverage_.boundOfShortLoop(number, UINT32_MAX);
+      for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+        if (input.kind == Input::kSize && (input.bits & bound & ~choice.widened) != 0)
+          value *= kGrowth;
+      }
+      for (const std::int64_t blank : {0, -1}) {
+        choice.contents = {MemoryFill::kEqual, blank};
+        run(choice, limits::kWorkPerTrial);
+      }
+      return;
     }
   }
 }

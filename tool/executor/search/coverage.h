@@ -29,6 +29,7 @@ class BranchCoverage {
   /// What bounds a loop that has run, but never `trips` times over. 0 for any other.
   Taint boundOfShortLoop(std::size_t loop, std::uint32_t trips) const;
   Taint loopBounds() const;
+  llvm::ArrayRef<BranchProfile> branches() const { return branches_; }
   /// The arguments that each decide a branch alone, always in one way, and bound no loop.
   std::vector<Taint> unflippedArguments() const;
   /// Whether no thread has yet drawn the ticket that some branch asks for, such as the last.

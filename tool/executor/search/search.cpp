@@ -359,6 +359,7 @@ void Search::explore() {
   enlargeBlock();
   vary();
   refillStages();
+  blankTiles();
   pairBlocks();
   exhaustWaits();
   pursueRaces();

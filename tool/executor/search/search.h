@@ -93,6 +93,7 @@ class Search {
   /// The copies of pipelines that no run has had refill a stage, with what bounds their loops.
   std::map<std::uint32_t, Taint> stagesUsedOnce() const;
   void refillStages();
+  void blankTiles();
   /// One whose blocks have each waited only for themselves. Null if any run has had two meet.
   const Trial* trialWithLoneBlocks() const;
   void pairBlocks();
