@@ -97,7 +97,7 @@ TEST_F(CommandLine, ExplainsARuleAndDocumentsEachOption) {
   for (const char* name : {"undecided", "tested", "not-analysed", "race-free", "no-alias", "layout",
                            "starts-clear", "matrix-sync"})
     EXPECT_THAT(lint({"--explain", name}).out, StartsWith("# " + std::string(name) + "\n\n"));
-  EXPECT_THAT(lint({"--explain", "layout"}).out, HasSubstr("case, state the relation that"));
+  EXPECT_THAT(lint({"--explain", "layout"}).out, HasSubstr("case, state the relation."));
   EXPECT_THAT(lint({"--explain", "no-alias"}).out,
               AllOf(HasSubstr("passed twice"), Not(HasSubstr("unused-dimension"))));
   const std::string page = readFile(CRL_SOURCE_DIR "/docs/command-line.md");
