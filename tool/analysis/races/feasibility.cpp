@@ -1,7 +1,9 @@
 #include "analysis/races/feasibility.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
+#include "analysis/assumptions/inputs.h"
 #include "analysis/query/evidence.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
@@ -253,6 +255,31 @@ Term hasWideRows(const KernelModel& model, Solver& solver) {
       !model.blockDimSet[0] && !wide.is(Op::Constant) && !model.blockDim[1].is(Op::Constant);
   return isOpen && !solver.refutesQuickly(wide && model.premises()) ? wide
                                                                     : model.pool->boolean(true);
+}
+
+Term hasNoEmptySize(const KernelModel& model, Solver& solver) {
+  TermPool& pool = *model.pool;
+  llvm::SetVector<Term> tests;
+  for (const Event& event : llvm::concat<const Event>(model.accesses, model.syncs))
+    tests.insert_range(conjunctsOf(event.guard));
+  llvm::SetVector<Term> sizes;
+  for (const Term test : tests) {
+    if (!test.is(Op::AtMostZero) || !test.has(kVarying) || test.has(kData)) continue;
+    const Term size = -Polynomial(test[0]).part([](auto& m) { return !m.term.has(kVarying); });
+    if (size.is(Role::Parameter) && size->range.low < 1) sizes.insert(size);
+  }
+  Terms limits;
+  for (const Term size : sizes) {
+    Substitution none(size, pool.constant(0));
+    Substitution one(size, pool.constant(1));
+    const auto singlesOutZero = [&](Term test) {
+      return !test.has(kVarying) && none(test).is(Op::Constant) && none(test) != one(test);
+    };
+    if (valuesShownFor(model, size).empty() && llvm::none_of(tests, singlesOutZero))
+      limits.push_back(ge(size, 1));
+  }
+  const Term all = allOf(pool, limits);
+  return all.isTrue() || solver.refutesQuickly(all && model.premises()) ? pool.boolean(true) : all;
 }
 
 std::string constrainedInputOf(const KernelModel& model, const Access& first,

@@ -245,6 +245,16 @@ bool RaceQueries::areApart(const Access& first, const Access& second, Assumption
          });
 }
 
+Evidence RaceQueries::weighWithWork(const Query& query, Term unless) {
+  Evidence evidence = weigh(solver_, query, unless);
+  if (evidence.outcome != Outcome::Possible) return evidence;
+  if (!hasWork_.exists())
+    hasWork_ = hasNoEmptySize(model_, solver_) ||
+               doubt(*model_.pool, "a size of zero, which its callers may never pass");
+  return hasWork_.isTrue() ? evidence
+                           : weigh(solver_, {query.core, query.rest && hasWork_}, unless);
+}
+
 RaceEvidence RaceQueries::find(const Access& first, const Access& second, Assumptions& used,
                                Condition onlyIf) {
   RaceEvidence best;
@@ -254,7 +264,7 @@ RaceEvidence RaceQueries::find(const Access& first, const Access& second, Assump
     if (!posed) continue;
     Substitution& ofSecond = pair.second(when.shared);
     RaceEvidence race{
-        weigh(solver_, posed->query, onlyIf ? posed->assumed && onlyIf(ofSecond) : posed->assumed),
+        weighWithWork(posed->query, onlyIf ? posed->assumed && onlyIf(ofSecond) : posed->assumed),
         &pair, &ofSecond, when.acrossIterations, when.missingHalf};
     if (race.outcome == Outcome::Possible && race.certainty == Certainty::Certain) return race;
     if (best.outcome != Outcome::Possible && race.outcome != Outcome::Impossible)

@@ -47,6 +47,8 @@ class RaceQueries {
   /// Whether ids and sizes alone can make `spill` happen.
   bool canSpill(Term spill, Term guards);
   Term dataAssumptions(const Query& query, Assumptions& used);
+  /// Like `weigh`, but a witness has no size of zero.
+  Evidence weighWithWork(const Query& query, Term unless);
 
   const KernelModel& model_;
   Solver& solver_;
@@ -59,6 +61,7 @@ class RaceQueries {
   Term unfollowedInput_;
   Term likelyShape_;
   Term largerGrid_;
+  Term hasWork_;  ///< Null until a race is found.
 };
 
 }  // namespace crl

@@ -107,9 +107,6 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     // The errors that Clang would look for in these, at great cost, leave the AST as it is.
     observer_.sema_->DeclsToCheckForDeferredDiags.clear();
-    // It would load each of these from a precompiled header, only to warn that it is unused.
-    auto& unused = observer_.sema_->UnusedFileScopedDecls;
-    unused.erase(unused.begin(nullptr, /*LocalOnly=*/true), unused.end());
     for (clang::Decl* declaration : group) {
       auto* function = llvm::dyn_cast<FunctionDecl>(declaration);
       if (function && function->isTemplateInstantiation()) {
@@ -136,6 +133,10 @@ class ParseObserver::DeclarationListener : public clang::SemaConsumer {
   void HandleInterestingDecl(clang::DeclGroupRef /*group*/) override {}
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
+    // Clang would load each of these from a precompiled header, only to warn about it.
+    auto& unused = observer_.sema_->UnusedFileScopedDecls;
+    unused.erase(unused.begin(nullptr, /*LocalOnly=*/true), unused.end());
+    observer_.sema_->UndefinedButUsed.clear();
     for (clang::Decl* declaration : context.getTranslationUnitDecl()->noload_decls()) {
       if (!declaration->isImplicit() && !declaration->isFromASTFile() &&
           !isInSystemHeader(*declaration)) {

@@ -39,6 +39,7 @@ constexpr unsigned kUndeclaredErrors[] = {diag::err_undeclared_var_use, diag::er
                                           diag::err_no_member, diag::err_no_template};
 
 constexpr unsigned kIncompleteErrors[] = {diag::err_template_instantiate_undefined,
+                                          diag::err_template_qualified_declarator_no_match,
                                           diag::err_ovl_no_viable_function_in_call};
 
 constexpr unsigned kUnreadableFileErrors[] = {diag::err_unsupported_bom,

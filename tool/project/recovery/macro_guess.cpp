@@ -61,10 +61,11 @@ std::vector<MacroGuess> guessMissingMacros(const ParseLog& log, const clang::Sou
   if (wanted.empty()) return {};
   std::map<std::string, std::set<std::string>> supplied;
   for (const clang::SourceRange range : log.inactiveRanges) {
-    const std::string flag = flagThatEnables(directiveOf(range, sources));
-    if (!flag.starts_with("-D")) continue;
-    std::set<std::string> names = namesSuppliedBy(textBetween(range, sources).str(), wanted);
-    if (!names.empty()) supplied[flag.substr(2)].merge(names);
+    const std::vector<std::string> macros = macrosThatEnable(directiveOf(range, sources));
+    if (macros.empty()) continue;
+    const std::set<std::string> names = namesSuppliedBy(textBetween(range, sources).str(), wanted);
+    if (names.empty()) continue;
+    for (const std::string& macro : macros) supplied[macro].insert(names.begin(), names.end());
   }
   if (supplied.empty()) return {};
 
@@ -73,8 +74,10 @@ std::vector<MacroGuess> guessMissingMacros(const ParseLog& log, const clang::Sou
   for (const auto& [macro, names] : supplied) {
     const std::size_t support = supportFor(macro, buildTexts);
     const auto declared = llvm::count_if(names, [&](auto& n) { return undeclared.contains(n); });
-    // A missing overload or specialisation alone is too weak a sign to be worth a parse.
-    if (support > 0 || declared > 0) ranked.insert({{support, declared}, {macro, support > 0}});
+    // A missing overload or specialisation alone is too weak a sign to be worth a parse. A
+    // reserved name such as _WIN32 is the platform's, unless the build has it.
+    if (support > 0 || (declared > 0 && !macro.starts_with('_')))
+      ranked.insert({{support, declared}, {macro, support > 0}});
   }
   const auto guesses = llvm::make_second_range(ranked);
   return {guesses.begin(), guesses.end()};

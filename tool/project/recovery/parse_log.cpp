@@ -2,6 +2,7 @@
 
 #include <clang/Basic/FileManager.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 #include "files/paths.h"
@@ -40,13 +41,26 @@ std::string directiveOf(clang::SourceRange inactive, const clang::SourceManager&
   return rest.take_front(rest.find_first_of("\r\n/\\")).trim().str();
 }
 
+std::vector<std::string> macrosThatEnable(const std::string& directive) {
+  static const llvm::Regex kTest("^# *(el)?if(def)?([ (].*)$");
+  static const llvm::Regex kMacro("^[ (]*(defined[ (]+)?([A-Za-z_][A-Za-z0-9_]*)[ )]*$");
+  llvm::SmallVector<StringRef> parts;
+  if (!kTest.match(directive, &parts) || parts[3].contains("&&")) return {};
+  std::vector<std::string> macros;
+  for (const StringRef alternative : llvm::split(StringRef(parts[3]), "||")) {
+    // A name such as __HIPCC__ is a compiler's to define.
+    if (kMacro.match(alternative, &parts) && !parts[2].ends_with("__"))
+      macros.push_back(parts[2].str());
+  }
+  return macros;
+}
+
 std::string flagThatEnables(const std::string& directive) {
   static const llvm::Regex kArchitecture("__CUDA_ARCH__ *(>=|==) *([0-9]+)0");
-  static const llvm::Regex kMacro(
-      "^# *(el)?if(def +| +defined[ (]*| +)([A-Za-z][A-Za-z0-9_]*)[ )]*$");
   llvm::SmallVector<StringRef> parts;
   if (kArchitecture.match(directive, &parts)) return "-arch=sm_" + parts[2].str();
-  return kMacro.match(directive, &parts) ? "-D" + parts[3].str() : "";
+  const std::vector<std::string> macros = macrosThatEnable(directive);
+  return macros.empty() || macros[0].starts_with('_') ? "" : "-D" + macros[0];
 }
 
 }  // namespace crl

@@ -79,6 +79,9 @@ llvm::StringRef textBetween(clang::SourceRange range, const clang::SourceManager
 /// The directive with which an inactive range starts, such as "#ifdef NAME".
 std::string directiveOf(clang::SourceRange inactive, const clang::SourceManager& sources);
 
+/// The macros of which any one would switch on what a directive leaves out.
+std::vector<std::string> macrosThatEnable(const std::string& directive);
+
 /// The flag that would switch on what a directive leaves out; or empty.
 std::string flagThatEnables(const std::string& directive);
 

@@ -117,6 +117,22 @@ TEST_F(NvccDialect, PrefersTheMacroThatTheBuildFileNames) {
   EXPECT_THAT(report().problems(), ElementsAre(HasSubstr("-DNARROW was assumed")));
 }
 
+TEST_F(NvccDialect, TakesAReservedMacroOrOneOfSeveralFromTheBuildFile) {
+  write("src/a.cu", R"(
+    template <class T, int Device> struct Scale { void operator()(T*); };
+    #if defined(__HIPCC__) || __ROCM || __CUDA
+    template <class T> struct Scale<T, 1> { void operator()(T*); };
+    #endif
+    template <class T> __global__ void k(T* p) { p[threadIdx.x / 2] += 1; }
+    template <class T> void Scale<T, 1>::operator()(T* p) { k<<<1, 64>>>(p); }
+    template struct Scale<int, 1>;)");
+  EXPECT_THAT(report().problems(), Not(Contains(HasSubstr("was assumed"))));
+  write("CMakeLists.txt", "add_compile_definitions(__HIPCC__ __CUDA)\n");
+  const Report result = report();
+  EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("-D__CUDA was assumed")));
+  EXPECT_THAT(result.flagged(), ElementsAre("k"));
+}
+
 TEST_F(NvccDialect, AssumesNoMacroThatSwitchesKernelsOff) {
   write("a.cu", "#ifdef HOST_ONLY\n#define REPORT()\n#else\n" + racy("k") +
                     "#endif\nvoid host() { REPORT(); }\n");
