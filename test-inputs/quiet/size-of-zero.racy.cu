@@ -6,7 +6,7 @@ __global__ void smooth(const float* in, float* out, int passes) {
   float sum = 0;
   for (int pass = 0; pass < passes; ++pass) {
     __syncthreads();
-    sum += tile[(t + pass) % 64];
+    sum += tile[(t + pass) % 64] * in[pass];
   }
   if (passes == 0) sum = tile[63 - t];
   out[t] = sum;
@@ -19,7 +19,7 @@ __global__ void blur(const float* in, float* out, int passes) {
   float sum = 0;
   for (int pass = 0; pass < passes; ++pass) {
     __syncthreads();
-    sum += tile[(t + pass) % 64];
+    sum += tile[(t + pass) % 64] * in[pass];
   }
   out[t] = sum + tile[63 - t];
 }

@@ -32,7 +32,7 @@ constexpr Way kWays[] = {
     {"solver's budget", "state the block's shape, or the sizes under 'assume' in the project file"},
     {"no launch in sight shows",
      "state its shape with 'block-dim' or 'grid-dim' in the project file"},
-    {"a size of zero", "assert that it is positive, or handle zero in the kernel"},
+    {"a size of zero", "assert the range of that size, or handle zero in the kernel"},
     {"keep in range", "assert its range, or state that under 'assume' in the project file"},
     {"lets a loop run", "assert the largest value of that argument"},
     {"origin is not known", "derive the pointer from an argument or an array by arithmetic alone"},

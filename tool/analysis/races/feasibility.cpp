@@ -172,6 +172,41 @@ void addDrawLimits(Term first, Term second, const KernelModel& model, Terms& lim
   }
 }
 
+/// Whether the test bounds an id, or a counter that walks through a buffer. One that only counts
+/// rounds does neither.
+bool countsElements(Term test, const KernelModel& model) {
+  const Terms counters = collect(test, Role::Counter);
+  const auto steps = [&](Term offset, int object) {
+    return model.objects[object].space == Space::Global &&
+           llvm::any_of(counters, [&](Term counter) { return contains(offset, counter); });
+  };
+  const auto loadsInSteps = [&](const Cell& cell) {
+    return llvm::any_of(collect(cell.term, Role::Memory),
+                        [&](Term load) { return steps(load[0], load->symbol->index); });
+  };
+  return test.has(kThread | kBlock) || llvm::any_of(model.accesses, [&](const Access& access) {
+           return steps(access.offset, access.object) || llvm::any_of(access.value, loadsInSteps);
+         });
+}
+
+/// A size that is computed from arguments fits the narrow type that holds it. What an argument
+/// leaves over of a block, as in `uint16_t inner = blockDim.x - halo`, is not empty either.
+void addNarrowingLimits(Term test, Terms& limits) {
+  const auto isNarrowed = [](Term part) {
+    return part.is(Op::Mod) && !part.has(kVarying | kData) &&
+           (part[1].equals(std::int64_t{UINT16_MAX} + 1) ||
+            part[1].equals(std::int64_t{UINT32_MAX} + 1));
+  };
+  const auto isTakenOff = [](const Monomial& m) {
+    return m.term.is(Role::Parameter) && m.coefficient < 0;
+  };
+  for (const Term narrowed : collect(test, kParameter, isNarrowed)) {
+    const Polynomial size(narrowed[0]);
+    limits.append({ge(narrowed[0], llvm::any_of(size.monomials(), isTakenOff) ? 1 : 0),
+                   lt(narrowed[0], narrowed[1])});
+  }
+}
+
 }  // namespace
 
 Term isSteeredByInput(const KernelModel& model, const Access& access) {
@@ -266,9 +301,14 @@ Term hasNoEmptySize(const KernelModel& model, Solver& solver) {
   for (const Term test : tests) {
     if (!test.is(Op::AtMostZero) || !test.has(kVarying) || test.has(kData)) continue;
     const Term size = -Polynomial(test[0]).part([](auto& m) { return !m.term.has(kVarying); });
-    if (size.is(Role::Parameter) && size->range.low < 1) sizes.insert(size);
+    if (size.is(Role::Parameter) && size->range.low < 1 && !sizes.contains(size) &&
+        countsElements(test, model))
+      sizes.insert(size);
   }
   Terms limits;
+  for (const Term test : tests) {
+    if (test.is(Op::AtMostZero) && test.has(kVarying)) addNarrowingLimits(test, limits);
+  }
   for (const Term size : sizes) {
     Substitution none(size, pool.constant(0));
     Substitution one(size, pool.constant(1));

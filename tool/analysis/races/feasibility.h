@@ -28,9 +28,9 @@ Term staysInImpliedGrid(const KernelModel& model, const Access& access);
 /// if it can: code that fails only in narrower ones is not meant for them.
 Term hasWideRows(const KernelModel& model, Solver& solver);
 
-/// An argument that bounds ids or a loop's trips counts something, and callers with nothing to do
+/// An argument that bounds ids or a walk through a buffer is a size, and callers with nothing to do
 /// seldom launch. It is not zero in a witness, unless the kernel tests for that or the host chooses
-/// it.
+/// it. Nor does a size overflow its type.
 Term hasNoEmptySize(const KernelModel& model, Solver& solver);
 
 /// Names the input of either index that is not free to take any value, as a phrase; or is empty.

@@ -250,7 +250,8 @@ Evidence RaceQueries::weighWithWork(const Query& query, Term unless) {
   if (evidence.outcome != Outcome::Possible) return evidence;
   if (!hasWork_.exists())
     hasWork_ = hasNoEmptySize(model_, solver_) ||
-               doubt(*model_.pool, "a size of zero, which its callers may never pass");
+               doubt(*model_.pool,
+                     "a size of zero or one that overflows, which its callers may never pass");
   return hasWork_.isTrue() ? evidence
                            : weigh(solver_, {query.core, query.rest && hasWork_}, unless);
 }
