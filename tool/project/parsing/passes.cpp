@@ -153,10 +153,16 @@ class Passes {
   }
 
   /// Null where the launches of the device pass are the host's too.
-  const HostPass* hostPassOf(Architecture architecture) {
+  const HostPass* hostPassOf(const Attempt& device, Architecture architecture) {
     if (!differences_.ofLaunches().tellApart(std::nullopt, architecture)) return nullptr;
+    // The host may have computed a template's argument from the other build's list.
+    const auto isMissed = [&](const FunctionDecl* kernel) {
+      return kernel->isTemplateInstantiation() && host_->counterpartOf(*kernel) == nullptr;
+    };
     if (!host_ || differences_.ofHostBuilds().tellApart(hostsBuild_, architecture) ||
-        differences_.ofStreams().tellApart(hostsBuild_, architecture)) {
+        differences_.ofStreams().tellApart(hostsBuild_, architecture) ||
+        (areGuessed_ && hostsBuild_ != architecture &&
+         llvm::any_of(device.log.kernels, isMissed))) {
       Attempt attempt = parser_.parseFor(std::nullopt, architecture);
       if (!attempt.compilation) return nullptr;
       host_.emplace(std::move(attempt));
@@ -242,7 +248,8 @@ class Passes {
     const auto isWantedAt = [&](const Location& location) {
       return done_.empty() || isOpen(differences_.ofKernelAt(location), architecture);
     };
-    const HostPass* host = attempt.log.kernels.empty() ? nullptr : hostPassOf(architecture);
+    const HostPass* host =
+        attempt.log.kernels.empty() ? nullptr : hostPassOf(attempt, architecture);
     const Attempt& launching = host ? host->attempt() : attempt;
     const llvm::StringSet<>& lost = launching.log.lostNames;
     std::vector<KernelReport> kernels =

@@ -6,6 +6,7 @@
 #include "project/parsing/build_switch.h"
 #include "project/recovery/macro_guess.h"
 #include "project/setup/prelude.h"
+#include "project/setup/toolchain.h"
 
 namespace crl {
 namespace {
@@ -172,8 +173,10 @@ bool UnitParser::addMissingMacro(std::set<std::string>& tried) {
        guessMissingMacros(best_.log, best_.compilation->sources(), unit_.path, *files_)) {
     if (llvm::is_contained(unit_.flags.macros, "-U" + guess.name)) break;
     if (tried.size() > kMaxGuessedMacros || !tried.insert(guess.name).second) continue;
-    if (improvesOnBest(withMacro("-D" + guess.name))) {
-      assume("-D" + guess.name, "names are undeclared");
+    Unit variant = withMacro(guess.flag());
+    if (configuresLibraries(guess.name)) variant.preludeLayer = std::min(variant.preludeLayer, 1U);
+    if (improvesOnBest(variant)) {
+      assume(guess.flag(), "names are undeclared");
       return true;
     }
     if (!guess.isInBuildFile) break;

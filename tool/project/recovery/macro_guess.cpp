@@ -48,6 +48,24 @@ std::size_t supportFor(const std::string& macro, llvm::ArrayRef<std::string> bui
   return 0;
 }
 
+/// The nearest `-DNAME=value` for each name that is undeclared, and for the macro that moves CUB
+/// and Thrust into a namespace of the project's. A value that the build computes is of no use.
+std::vector<MacroGuess> valuesIn(llvm::ArrayRef<std::string> buildTexts,
+                                 const std::set<std::string>& undeclared) {
+  const llvm::Regex definition(
+      "[ \t(\"',]-D *([A-Za-z_][A-Za-z0-9_]*)=([A-Za-z0-9_.]+)[ \t\r)\"',]");
+  std::vector<MacroGuess> found;
+  for (StringRef text : buildTexts) {
+    for (llvm::SmallVector<StringRef, 3> parts; definition.match(text, &parts);
+         text = text.drop_front(parts[2].end() - text.begin())) {
+      const std::string name = parts[1].str();
+      if (undeclared.contains(name) || name.ends_with("_WRAPPED_NAMESPACE"))
+        found.push_back({name, true, parts[2].str()});
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 std::vector<MacroGuess> guessMissingMacros(const ParseLog& log, const clang::SourceManager& sources,
@@ -67,7 +85,6 @@ std::vector<MacroGuess> guessMissingMacros(const ParseLog& log, const clang::Sou
     if (names.empty()) continue;
     for (const std::string& macro : macros) supplied[macro].insert(names.begin(), names.end());
   }
-  if (supplied.empty()) return {};
 
   const std::vector<std::string> buildTexts = buildTextsAbove(path, files);
   std::multimap<std::pair<std::size_t, std::size_t>, MacroGuess, std::greater<>> ranked;
@@ -79,8 +96,9 @@ std::vector<MacroGuess> guessMissingMacros(const ParseLog& log, const clang::Sou
     if (support > 0 || (declared > 0 && !macro.starts_with('_')))
       ranked.insert({{support, declared}, {macro, support > 0}});
   }
-  const auto guesses = llvm::make_second_range(ranked);
-  return {guesses.begin(), guesses.end()};
+  std::vector<MacroGuess> guesses = valuesIn(buildTexts, undeclared);
+  llvm::append_range(guesses, llvm::make_second_range(ranked));
+  return guesses;
 }
 
 }  // namespace crl

@@ -69,6 +69,25 @@ TEST_F(Architectures, MacrosHaveNvccsValues) {
            {"-arch=sm_90a", "-arch=sm_80", "-arch=sm_90"}));
 }
 
+TEST_F(Architectures, AnInstanceForTheBuildsListKeepsItsLaunch) {
+  expectProved(with(R"(
+    constexpr int newest() { int all[] = {__CUDA_ARCH_LIST__}; return all[0]; }
+    template <int Arch> __global__ void k(int* p) {
+    #if __CUDA_ARCH__ >= 900
+      p[threadIdx.x] += Arch;
+    #endif
+      p[threadIdx.x + 64] = 0;
+    }
+    void run(int* p) {
+    #ifndef __CUDA_ARCH__
+      const int threads = 64;
+    #else
+      const int threads = 128;
+    #endif
+      k<newest()><<<1, threads>>>(p);
+    })"));
+}
+
 TEST_F(Architectures, AGuessThatDoesNotCompileIsDropped) {
   const auto needs = [](const std::string& value) {
     return "#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < " + value + "\n#error too old\n#endif\n";

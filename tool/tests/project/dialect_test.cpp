@@ -133,6 +133,26 @@ TEST_F(NvccDialect, TakesAReservedMacroOrOneOfSeveralFromTheBuildFile) {
   EXPECT_THAT(result.flagged(), ElementsAre("k"));
 }
 
+TEST_F(NvccDialect, TakesTheValueOfAnUndeclaredNameFromTheBuildFile) {
+  write("src/a.cu", "__global__ void k(int* p) { p[threadIdx.x / GROUP] += 1; }");
+  write("Makefile", "FLAGS = -DGROUP=$(SIZE)\n");
+  EXPECT_THAT(report().problems(), Not(Contains(HasSubstr("was assumed"))));
+  write("Makefile", "FLAGS = -O2 -DOTHER=1 -DGROUP=2\r\n");
+  const Report result = report();
+  EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("-DGROUP=2 was assumed")));
+  EXPECT_THAT(result.flagged(), ElementsAre("k"));
+}
+
+TEST_F(NvccDialect, TakesTheNamespaceOfCubFromTheBuildFile) {
+  write("CMakeLists.txt", "set(FLAGS ${FLAGS} -DCUB_WRAPPED_NAMESPACE=ours)\n");
+  write("a.cu", R"(
+    #include <cub/util_type.cuh>
+    __global__ void k(int* p) { p[threadIdx.x / ours::cub::Log2<4>::VALUE] += 1; })");
+  const Report result = report();
+  EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("NAMESPACE=ours was assumed")));
+  EXPECT_THAT(result.flagged(), ElementsAre("k"));
+}
+
 TEST_F(NvccDialect, AssumesNoMacroThatSwitchesKernelsOff) {
   write("a.cu", "#ifdef HOST_ONLY\n#define REPORT()\n#else\n" + racy("k") +
                     "#endif\nvoid host() { REPORT(); }\n");
