@@ -60,8 +60,7 @@ enum class Confirmation : std::uint8_t { None, SameSites, SameRace };
 Assumptions assumptionsInDoubt(const Race& race, Confirmation confirmation) {
   Assumptions names;
   if (confirmation != Confirmation::SameRace) names = {Assumption::Layout};
-  if (((race.earlier.addressTaint | race.later.addressTaint) & kOverrun) != 0)
-    names.insert(Assumption::InBounds);
+  if (overruns(race)) names.insert(Assumption::InBounds);
   if ((race.earlier.addressTaint & race.later.addressTaint & kData) == 0) return names;
   names.insert(Assumption::SortedOffsets);
   if (confirmation != Confirmation::SameRace) names.insert(Assumption::InBounds);

@@ -18,6 +18,10 @@ struct ConfirmedRace {
   Assumptions mayBreak;  ///< Those that the run may not have kept to.
 };
 
+inline bool overruns(const Race& race) {
+  return ((race.earlier.addressTaint | race.later.addressTaint) & kOverrun) != 0;
+}
+
 struct Judgement {
   /// By site.
   std::vector<bool> isReached;  ///< In a whole run.

@@ -214,6 +214,8 @@ void KernelTests::run(const LoweredLaunch& launch, const KernelVerdict& verdict,
 
 bool KernelTests::runGuess(const LoweredLaunch& launch, const KernelReport& report) {
   LaunchResult result = launches_.test(launch, report, openStoresOf(report));
+  if (llvm::any_of(result.races, std::mem_fn(&SeenRace::overruns)))
+    result.failure = "the template arguments that were guessed make an array too small";
   if (result.failure.empty()) {
     guesses_.push_back(std::move(result));
     return true;

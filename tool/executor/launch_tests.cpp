@@ -131,7 +131,8 @@ void addRace(const ConfirmedRace& confirmed, const Stores& listed, DeviceCode& c
   result.races.push_back({{place.location, place.via, finding.harm, place.text},
                           std::move(finding),
                           confirmed.mayBreak,
-                          isInLibrary});
+                          isInLibrary,
+                          overruns(*confirmed.clash.race)});
 }
 
 LaunchResult resultOf(const Judgement& judgement, llvm::ArrayRef<SiteStores> sites,

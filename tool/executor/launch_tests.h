@@ -23,6 +23,7 @@ struct SeenRace {
   Finding finding;
   Assumptions mayBreak;      ///< Those that the run may not have kept to.
   bool isInLibrary = false;  ///< The store is made inside a call of a library's function.
+  bool overruns = false;     ///< One of the two subscripts lies outside its array.
 };
 
 /// What the runs of one launch have shown.

@@ -36,8 +36,9 @@ void addLaunchers(clang::Decl& declaration, const FunctionTemplateDecl& kernel,
                   std::vector<FunctionTemplateDecl*>& launchers) {
   if (auto* generic = llvm::dyn_cast<FunctionTemplateDecl>(&declaration)) {
     const FunctionDecl& function = *generic->getTemplatedDecl();
-    if (!runsOnDevice(function) && function.doesThisDeclarationHaveABody() &&
-        names(function, kernel))
+    // A member of a class template may be defined out here, and needs the class's arguments too.
+    if (!runsOnDevice(function) && !function.getDeclContext()->isDependentContext() &&
+        function.doesThisDeclarationHaveABody() && names(function, kernel))
       launchers.push_back(generic);
   } else if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
     for (clang::Decl* member : llvm::cast<clang::DeclContext>(declaration).decls())

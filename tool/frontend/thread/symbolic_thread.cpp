@@ -7,6 +7,7 @@
 #include "frontend/thread/constants.h"
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
+#include "symbolic/pointers.h"
 
 namespace crl {
 namespace {
@@ -218,6 +219,21 @@ void SymbolicThread::store(const Operand& target, const Value& value,
   memory.store(std::move(store));
 }
 
+Term SymbolicThread::unknownOffsetOf(const clang::FieldDecl& field, Term record) {
+  const Symbol*& offset = unknownOffsets_[&field];
+  if (offset == nullptr) {
+    offset = pool.declare({.role = Role::Operation,
+                           .name = "a member of a type that no instantiation gives",
+                           .range = Interval::atLeast(0),
+                           .traits = kApproximate | kUnknown,
+                           .isReason = true});
+  }
+  // Nor is the stride known in an array of such records.
+  Terms places;
+  for (const auto& target : targetsOf(record)) places.push_back(target.offset);
+  return pool.apply(offset, places);
+}
+
 Operand SymbolicThread::member(Operand object, const clang::FieldDecl& field,
                                const clang::Expr* source) {
   object.address = addressOf(object);
@@ -232,6 +248,9 @@ Operand SymbolicThread::member(Operand object, const clang::FieldDecl& field,
                           types.alignmentOf(field.getType()));
   if (!Types::hasLayout(field.getParent()) && !memory.isPrivate(object.address)) {
     object.isApproximate = true;
+    // The array decays to a pointer, which does not keep that mark.
+    if (field.getType()->isArrayType())
+      object.address = object.address + unknownOffsetOf(field, object.address);
     return object;
   }
   std::int64_t offset = bitOffset / 8;

@@ -88,12 +88,15 @@ class SymbolicThread {
   /// The start of a private object: most places are, and they need no request.
   bool isVariable(const Operand& place) const;
   Term readBitField(const Operand& field, Term unit);
+  /// Where a field lies in the `record` at that address, whose type has no layout.
+  Term unknownOffsetOf(const clang::FieldDecl& field, Term record);
   Term declareVariable(const clang::VarDecl& variable);
   void nameArgument(Term term, const Operand& operand);
   void nameHolder(Term term, const Operand& operand);
 
   llvm::DenseSet<Term> held_;  ///< The inexact terms that `nameHolder` has seen.
   llvm::DenseMap<const clang::Decl*, Term> globals_;
+  llvm::DenseMap<const clang::FieldDecl*, const Symbol*> unknownOffsets_;
   llvm::MapVector<Term, const clang::VarDecl*> deviceVariables_;
   llvm::DenseMap<Term, const clang::FunctionDecl*> functions_;
 };
