@@ -39,6 +39,14 @@ bool isCounting(Term step) {
          (step.is(Op::Sum) && llvm::all_of(step->operands, isCounting));
 }
 
+/// As the `n` of a bubble sort does, which ends an inner loop and then takes one of its indices.
+bool boundsOwnSearch(const Carried& part) {
+  const auto isBoundedByIt = [&](Term trips) {
+    return trips.is(Op::Least) && !trips.has(kData) && contains(trips, part.placeholder);
+  };
+  return !collect(part.next, kPlaceholder, isBoundedByIt).empty();
+}
+
 std::optional<std::int64_t> logarithm(Term value) {
   if (!value.is(Op::Constant) || value->value < 2) return {};
   const auto bits = static_cast<std::uint64_t>(value->value);
@@ -220,8 +228,8 @@ class Recurrences {
   Term opaqueForm(const Carried& part, const Terms& arguments) {
     const Term step = increment(part.next, part.start, part.placeholder);
     // A running count is bounded in ways that its term does not show, whatever the data.
-    const auto traits =
-        static_cast<std::uint16_t>(isCounting(step) ? kApproximate | kUnknown : kApproximate);
+    const auto traits = static_cast<std::uint16_t>(
+        isCounting(step) || boundsOwnSearch(part) ? kApproximate | kUnknown : kApproximate);
     // All threads add up the same numbers, so one's sum is tied to another's and to those numbers.
     const bool isPrefixSum = !step.has(kThread | kBlock | kPlaceholder);
     const auto opaque = [&](Interval range) {

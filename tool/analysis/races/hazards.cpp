@@ -99,6 +99,21 @@ bool isSteered(const Access& access, Substitution& ofSecond) {
       [&](Term term) { return !collect(term, kData, isOwn).empty(); });
 }
 
+/// As in `key[i] != key[i - 1]`, which holds where a run of equal keys starts.
+bool startsRun(Term guard) {
+  return llvm::any_of(conjunctsOf(guard), [](Term test) {
+    const Terms loads = collect(test, Role::Memory);
+    return loads.size() == 2 && loads[0]->symbol == loads[1]->symbol && loads[0].has(kThread) &&
+           (loads[0][0] - loads[1][0]).is(Op::Constant) && test == ne(loads[0], loads[1]);
+  });
+}
+
+/// The first run has no left neighbour, so its thread stores in a branch of its own.
+bool fillsFirstRun(const Access& leader, const Access& rest) {
+  return leader.writes && rest.writes && !leader.offset.has(kVarying) &&
+         leader.guard.has(kThread) && rest.offset.has(kData) && startsRun(rest.guard);
+}
+
 /// As in `sums[t] >= k && sums[t + 1] < k`, which picks one thread where the sums are monotone.
 bool findsCrossing(Term guard) {
   llvm::DenseSet<Term> thresholds;
@@ -279,9 +294,11 @@ bool Hazards::isKeptApartByData(const PairVerdict& judgement, const Access& stor
                                 const Access& other, RaceQueries& queries) const {
   const RaceEvidence& race = judgement.race;
   if (race.certainty == Certainty::Certain || race.missingHalf != MissingHalf::None ||
-      areAtTickets(store, other, model_) || !isSteered(store, *race.ofSecond) ||
-      !isSteered(other, *race.ofSecond)) {
+      areAtTickets(store, other, model_))
     return false;
+  if (!isSteered(store, *race.ofSecond) || !isSteered(other, *race.ofSecond)) {
+    return judgement.hazard == Hazard::ArbitraryWinner &&
+           (fillsFirstRun(store, other) || fillsFirstRun(other, store));
   }
   if (!other.writes && model_.objects[store.object].space == Space::Shared)
     return other.offset == store.offset && isMemberUpdate(store, other, queries);
