@@ -48,6 +48,20 @@ std::size_t supportFor(const std::string& macro, llvm::ArrayRef<std::string> bui
   return 0;
 }
 
+/// The text of an inactive range, and of the headers in its file's directory that it includes.
+std::string withHeadersBeside(clang::SourceRange inactive, const clang::SourceManager& sources,
+                              llvm::vfs::FileSystem& files) {
+  std::string text = textBetween(inactive, sources).str();
+  const std::string file = locate(inactive.getBegin(), sources).file;
+  for (const Include& include : scanSource(text).includes) {
+    if (include.angled) continue;
+    if (const auto header =
+            files.getBufferForFile(llvm::sys::path::parent_path(file) + "/" + include.name))
+      text.append("\n").append((*header)->getBuffer());
+  }
+  return text;
+}
+
 /// The nearest `-DNAME=value` for each name that is undeclared, and for the macro that moves CUB
 /// and Thrust into a namespace of the project's. A value that the build computes is of no use.
 std::vector<MacroGuess> valuesIn(llvm::ArrayRef<std::string> buildTexts,
@@ -81,7 +95,8 @@ std::vector<MacroGuess> guessMissingMacros(const ParseLog& log, const clang::Sou
   for (const clang::SourceRange range : log.inactiveRanges) {
     const std::vector<std::string> macros = macrosThatEnable(directiveOf(range, sources));
     if (macros.empty()) continue;
-    const std::set<std::string> names = namesSuppliedBy(textBetween(range, sources).str(), wanted);
+    const std::set<std::string> names =
+        namesSuppliedBy(withHeadersBeside(range, sources, files), wanted);
     if (names.empty()) continue;
     for (const std::string& macro : macros) supplied[macro].insert(names.begin(), names.end());
   }

@@ -133,6 +133,18 @@ TEST_F(NvccDialect, TakesAReservedMacroOrOneOfSeveralFromTheBuildFile) {
   EXPECT_THAT(result.flagged(), ElementsAre("k"));
 }
 
+TEST_F(NvccDialect, TriesTheMacroThatIncludesAHeaderWithTheName) {
+  write("on_cuda.h", "#define GROUP 2\n");
+  write("a.cu", R"(
+    #if WITH_CUDA
+    #include "on_cuda.h"
+    #endif
+    __global__ void k(int* p) { p[threadIdx.x / GROUP] += 1; })");
+  const Report result = report();
+  EXPECT_THAT(result.problems(), ElementsAre(HasSubstr("-DWITH_CUDA was assumed")));
+  EXPECT_THAT(result.flagged(), ElementsAre("k"));
+}
+
 TEST_F(NvccDialect, TakesTheValueOfAnUndeclaredNameFromTheBuildFile) {
   write("src/a.cu", "__global__ void k(int* p) { p[threadIdx.x / GROUP] += 1; }");
   write("Makefile", "FLAGS = -DGROUP=$(SIZE)\n");
