@@ -14,7 +14,7 @@ namespace {
 bool dependsOn(Term condition, const Access& read) {
   const Symbol* symbol = read.result.is(Op::Apply) ? read.result->symbol : nullptr;
   return symbol != nullptr &&
-         !collect(condition, kWritten, [&](Term t) { return t->symbol == symbol; }).empty();
+         hasPart(condition, kWritten, [&](Term t) { return t->symbol == symbol; });
 }
 
 /// As in `i < *size`, which counts up to the value and does not wait for it.
@@ -27,7 +27,7 @@ bool isBoundOf(const Loop& loop, const Access& read) {
       return contains(monomial.term, loop.counter) && !dependsOn(monomial.term, read);
     });
   };
-  return !collect(loop.continues, kWritten, comparesCounter).empty();
+  return hasPart(loop.continues, kWritten, comparesCounter);
 }
 
 /// A loop does nothing but wait on `read`, or its result decides whether a fence is made.

@@ -1,7 +1,6 @@
 #include "model/rewrite.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SmallPtrSet.h>
 
 #include "model/arithmetic.h"
 #include "model/polynomial.h"
@@ -80,13 +79,16 @@ Term Substitution::operator()(Term term) {
 }
 
 void walk(Term term, llvm::function_ref<bool(Term)> visit) {
-  llvm::SmallPtrSet<const Node*, 32> seen;
+  if (term->operands.empty()) {
+    visit(term);
+    return;
+  }
+  TermPool::Marks seen(term);
   llvm::SmallVector<Term, 32> pending{term};
   while (!pending.empty()) {
     const Term next = pending.pop_back_val();
-    if (seen.insert(next.node()).second && visit(next)) {
-      llvm::append_range(pending, llvm::reverse(next->operands));
-    }
+    if (!seen.insert(next) || !visit(next)) continue;
+    for (const Term operand : llvm::reverse(next->operands)) pending.push_back(operand);
   }
 }
 
@@ -96,6 +98,16 @@ Terms collect(Term term, unsigned traits, llvm::function_ref<bool(Term)> wanted)
     if (traits != 0 && !part.has(traits)) return false;
     if (wanted(part)) found.push_back(part);
     return true;
+  });
+  return found;
+}
+
+bool hasPart(Term term, unsigned traits, llvm::function_ref<bool(Term)> wanted) {
+  bool found = false;
+  walk(term, [&](Term part) {
+    if (found || (traits != 0 && !part.has(traits))) return false;
+    found = wanted(part);
+    return !found;
   });
   return found;
 }

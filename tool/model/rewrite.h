@@ -34,6 +34,8 @@ void walk(Term term, llvm::function_ref<bool(Term)> visit);
 /// `traits` are not searched, unless that is 0.
 Terms collect(Term term, unsigned traits, llvm::function_ref<bool(Term)> wanted);
 Terms collect(Term term, Role role);
+/// Whether `collect` would find any.
+bool hasPart(Term term, unsigned traits, llvm::function_ref<bool(Term)> wanted);
 
 /// The applications of symbols in `term`, those among the arguments of others too.
 Terms symbolsOf(Term term);

@@ -164,6 +164,14 @@ Term TermPool::operation(llvm::StringRef name, llvm::ArrayRef<Term> arguments, I
   return apply(symbol, arguments);
 }
 
+TermPool::Marks::Marks(Term whole) : pool_(whole.pool()), walk_(++pool_.walks_) {
+  if (pool_.openWalks_ == pool_.lastWalks_.size()) pool_.lastWalks_.emplace_back();
+  std::vector<std::uint64_t>& last = pool_.lastWalks_[pool_.openWalks_++];
+  // A term is younger than its parts.
+  if (last.size() <= whole->age) last.resize(pool_.nodes_.size());
+  lastWalks_ = last.data();
+}
+
 Term TermPool::intern(Op op, llvm::ArrayRef<Term> operands, std::int64_t value,
                       llvm::ArrayRef<std::int64_t> coefficients, const Symbol* symbol) {
   work_ += 1 + operands.size();

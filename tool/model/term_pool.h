@@ -6,6 +6,8 @@
 
 #include <array>
 #include <deque>
+#include <utility>
+#include <vector>
 
 #include "model/limits.h"
 #include "model/term.h"
@@ -40,6 +42,28 @@ class TermPool {
   void renewWork() { workBefore_ = work_; }
   /// All since the pool was made.
   std::size_t work() const { return work_; }
+  /// How often a walk has come to a term.
+  std::size_t visits() const { return visits_; }
+
+  /// The parts of one term that a walk has seen. It costs no hashing, and no clearing.
+  class Marks {
+   public:
+    explicit Marks(Term whole);
+    Marks(const Marks&) = delete;
+    Marks& operator=(const Marks&) = delete;
+    ~Marks() { --pool_.openWalks_; }
+
+    /// Returns whether the part is new.
+    bool insert(Term part) {
+      ++pool_.visits_;
+      return std::exchange(lastWalks_[part->age], walk_) != walk_;
+    }
+
+   private:
+    TermPool& pool_;
+    std::uint64_t walk_;
+    std::uint64_t* lastWalks_;
+  };
 
  private:
   /// The hash lies beside the pointer, so that a probe seldom has to follow it.
@@ -65,6 +89,11 @@ class TermPool {
   std::array<Term, 513> small_;  ///< The constants from 0 on, once made.
   std::size_t work_ = 0;
   std::size_t workBefore_ = 0;
+  std::size_t visits_ = 0;
+  std::uint64_t walks_ = 0;
+  std::size_t openWalks_ = 0;
+  /// For each depth at which walks nest, the last one that saw each term.
+  std::vector<std::vector<std::uint64_t>> lastWalks_;
   Term false_;
   Term true_;
 };

@@ -53,7 +53,7 @@ Term axiomOfPow2(Term atom) {
 
 /// How readily a factor is fixed: parameters first, then what has few values.
 auto pivotRank(Term factor) {
-  const bool isPower = !collect(factor, kCounter, [](Term t) { return t.is(Op::Pow2); }).empty();
+  const bool isPower = hasPart(factor, kCounter, [](Term t) { return t.is(Op::Pow2); });
   return std::tuple(factor.has(kThread), factor.has(kVarying) && !isPower,
                     factor->range.high / 2 - factor->range.low / 2);
 }

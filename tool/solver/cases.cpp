@@ -40,7 +40,7 @@ Terms casesOfSize(Term choice, Term core) {
            ((t.is(Op::Div) || t.is(Op::Mod)) && contains(t[1], variable));
   };
   if (!variable.isVariable() || !llvm::all_of(choice->operands, fixesIt) ||
-      collect(core, kParameter, isFactor).empty()) {
+      !hasPart(core, kParameter, isFactor)) {
     return {};
   }
   return Terms(choice->operands);

@@ -134,7 +134,7 @@ std::optional<Terms> enumerateSolutions(Term condition) {
     return t.is(Op::BitAnd) || t.is(Op::BitXor) || t.is(Op::Mod) || t.is(Op::Product);
   };
   for (const Term literal : conjunctsOf(condition)) {
-    if (!literal.is(Op::IsZero) || collect(literal, kThread, twiddles).empty()) continue;
+    if (!literal.is(Op::IsZero) || !hasPart(literal, kThread, twiddles)) continue;
     if (std::optional<Terms> cases = solveEquation(literal, condition)) return cases;
   }
   return std::nullopt;

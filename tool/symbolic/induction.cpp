@@ -44,7 +44,7 @@ bool boundsOwnSearch(const Carried& part) {
   const auto isBoundedByIt = [&](Term trips) {
     return trips.is(Op::Least) && !trips.has(kData) && contains(trips, part.placeholder);
   };
-  return !collect(part.next, kPlaceholder, isBoundedByIt).empty();
+  return hasPart(part.next, kPlaceholder, isBoundedByIt);
 }
 
 std::optional<std::int64_t> logarithm(Term value) {

@@ -287,14 +287,12 @@ void Loops::summarise(const LoopCode& code, bool mayUnroll) {
   const Term counter = rehearsal.iteration.counter;
   const Term test = asBound(closed(rehearsal.iteration.test), counter);
   // A bound that the loop around this one chooses is simplest as a constant.
-  run_.wantsUnrolling |= !collect(test, kPlaceholder, [](Term t) {
-                            return t.is(Op::Ite) && !t.has(kData | kParameter);
-                          }).empty();
+  run_.wantsUnrolling |= hasPart(
+      test, kPlaceholder, [](Term t) { return t.is(Op::Ite) && !t.has(kData | kParameter); });
   if (mayUnroll && Substitution(counter, run_.pool.constant(0))(test).is(Op::Constant)) {
     const auto isIrregular = [](const Carried& p) { return !p.exact && !p.closed.has(kData); };
     const std::int64_t trips = mostTrips(test, counter);
-    const bool isGeometric =
-        !collect(test, kCounter, [](Term t) { return t.is(Op::Pow2); }).empty();
+    const bool isGeometric = hasPart(test, kCounter, [](Term t) { return t.is(Op::Pow2); });
     const bool gains = rehearsal.wantsUnrolling || llvm::any_of(rehearsal.parts, isIrregular);
     std::int64_t most = isGeometric ? kLongestGeometric : 0;
     if (trips <= 1 || (gains && trips <= kLongestIrregular))

@@ -37,7 +37,7 @@ bool isBoundedByGuard(Term guard, Term id) {
     const auto grows = [&](const Monomial& m) {
       return m.coefficient > 0 && (m.term == id || (m.term.is(Op::Div) && m.term[0] == id));
     };
-    return isOutsideRemainders() && collect(literal, kVarying, isOther).empty() &&
+    return !hasPart(literal, kVarying, isOther) && isOutsideRemainders() &&
            (!literal.is(Op::AtMostZero) || llvm::any_of(Polynomial(literal[0]).monomials(), grows));
   });
 }

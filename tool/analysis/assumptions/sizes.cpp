@@ -26,7 +26,7 @@ Terms windowsOf(const KernelModel& model) {
         return loop.continues.is(Op::AtMostZero) &&
                (loop.continues[0] - loop.counter + input).is(Op::Constant);
       };
-      if (input.is(Role::Parameter) && !collect(formula, kParameter, takesItAway).empty() &&
+      if (input.is(Role::Parameter) && hasPart(formula, kParameter, takesItAway) &&
           llvm::any_of(model.loops, countsToIt))
         windows.push_back(input);
     }

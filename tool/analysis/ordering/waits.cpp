@@ -13,9 +13,7 @@ namespace {
 constexpr int kLatestWaitsOfWord = 2;
 
 bool mentions(Term term, const Access& read) {
-  return !collect(term, kAtomicResult, [&](Term t) {
-            return t->symbol == read.result->symbol;
-          }).empty();
+  return hasPart(term, kAtomicResult, [&](Term t) { return t->symbol == read.result->symbol; });
 }
 
 bool isTested(Term term, const Access& read) {
@@ -29,11 +27,10 @@ bool mayPrecede(const Event& a, const Event& b) {
 
 /// Whether `term` holds a value that other threads hand over, by a vote or in shared memory.
 bool holdsRelayedValue(Term term, const KernelModel& model) {
-  return !collect(term, kWritten, [&](Term part) {
-            return (part.is(Role::Operation) && (part->symbol->traits & kWritten) != 0) ||
-                   (part.is(Role::Memory) &&
-                    model.objects[part->symbol->index].space == Space::Shared);
-          }).empty();
+  return hasPart(term, kWritten, [&](Term part) {
+    return (part.is(Role::Operation) && (part->symbol->traits & kWritten) != 0) ||
+           (part.is(Role::Memory) && model.objects[part->symbol->index].space == Space::Shared);
+  });
 }
 
 }  // namespace

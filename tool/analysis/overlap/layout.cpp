@@ -267,8 +267,8 @@ Term Layout::doubtAbout(const StrideSplit& split, const Access& first, const Acc
     return (t.is(Op::Div) || t.is(Op::Mod)) && contains(t[0], stride) && t.has(kVarying);
   };
   if (!isStride(stride) || !(split.above.has(kVarying) || separatesPlanes(stride, first.object)) ||
-      !collect(split.below, kVarying, roundsStride).empty() ||
-      shortensStride(stride, first.offset) || hasOtherStride(stride, first.offset, second.offset) ||
+      hasPart(split.below, kVarying, roundsStride) || shortensStride(stride, first.offset) ||
+      hasOtherStride(stride, first.offset, second.offset) ||
       hasOtherStride(stride, second.offset, first.offset)) {
     return {};
   }
@@ -343,8 +343,7 @@ Term Layout::witnessSizes(const StrideSplit& split, const Access& store,
     if (!mentionsAny(guard, variablesOf(split.below))) continue;
     for (const Term dim : collect(guard, Role::Shape)) {
       const Term formula = definitionOf(model_, dim);
-      if (formula.exists() && !collect(formula, kParameter, isFactor).empty())
-        return isRound(split);
+      if (formula.exists() && hasPart(formula, kParameter, isFactor)) return isRound(split);
     }
   }
   std::int64_t pack = 0;

@@ -68,9 +68,7 @@ bool areOfOneTable(Term a, Term b) {
 
 /// Whether `column` changes while `row` stays.
 bool isFiner(Term column, Term row) {
-  return !collect(column, kVarying, [&](Term id) {
-            return id.isVariable() && !contains(row, id);
-          }).empty();
+  return hasPart(column, kVarying, [&](Term id) { return id.isVariable() && !contains(row, id); });
 }
 
 /// Whether an index that is loaded for each element is added to `start`.

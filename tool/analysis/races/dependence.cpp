@@ -17,35 +17,70 @@ bool passesToOthers(const Sync& sync) {
   return sync.kind == SyncKind::Exchange && sync.scope != Scope::Thread;
 }
 
-bool usesAsData(const Access& access, Term load) {
-  return contains(access.offset, load) ||
-         llvm::any_of(access.value, [&](const Cell& cell) { return contains(cell.term, load); });
-}
+/// Where one load goes. The terms of a kernel share most of their parts, so each is looked at once.
+class LoadTrace {
+ public:
+  explicit LoadTrace(Term load) : load_(load) {}
 
-/// Whether the outcome of a test of `load` goes into `value`. In a variable that a loop carries,
-/// the load stands with a bound variable for its iteration.
-bool holdsOutcome(Term value, Term load) {
-  const Terms counters = collect(load, Role::Counter);
-  const auto isLoad = [&](Term carried) {
-    return carried->symbol == load->symbol &&
-           llvm::any_of(collect(carried, Role::Bound), [&](Term bound) {
-             return llvm::any_of(counters,
-                                 [&](Term k) { return Substitution(k, bound)(load) == carried; });
-           });
+  /// Whether the outcome of a test of the load goes into `value`.
+  bool decides(Term value) { return reachOf(value).isTested; }
+  bool isIn(Term value) { return reachOf(value).isItself; }
+
+ private:
+  struct Reach {
+    bool isItself = false;
+    bool isCarried = false;
+    bool isTested = false;
   };
-  const auto testsLoad = [&](Term part) {
-    return part.isCondition() &&
-           (contains(part, load) || (part.has(kBound) && !collect(part, kBound, isLoad).empty()));
-  };
-  return !collect(value, kData, testsLoad).empty();
+
+  /// In a variable that a loop carries, the load stands with a bound variable for its iteration.
+  bool isCarriedCopy(Term part) const {
+    if (part->symbol != load_->symbol || !part.has(kBound) || part->size != load_->size)
+      return false;
+    // The smallest operand that differs leaves the fewest candidates.
+    Term own = load_;
+    Term carried = part;
+    for (const auto [a, b] : llvm::zip(load_->operands, part->operands)) {
+      if (a != b && a->size < own->size) std::tie(own, carried) = std::pair(a, b);
+    }
+    const Terms counters = collect(own, Role::Counter);
+    return llvm::any_of(collect(carried, Role::Bound), [&](Term bound) {
+      return llvm::any_of(counters, [&](Term counter) {
+        Substitution carry(counter, bound);
+        return load_.pool().isExhausted() || (carry(own) == carried && carry(load_) == part);
+      });
+    });
+  }
+
+  Reach reachOf(Term term) {
+    if (!term.has(kData)) return {};
+    if (const auto known = reach_.find(term); known != reach_.end()) return known->second;
+    Reach reach{.isItself = term == load_, .isCarried = isCarriedCopy(term)};
+    for (const Term operand : term->operands) {
+      const Reach inner = reachOf(operand);
+      reach.isItself |= inner.isItself;
+      reach.isCarried |= inner.isCarried;
+      reach.isTested |= inner.isTested;
+    }
+    reach.isTested |= term.isCondition() && (reach.isItself || reach.isCarried);
+    return reach_[term] = reach;
+  }
+
+  Term load_;
+  llvm::DenseMap<Term, Reach> reach_;
+};
+
+bool usesAsData(const Access& access, LoadTrace& load) {
+  return load.isIn(access.offset) ||
+         llvm::any_of(access.value, [&](const Cell& cell) { return load.isIn(cell.term); });
 }
 
 /// To raise one flag for all threads is not to count.
-bool countsOutcome(const Access& store, Term load) {
+bool countsOutcome(const Access& store, LoadTrace& load) {
   return llvm::any_of(store.value, [&](const Cell& cell) {
     const bool isFlag = cell.term->range.within({0, 1}) && !store.offset.has(kThread) &&
                         store.atomic != AtomicOp::Add;
-    return !isFlag && holdsOutcome(cell.term, load);
+    return !isFlag && load.decides(cell.term);
   });
 }
 
@@ -120,28 +155,29 @@ struct Uses {
 
 Uses usesOf(const KernelModel& model, Term load) {
   Uses uses;
+  LoadTrace trace(load);
   uses.guardsBarrier = llvm::any_of(model.syncs, [&](const Sync& sync) {
-    return sync.kind == SyncKind::Barrier && !sync.mayDiverge && contains(sync.guard, load);
+    return sync.kind == SyncKind::Barrier && !sync.mayDiverge && trace.isIn(sync.guard);
   });
   uses.guardsOtherEffect = llvm::any_of(model.syncs, [&](const Sync& sync) {
-    return passesToOthers(sync) && holdsOutcome(sync.condition, load);
+    return passesToOthers(sync) && trace.decides(sync.condition);
   });
   for (const Access& access : model.accesses) {
     if (!access.writes) continue;
     const bool isOnIt = access.object == load->symbol->index && readsBytesOf(load, access);
     if (isOnIt && access.atomic == AtomicOp::CompareExchange &&
-        contains(access.result[kAtomicComparand], load)) {
+        trace.isIn(access.result[kAtomicComparand])) {
       uses.isCompared = true;
       continue;
     }
-    uses.isData |= usesAsData(access, load);
+    uses.isData |= usesAsData(access, trace);
     // A loop that ends before its first exchange returns its seed, but only after a test of it.
     uses.isStoredUntested |=
-        !contains(access.guard, load) && llvm::any_of(access.value, [&](const Cell& cell) {
-          return contains(cell.term, load) && !holdsOutcome(cell.term, load);
+        !trace.isIn(access.guard) && llvm::any_of(access.value, [&](const Cell& cell) {
+          return trace.isIn(cell.term) && !trace.decides(cell.term);
         });
-    uses.guardsOtherEffect |= !isOnIt && countsOutcome(access, load);
-    if (!contains(access.guard, load)) continue;
+    uses.guardsOtherEffect |= !isOnIt && countsOutcome(access, trace);
+    if (!trace.isIn(access.guard)) continue;
     if (isOnIt && access.isAtomic()) {
       uses.guardsAtomicOnIt = true;
     } else if (storesCommonValue(access) || (isOnIt && access.valueLoads.empty())) {

@@ -53,8 +53,8 @@ Term withFollowedDivisors(Term condition) {
     return (part.is(Op::Div) || part.is(Op::Mod)) &&
            llvm::any_of(outerSymbolsOf(part[1]), [](Term size) { return size->symbol->isDerived; });
   };
-  const Term followed = exactPart(
-      condition, [&](Term part) { return !collect(part, kParameter, isUnfollowed).empty(); });
+  const Term followed =
+      exactPart(condition, [&](Term part) { return hasPart(part, kParameter, isUnfollowed); });
   if (followed == condition) return condition.pool().boolean(true);
   return followed || doubt(condition.pool(), "a divisor whose computation could not be followed");
 }

@@ -119,7 +119,7 @@ void addShapeLimits(const KernelModel& model, Term offset, Substitution& ofSecon
   const auto usesFlatIndex = [&](const Access& access) {
     const auto isFlatLoad = [&](Term part) { return part.is(Role::Memory) && isFlat(part[0]); };
     return isFlat(access.offset) || llvm::any_of(access.value, [&](const Cell& cell) {
-             return !collect(cell.term, kData, isFlatLoad).empty();
+             return hasPart(cell.term, kData, isFlatLoad);
            });
   };
   const auto isOuterCoordinate = [](Term part) {

@@ -30,8 +30,7 @@ void addDifferences(Term term, Term offset, Substitution& ofSecond, Terms& diffe
     const bool isIndex =
         !part.has(kData | kApproximate) || (part.is(Op::Ite) && part->size < kLargestCompared);
     const bool isInOffset = (part.is(Op::Ite) || part.is(Role::Memory)) && contains(offset, part);
-    if (!isInOffset &&
-        (!isIndex || part.has(kBound) || !collect(part, kVarying, isNonLinear).empty()))
+    if (!isInOffset && (!isIndex || part.has(kBound) || hasPart(part, kVarying, isNonLinear)))
       return true;
     differences.push_back(ne(part, ofSecond(part)));
     return false;
@@ -96,7 +95,7 @@ bool isSteered(const Access& access, Substitution& ofSecond) {
   const auto isOwn = [&](Term t) { return t.is(Op::Apply) && t.has(kData) && ofSecond(t) != t; };
   return llvm::any_of(
       llvm::concat<const Term>(std::array{access.offset, access.guard}, access.selectors),
-      [&](Term term) { return !collect(term, kData, isOwn).empty(); });
+      [&](Term term) { return hasPart(term, kData, isOwn); });
 }
 
 /// As in `key[i] != key[i - 1]`, which holds where a run of equal keys starts.

@@ -50,9 +50,8 @@ Term assumedInBounds(const KernelModel& model, const Access& access) {
 
 /// Whether `term` holds data that threads load for themselves, or a value that was not followed.
 bool hasMoreThanSizes(Term term) {
-  return !collect(term, kData | kApproximate, [](Term part) {
-            return part.is(Op::Apply) && !isUniformInput(part);
-          }).empty();
+  return hasPart(term, kData | kApproximate,
+                 [](Term part) { return part.is(Op::Apply) && !isUniformInput(part); });
 }
 
 /// A buffer's fixed capacity often bounds a loop by a check that is out of sight. A real fault in
@@ -81,11 +80,9 @@ Term indexGuards(Term guards, Term overlap) {
 }
 
 bool isLinear(Term term) {
-  return collect(term, 0,
-                 [](Term t) {
-                   return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or) || t.is(Op::Div);
-                 })
-      .empty();
+  return !hasPart(term, 0, [](Term t) {
+    return t.is(Op::Product) || t.is(Op::BitAnd) || t.is(Op::Or) || t.is(Op::Div);
+  });
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ void addWitness(Conflict& conflict, const Query& query, ThreadPair& pair, Substi
   witness.gridDim = valuesOf(model.gridDim);
   for (const NamedTerm& argument : model.arguments) {
     const auto matters = [&](Term t) { return t.is(Op::Apply) && contains(whole, t); };
-    if (argument.term.is(Op::Constant) || !collect(argument.term, 0, matters).empty()) {
+    if (argument.term.is(Op::Constant) || hasPart(argument.term, 0, matters)) {
       witness.arguments.push_back({argument.name, valueOf(argument.term)});
     }
   }

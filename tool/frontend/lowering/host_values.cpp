@@ -16,7 +16,7 @@ bool isOpaque(Term term) {
 /// Such a value is easier to reason about under a name, with its formula kept as a fact.
 bool deservesName(Term term) {
   if (term.is(Op::Div) || term.is(Op::Mod))
-    return !term[1].is(Op::Constant) || !collect(term[0], 0, deservesName).empty() ||
+    return !term[1].is(Op::Constant) || hasPart(term[0], 0, deservesName) ||
            term[0].is(Op::Product);
   return term.is(Op::Ite) || term.is(Op::BitAnd);
 }
@@ -134,7 +134,7 @@ void HostValues::defineTripCount(Term name, Term count) {
   const auto isUnfollowed = [&](Term part) {
     return part != counter && part != count && isOpaque(part) && contains(part, counter);
   };
-  if (count->size > kLargestFormula || !collect(count, kBound, isUnfollowed).empty()) return;
+  if (count->size > kLargestFormula || hasPart(count, kBound, isUnfollowed)) return;
   const Term own = device_.pool.variable({Role::Bound, "n", Interval::atLeast(0)});
   const auto imported = [&](Term part, const auto& self) -> Term {
     if (part == counter) return own;

@@ -116,8 +116,7 @@ bool showsValue(Term extent) {
   const auto choosesConstant = [](Term part) {
     return part.is(Op::Ite) && (part[1].is(Op::Constant) || part[2].is(Op::Constant));
   };
-  return extent.is(Op::Constant) || extent.has(kCounter) ||
-         !collect(extent, 0, choosesConstant).empty();
+  return extent.is(Op::Constant) || extent.has(kCounter) || hasPart(extent, 0, choosesConstant);
 }
 
 /// Returns whether the extent may differ from the stated one.

@@ -70,7 +70,7 @@ KernelModel& KernelLowering::lower(LoopForecasts* forecasts) {
     };
     // An access behind a test of remainders may be the aligned one of two ways.
     if (Polynomial(access.offset).content() % access.alignment != 0 &&
-        collect(access.guard, 0, isRemainder).empty()) {
+        !hasPart(access.guard, 0, isRemainder)) {
       model_.alignedOffsets.emplace_back(access.offset, access.alignment);
     }
   }

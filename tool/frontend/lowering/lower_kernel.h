@@ -27,7 +27,8 @@ class KernelLowering {
   bool wasTooLarge() const { return thread_.run.isExhausted(); }
   /// What the launch has cost so far, as `limits::kWorkPerKernel` counts it.
   std::size_t work() const {
-    return model_.pool->work() + limits::kWorkPerStep * thread_.run.stepsRun;
+    return model_.pool->work() + model_.pool->visits() +
+           limits::kWorkPerStep * thread_.run.stepsRun;
   }
   const clang::Stmt& statementAt(int site) const { return *thread_.sites.statementAt(site); }
   const Sites& sites() const { return thread_.sites; }
