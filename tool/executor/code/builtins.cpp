@@ -148,12 +148,10 @@ bool compileBuiltin(const BuiltinCall& call, Assembler& code) {
   }
   if (inner.name.consume_front("__nv_atomic_")) return compileNvccAtomic(inner.name, call, code);
   if (inner.name.consume_front("__nv_")) return compileLibdevice(inner, code);
-  // `__run` is how Clang fetches from a texture.
-  const bool isMath =
-      llvm::is_contained({"__run", "nan", "nanf", "__tanhf", "__signbit", "__nvvm_reflect"},
-                         call.name) ||
-      call.name.starts_with("__fadd2_") || call.name.starts_with("__fmul2_") ||
-      call.name.starts_with("__ffma2_");
+  if (call.name == "nan" || call.name == "nanf") return compileLibdevice(call, code);
+  const bool isMath = llvm::is_contained({"__tanhf", "__signbit", "__nvvm_reflect"}, call.name) ||
+                      call.name.starts_with("__fadd2_") || call.name.starts_with("__fmul2_") ||
+                      call.name.starts_with("__ffma2_");
   return (isMath || (call.name.starts_with("llvm.") && call.call.doesNotAccessMemory())) &&
          compileAsVague(call, code);
 }

@@ -25,6 +25,7 @@ enum class Op : std::uint8_t {
   Test,    ///< Pure, but its operands act as bounds.
   Divide,  ///< A test whose b must not be 0.
   Vague,   ///< a, as a stand-in for a value that is not computed.
+  Fetch,   ///< The texel that a names, which is number b of its row. `index` is its `ScalarKind`.
   ThreadRegister,
   BlockRegister,
   Alloca,   ///< a bytes

@@ -12,8 +12,8 @@ using llvm::StringRef;
 constexpr StringRef kCarry = "CC.CF";
 
 /// These touch only registers, or memory that no kernel writes. Their results are not computed.
-constexpr StringRef kOnlyComputes[] = {"mma",  "movmatrix", "tex",  "tld4",  "txq",         "suq",
-                                       "dp2a", "dp4a",      "slct", "szext", "createpolicy"};
+constexpr StringRef kOnlyComputes[] = {"mma",  "movmatrix", "txq",   "suq",         "dp2a",
+                                       "dp4a", "slct",      "szext", "createpolicy"};
 
 std::optional<unsigned> outcomesOf(StringRef test) {
   if (test == "nan") return kUnordered;

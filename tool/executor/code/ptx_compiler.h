@@ -70,6 +70,7 @@ class PtxCompiler {
   bool compileAtomic();
   bool compileMatrixRows();
   bool compileMatrixTile();
+  bool compileTextureFetch();
   bool compileFence();
   void addParts(Effect& effect, llvm::ArrayRef<Slot> slots) const;
   void touchTogether(unsigned lanes, Slot address, std::int64_t bytes, bool writes);

@@ -132,6 +132,27 @@ bool PtxCompiler::compileMatrixTile() {
   return true;
 }
 
+/// `tex.2d.v4.f32.f32 {r, g, b, a}, [texture, {x, y}]`
+bool PtxCompiler::compileTextureFetch() {
+  const auto [texture, coordinates] = operand(1).trim("[]").split(',');
+  const auto place = ptxRegisters(coordinates.trim());
+  // A sparse fetch also says whether the texel is resident.
+  if (place.empty() || type(1).bits != 32 || operand(0).contains('|')) return giveVague();
+  const Slot prime = code_.constant(0x9E3779B97F4A7C15);
+  Slot texel = source(texture);
+  for (const StringRef coordinate : place)
+    texel = code_.compute("add", 64, code_.compute("mul", 64, texel, prime), source(coordinate));
+  Slot column = source(place[0]);
+  if (type().format)
+    column = code_.compute(floatToInteger(Format::Float, 32, true, Rounding::Down), column);
+  const ScalarKind kind = type(1).format ? ScalarKind::Float : ScalarKind::Integer;
+  for (const Slot channel : targets()) {
+    texel = code_.compute("mul", 64, texel, prime);
+    code_.emit({Op::Fetch, channel, texel, column, kZero, static_cast<std::uint32_t>(kind)});
+  }
+  return true;
+}
+
 bool PtxCompiler::compileFence() {
   if (has("mbarrier_init")) return add({EffectKind::InitFence});
   if (has("proxy")) {
@@ -145,6 +166,7 @@ bool PtxCompiler::compileFence() {
 }
 
 bool PtxCompiler::compileMemory() {
+  if (family() == "tex" || family() == "tld4") return compileTextureFetch();
   const StringRef name = family();
   if (llvm::is_contained(kNoEffect, name)) return true;
   if (name == "ld" || name == "ldu" || name == "st") return compileAccess();

@@ -26,7 +26,8 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
  private:
   void visit(FunctionDecl& function) {
     isSound_ = true;
-    define(function, sema_);
+    // An explicit specialisation in a class template redeclares the member that it replaces.
+    define(*function.getMostRecentDecl(), sema_);
     FunctionDecl* definition = function.getDefinition();
     if (definition == nullptr || definition->getBody() == nullptr) return;
     if (!definition->isInvalidDecl()) {

@@ -212,6 +212,9 @@ void Gpu::interpret(Thread& thread) {
       case Op::Vague:
         r[i.result] = {r[i.a].bits, kVague};
         continue;
+      case Op::Fetch:
+        r[i.result] = memory_.fetch(r[i.a], r[i.b].bits, static_cast<ScalarKind>(i.index));
+        continue;
       case Op::ThreadRegister:
         r[i.result] = thread.specials[i.index];
         continue;

@@ -152,6 +152,11 @@ Word Memory::load(Address address, unsigned size, ScalarKind kind, Taint via) {
   return {word.bits, asSeenThrough(word.taint, via)};
 }
 
+Word Memory::fetch(Word texel, std::uint64_t column, ScalarKind kind) {
+  return {lowBits(inventScalar(texel.bits, static_cast<std::int64_t>(column), {.kind = kind}), 32),
+          asSeenThrough(kData, texel.taint)};
+}
+
 void Memory::store(Address address, unsigned size, Word value) {
   const unsigned offset = address % kPageBytes;
   if (const unsigned room = kPageBytes - offset; size > room) {

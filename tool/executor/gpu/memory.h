@@ -16,6 +16,8 @@ class Memory {
   /// At most 8 bytes. `via` is the taint of the address.
   Word load(Address address, unsigned size, ScalarKind kind, Taint via);
   void store(Address address, unsigned size, Word value);
+  /// A texture is invented as a buffer is, and has the same contents throughout a run.
+  Word fetch(Word texel, std::uint64_t column, ScalarKind kind);
   bool isWritten(Address address) const;
   /// Returns its address.
   Address allocate(std::string name, const TypeLayout* element);

@@ -282,6 +282,8 @@ void LaunchSpace::addScalar(Scalar scalar, const Value& value) {
     }
   } else if (field.kind == ScalarKind::Pointer) {
     scalar.buffer = addBuffer(scalar.name, field.pointee);
+  } else if (term.exists() && term.is(crl::Op::Constant)) {
+    scalar.realBits = term->value;
   }
   if (field.kind == ScalarKind::Pointer && !(scalar.term.exists() && term.equals(0))) {
     scalar.taint |= kPointer;
@@ -379,6 +381,8 @@ std::optional<Sample> LaunchSpace::sample(const LaunchChoice& choice) const {
       word.bits = lowBits(number, field.size * 8);
       if (field.kind != ScalarKind::Pointer && number >> 32 != kTensorMapTag >> 32)
         sample.arguments.push_back({scalar.name, number});
+    } else if (scalar.realBits) {
+      word.bits = lowBits(*scalar.realBits, field.size * 8);
     } else if (field.kind >= ScalarKind::Half && field.kind <= ScalarKind::Double) {
       // They rise, as the ends of a range do.
       const double real = std::array{0.75, 1.0, 2.0}[choice.contents.kind];

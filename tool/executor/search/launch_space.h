@@ -84,7 +84,8 @@ class LaunchSpace {
     Term term;  ///< Null where it is invented.
     Taint taint = 0;
     Address buffer = 0;
-    std::optional<std::size_t> constant;  ///< Its input, if it is a large one.
+    std::optional<std::size_t> constant;    ///< Its input, if it is a large one.
+    std::optional<std::uint64_t> realBits;  ///< Of a floating-point constant.
   };
   struct Use {
     std::size_t input;
