@@ -54,6 +54,9 @@ class UnitAnalysis {
     if (kernel.instances.empty())
       runGuessedInstances(unit_, *kernel.written, host(), stated_, solver_, *tests_, report);
     tests_->conclude(report);
+    for (const FunctionDecl* function : tests_->emitted()) {
+      if (isUsers(*function)) emitted.insert(placeOf(*asWritten(*function).getCanonicalDecl()));
+    }
     // No run can stand for a launch of which nothing is known.
     tests_.reset();
     if (isLaunched) addDoubtsOfPossibleLaunches(kernel, report);
@@ -74,6 +77,7 @@ class UnitAnalysis {
 
   KernelReport analyseOrRecall(const Kernel& kernel, KernelResults& results) {
     KernelResult result{launches_.keyOf(kernel, results)};
+    bool isKept = true;
     if (const auto* known = std::ranges::find(results.earlier, result.key, &KernelResult::key);
         known != results.earlier.end()) {
       result = *known;
@@ -81,15 +85,23 @@ class UnitAnalysis {
       reachedEarlier.insert(result.reached.begin(), result.reached.end());
     } else {
       const Functions before = std::exchange(reached, {});
+      result.emitted = std::exchange(emitted, {});
       result.report = analyse(kernel);
+      std::swap(result.emitted, emitted);
       for (const FunctionDecl* function : reached) result.reached.insert(placeOf(*function));
       reached.set_union(before);
       // What a call that was not followed may run depends on the whole unit.
-      if (hasGap_ && result.report.status != KernelStatus::Analysed)
-        return std::move(result.report);
+      isKept = !hasGap_ || result.report.status == KernelStatus::Analysed;
     }
-    results.kept.push_back(result);
+    emitted.insert(result.emitted.begin(), result.emitted.end());
+    if (isKept) results.kept.push_back(result);
     return std::move(result.report);
+  }
+
+  void addUses(HelperUses& helpers) const {
+    for (const FunctionDecl* function : reached) helpers.used.insert(placeOf(*function));
+    helpers.used.insert(reachedEarlier.begin(), reachedEarlier.end());
+    helpers.used.insert(emitted.begin(), emitted.end());
   }
 
   const HostLaunches& host() const { return launches_.host(); }
@@ -97,6 +109,7 @@ class UnitAnalysis {
   /// The functions, as written, whose stores the kernels' reports account for.
   Functions reached;
   std::set<Location> reachedEarlier;  ///< The same, for the kernels that were recalled.
+  std::set<Location> emitted;         ///< Those that were compiled for the executor.
 
  private:
   KernelReport analyseSeenLaunches(const Kernel& kernel, bool isLaunched) {
@@ -286,6 +299,7 @@ std::vector<KernelReport> analyseDeviceCode(const ParsedUnit& unit, const Analys
                           ? analysis->analyseOrRecall(kernel, *request.results)
                           : analysis->analyse(kernel));
   }
+  if (analysis && request.helpers != nullptr) analysis->addUses(*request.helpers);
   Functions reached = analysis ? analysis->reached : Functions();
   if (analysis && !analysis->reachedEarlier.empty()) {
     for (const FunctionDecl* entry : census.deviceEntries()) {
@@ -305,6 +319,7 @@ std::vector<KernelReport> analyseDeviceCode(const ParsedUnit& unit, const Analys
                                                analysis->host().of(*functor.instances.front())));
     }
     reached.set_union(analysis->reached);
+    if (request.helpers != nullptr) analysis->addUses(*request.helpers);
   }
   llvm::append_range(reports, reportsBesideKernels(unit, census, std::move(reached),
                                                    analysis ? &analysis->host() : nullptr));
@@ -320,6 +335,11 @@ std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOpti
   std::optional<Census> ofHostPass;
   const Census& hostCensus =
       unit.hostPass != nullptr ? ofHostPass.emplace(unit.hostPass->context) : census;
+
+  for (const FunctionDecl* helper : request.helpers != nullptr ? census.helpers() : Functions()) {
+    request.helpers->bodies[placeOf(*helper->getCanonicalDecl())] =
+        locationOf(helper->getBody()->getSourceRange(), unit.context);
+  }
 
   const bool wantsAllStreams = unit.isWanted && request.streams == UnitRequest::kAllStreams;
   StreamFindings races;

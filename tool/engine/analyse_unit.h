@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/helper_uses.h"
 #include "engine/kernel_results.h"
 #include "frontend/source/parsed_unit.h"
 #include "model/analysis_options.h"
@@ -15,6 +16,7 @@ struct UnitRequest {
   llvm::ArrayRef<ForeignCall> calls;  ///< Those that other units make of this one.
   UnitSummary* summary = nullptr;     ///< Gets what they are to know of it.
   KernelResults* results = nullptr;
+  HelperUses* helpers = nullptr;  ///< Is added to.
   enum Streams : std::uint8_t {
     kNoStreams,
     kStreamsOfWantedKernels,

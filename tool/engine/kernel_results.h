@@ -15,6 +15,7 @@ struct KernelResult {
   std::string key;  ///< Changes with anything that the rest depends on.
   KernelReport report;
   std::set<Location> reached;  ///< The functions whose stores the report accounts for.
+  std::set<Location> emitted;  ///< Those that were compiled for the executor.
 };
 
 /// Lets the analysis of an edited unit pass over the kernels that the edit has not touched.

@@ -42,6 +42,8 @@ class KernelTests {
   void exclude(const StoreReport& store) { stores_[keyOf(store)].isExcluded = true; }
   /// Marks what has run clean in the report on all launches so far.
   void conclude(KernelReport& report);
+  /// The functions that were compiled for the runs.
+  const Functions& emitted() const { return launches_.emitted(); }
 
  private:
   /// The place and the width of each access to shared memory. Instances that carve it up

@@ -45,6 +45,7 @@ class LaunchTests {
   LaunchResult test(const LoweredLaunch& launch, const KernelReport& report,
                     const std::set<StoreKey>& open);
   std::int64_t work() const { return work_; }
+  const Functions& emitted() const { return emitted_; }
   /// Whether the last instance has bulk copies or asynchronous products.
   bool isPipeline() const { return code_ && code_->program.usesProxies; }
 
@@ -54,6 +55,7 @@ class LaunchTests {
   const ParsedUnit& unit_;
   Layouts layouts_;
   std::int64_t work_ = 0;
+  Functions emitted_;
 
   // Of the last instance.
   const clang::FunctionDecl* instance_ = nullptr;

@@ -75,8 +75,10 @@ void DeviceCode::mark(llvm::Function& function, const std::set<Location>& marked
 }
 
 std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, clang::Sema& sema,
-                                             const std::set<Location>& marked) {
+                                             const std::set<Location>& marked, Functions& emitted) {
   const Callees callees = calleesOf(kernel, sema);
+  emitted.set_union(callees.sound);
+  emitted.set_union(callees.withErrors);
   if (!callees.sound.contains(kernel.getDefinition())) return nullptr;
   std::vector<clang::Stmt*> bodies;
   for (const FunctionDecl* function : callees.withErrors) {

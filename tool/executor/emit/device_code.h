@@ -6,6 +6,7 @@
 
 #include "executor/code/program.h"
 #include "executor/emit/source_map.h"
+#include "frontend/census/code.h"
 #include "model/gpu.h"
 
 namespace clang {
@@ -18,9 +19,9 @@ namespace crl::executor {
 class DeviceCode {
  public:
   /// The statements at `marked` get a site even if they turn out to touch only registers. Null if
-  /// Clang cannot emit the kernel.
+  /// Clang cannot emit the kernel. Either way, `emitted` gains the kernel and what it calls.
   static std::unique_ptr<DeviceCode> emit(const clang::FunctionDecl& kernel, clang::Sema& sema,
-                                          const std::set<Location>& marked);
+                                          const std::set<Location>& marked, Functions& emitted);
 
   explicit DeviceCode(const clang::ASTContext& context) : sources(context) {}
 

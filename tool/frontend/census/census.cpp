@@ -32,6 +32,14 @@ bool mayBeUsedByHostAlone(const FunctionDecl& function) {
          sources.getBufferData(sources.getMainFileID()).contains("__CUDA_ARCH__");
 }
 
+/// Whether Clang has no use for its body, as it has for constants and for deduced types.
+bool isPlainDeviceFunction(const FunctionDecl& function) {
+  return runsOnDevice(function) && !function.hasAttr<clang::CUDAGlobalAttr>() &&
+         &asWritten(function) == &function && function.hasBody() &&
+         function.getBody()->getBeginLoc().isFileID() && !function.isConstexpr() &&
+         function.getDeclaredReturnType()->getContainedDeducedType() == nullptr;
+}
+
 /// The functions in a constant table, which whoever names the table may call.
 Functions entriesOfTable(const clang::ValueDecl& named) {
   Functions entries;
@@ -109,7 +117,11 @@ void Census::addFunction(const FunctionDecl& function) {
                               ? !(isTemplate && definition->hasAttr<clang::CUDAGlobalAttr>()) &&
                                     holdsLaunchOrClass(*definition)
                               : !isTemplate;
-  if (isLookedAt) addUses(codeOf(*definition), definition);
+  if (isLookedAt) {
+    addUses(codeOf(*definition), definition);
+  } else if (isPlainDeviceFunction(*definition)) {
+    plainDeviceFunctions_.insert(definition);
+  }
 }
 
 bool Census::holdsLaunchOrClass(const FunctionDecl& function) {
@@ -237,6 +249,12 @@ Functions Census::deviceEntries() const {
       entries.insert(function);
   }
   return entries;
+}
+
+Functions Census::helpers() const {
+  Functions helpers = plainDeviceFunctions_;
+  for (const FunctionDecl* entry : deviceEntries()) helpers.remove(&asWritten(*entry));
+  return helpers;
 }
 
 llvm::ArrayRef<const FunctionDecl*> Census::usersOf(const FunctionDecl& function) const {

@@ -32,6 +32,9 @@ class Census {
   /// pointer.
   Functions deviceEntries() const;
 
+  /// The device functions, as written, whose bodies matter only where a kernel's code calls them.
+  Functions helpers() const;
+
   /// The definitions that other units can use, and the device functions among them.
   const Functions& exported() const { return allExported_; }
   const Functions& exportedForDevice() const { return exported_; }
@@ -83,6 +86,7 @@ class Census {
   std::vector<const clang::VarDecl*> initialisers_;
   Functions namedByInitialisers_;
   Functions launchHolders_;
+  Functions plainDeviceFunctions_;
   Functions addressTaken_;
   Functions virtuals_;
   Functions exported_;  ///< For the device.

@@ -10,7 +10,7 @@ namespace crl {
 namespace {
 
 /// One kernel's report from each pass that has one.
-using Versions = std::vector<std::pair<Architecture, KernelReport>>;
+using Versions = std::vector<std::pair<const PassOutcome*, KernelReport>>;
 
 bool has(const KernelReport& report, const Finding& finding) {
   return llvm::any_of(report.findings, [&](const Finding& other) {
@@ -19,8 +19,7 @@ bool has(const KernelReport& report, const Finding& finding) {
   });
 }
 
-KernelReport merge(const Versions& versions, llvm::ArrayRef<Architecture> architectures,
-                   const ArchitectureTests& ofKernel, const ArchitectureTests& ofStreams) {
+KernelReport merge(const Versions& versions, llvm::ArrayRef<Architecture> architectures) {
   auto reports = llvm::to_vector<0>(llvm::make_second_range(versions));
   if (!llvm::all_of(reports, isEmptied)) llvm::erase_if(reports, isEmptied);
   // These are different programs, so none replaces another.
@@ -28,12 +27,13 @@ KernelReport merge(const Versions& versions, llvm::ArrayRef<Architecture> archit
   for (KernelReport& report : reports) report.evidence = most;
   KernelReport merged = mergeKernelReports({reports.begin(), reports.end()}).front();
   for (Finding& finding : merged.findings) {
-    ArchitectureTests tests = ofKernel;
-    if (finding.rule == kStreamRace) tests.add(ofStreams);
     std::vector<Architecture> affected;
     llvm::copy_if(architectures, std::back_inserter(affected), [&](Architecture architecture) {
       return llvm::any_of(versions, [&](const auto& version) {
-        return !tests.tellApart(version.first, architecture) && has(version.second, finding);
+        const auto& [pass, report] = version;
+        ArchitectureTests tests = pass->differences->ofKernelAt(report.location);
+        if (finding.rule == kStreamRace) tests.add(pass->differences->ofStreams());
+        return !tests.tellApart(pass->architecture, architecture) && has(report, finding);
       });
     });
     if (affected.size() == architectures.size()) continue;
@@ -47,16 +47,16 @@ KernelReport merge(const Versions& versions, llvm::ArrayRef<Architecture> archit
 
 }  // namespace
 
-UnitOutcome mergePasses(std::vector<PassOutcome> passes, llvm::ArrayRef<Architecture> architectures,
-                        Differences& differences) {
+UnitOutcome mergePasses(std::vector<PassOutcome> passes,
+                        llvm::ArrayRef<Architecture> architectures) {
   assert(!passes.empty());
   std::map<std::pair<Location, std::string>, Versions> kernels;
-  for (auto& [architecture, outcome] : passes) {
-    for (KernelReport& report : std::exchange(outcome.kernels, {}))
-      kernels[{report.location, report.name}].emplace_back(architecture, std::move(report));
+  for (PassOutcome& pass : passes) {
+    for (KernelReport& report : std::exchange(pass.outcome.kernels, {}))
+      kernels[{report.location, report.name}].emplace_back(&pass, std::move(report));
   }
   UnitOutcome all = std::move(passes.front().outcome);
-  for (const auto& [architecture, outcome] : llvm::drop_begin(passes)) {
+  for (const auto& [architecture, outcome, differences] : llvm::drop_begin(passes)) {
     all.file.status = std::max(all.file.status, outcome.file.status);
     llvm::append_range(all.file.problems, outcome.file.problems);
     llvm::append_range(all.unseen, outcome.unseen);
@@ -65,9 +65,8 @@ UnitOutcome mergePasses(std::vector<PassOutcome> passes, llvm::ArrayRef<Architec
   }
   for (const PassOutcome& pass : passes)
     all.file.architectures.push_back(nameOf(pass.architecture));
-  for (const auto& [identity, versions] : kernels) {
-    KernelReport& report = all.kernels.emplace_back(merge(
-        versions, architectures, differences.ofKernelAt(identity.first), differences.ofStreams()));
+  for (const Versions& versions : llvm::make_second_range(kernels)) {
+    KernelReport& report = all.kernels.emplace_back(merge(versions, architectures));
     for (const UnseenKernel& lost : all.unseen) {
       if (passes.size() > 1 && !lost.isInactive && covers(report, lost))
         markUnseenCode(report, withRemedy(lost.cause, lost.remedy), Loss::ParseError);

@@ -11,11 +11,12 @@ namespace crl {
 struct PassOutcome {
   Architecture architecture;
   UnitOutcome outcome;
+  Differences* differences;  ///< Tells which other architectures it stands for.
 };
 
 /// Gives each store its worst verdict on all the `architectures`. A finding that only some of them
 /// have says which. There must be a pass.
-UnitOutcome mergePasses(std::vector<PassOutcome> passes, llvm::ArrayRef<Architecture> architectures,
-                        Differences& differences);
+UnitOutcome mergePasses(std::vector<PassOutcome> passes,
+                        llvm::ArrayRef<Architecture> architectures);
 
 }  // namespace crl

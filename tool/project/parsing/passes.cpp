@@ -1,6 +1,7 @@
 #include "project/parsing/passes.h"
 
 #include <clang/AST/Decl.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/BuryPointer.h>
 
 #include "engine/analyse_unit.h"
@@ -12,6 +13,7 @@
 #include "project/parsing/host_pass.h"
 #include "project/parsing/pass_outcomes.h"
 #include "project/parsing/refusal.h"
+#include "project/parsing/unused_bodies.h"
 #include "project/recovery/guessed_names.h"
 #include "project/recovery/losses.h"
 #include "project/workers/archive.h"
@@ -22,11 +24,36 @@ namespace {
 using clang::FunctionDecl;
 using llvm::StringRef;
 
+using Texts = std::map<std::string, StringRef>;
+
+/// The differences that are left without the helpers that no pass so far has come to.
+class UsedDifferences {
+ public:
+  UsedDifferences(Texts texts, const HelperUses& helpers, bool isOneBuild)
+      : emptied_(withoutUnusedBodies(texts, helpers)),
+        graph_(withEmptied(std::move(texts))),
+        differences_(&graph_, isOneBuild) {}
+
+  Differences& get() { return differences_; }
+
+ private:
+  Texts withEmptied(Texts texts) const {
+    for (const auto& [path, text] : emptied_) texts[path] = text;
+    return texts;
+  }
+
+  std::map<std::string, std::string> emptied_;
+  NameGraph graph_;
+  Differences differences_;
+};
+
 class Passes {
  public:
-  Passes(UnitParser& parser, Attempt first, Differences differences, const AnalysisOptions& options,
-         const Linkage& linkage, const CodeDigests* digests, llvm::StringRef kernelResults)
+  Passes(UnitParser& parser, Attempt first, const Texts& texts, Differences differences,
+         const AnalysisOptions& options, const Linkage& linkage, const CodeDigests* digests,
+         llvm::StringRef kernelResults)
       : parser_(parser),
+        texts_(texts),
         digests_(digests),
         options_(options),
         linkage_(linkage),
@@ -41,31 +68,45 @@ class Passes {
     Architecture usual = usualOf(architectures_);
     if (areGuessed_ && !first_.log.errors.empty() && !isHalfTyped(parser_.unit(), first_))
       usual = findArchitectureThatCompiles(usual);
-    done_.push_back({usual, analyse(first_, usual)});
+    done_.push_back({usual, analyse(first_, usual), &differences_});
     if (!parser_.unit().focus && parser_.unit().replacedHeaders.empty()) guessNames();
     for (const Architecture architecture : std::vector(architectures_)) {
-      const auto isNew = [&](const ArchitectureTests& tests) {
-        return isOpen(tests, architecture);
-      };
-      if (!parser_.unit().focus && llvm::is_contained(architectures_, architecture) &&
-          (llvm::any_of(differences_.ofEachKernel(), isNew) || isNew(differences_.ofStreams()))) {
-        addPass(architecture);
-      }
+      if (parser_.unit().focus || !llvm::is_contained(architectures_, architecture)) continue;
+      if (hasOpenKernel(architecture)) leaveOutUnusedHelpers(done_.back());
+      if (hasOpenKernel(architecture) || hasOpenStreams(architecture)) addPass(architecture);
     }
     llvm::BuryPointer(std::move(first_.compilation));
     if (parser_.unit().focus) architectures_ = {usual};  // Nothing is known of the others.
-    UnitOutcome outcome = mergePasses(std::move(done_), architectures_, differences_);
+    UnitOutcome outcome = mergePasses(std::move(done_), architectures_);
     outcome.summary = std::move(summary_);
     outcome.kernelResults = archive::bytesOf(kept_);
     return outcome;
   }
 
  private:
-  /// Whether no pass has yet seen code with these tests as the architecture does.
-  bool isOpen(const ArchitectureTests& tests, Architecture architecture) const {
+  /// Whether no pass has yet seen the code that `testsOf` picks as the architecture does.
+  template <typename Pick>
+  bool isOpen(Architecture architecture, Pick testsOf) const {
     return llvm::all_of(done_, [&](const PassOutcome& pass) {
-      return tests.tellApart(pass.architecture, architecture);
+      return testsOf(*pass.differences).tellApart(pass.architecture, architecture);
     });
+  }
+
+  bool hasOpenKernel(Architecture architecture) const {
+    return llvm::any_of(llvm::seq(differences_.ofEachKernel().size()), [&](std::size_t index) {
+      return isOpen(architecture, [&](Differences& each) { return each.ofEachKernel()[index]; });
+    });
+  }
+
+  bool hasOpenStreams(Architecture architecture) const {
+    return isOpen(architecture, [](Differences& each) { return each.ofStreams(); });
+  }
+
+  /// By names alone, a kernel seems to reach every overload and specialisation.
+  void leaveOutUnusedHelpers(PassOutcome& pass) {
+    if (pass.differences != &differences_) return;
+    Differences& used = usedDifferences_.emplace_back(texts_, helpers_, !areGuessed_).get();
+    if (used.ofEachKernel().size() == differences_.ofEachKernel().size()) pass.differences = &used;
   }
 
   bool isInFocus(const std::string& kernel, const Location& at) const {
@@ -74,7 +115,7 @@ class Passes {
 
   UnitRequest::Streams streamsFor(Architecture architecture) const {
     if (parser_.unit().focus) return UnitRequest::kNoStreams;
-    const bool isNew = !done_.empty() && isOpen(differences_.ofStreams(), architecture);
+    const bool isNew = !done_.empty() && hasOpenStreams(architecture);
     return isNew || linkage_.wantsOnlyStreams ? UnitRequest::kAllStreams
                                               : UnitRequest::kStreamsOfWantedKernels;
   }
@@ -139,8 +180,9 @@ class Passes {
   void addPass(Architecture architecture) {
     Attempt attempt = parser_.parseFor(architecture, architecture);
     if (!attempt.compilation) {
-      done_.push_back(
-          {architecture, failedOutcome(parser_.unit().path, "Clang could not start on it")});
+      done_.push_back({architecture,
+                       failedOutcome(parser_.unit().path, "Clang could not start on it"),
+                       &differences_});
       return;
     }
     const auto isRefused = [&] { return areGuessed_ && refusesTarget(attempt, first_); };
@@ -149,7 +191,7 @@ class Passes {
     UnitOutcome outcome = analyse(attempt, architecture);
     // The analysis instantiates more.
     if (isRefused()) return ruleOut(architecture);
-    done_.push_back({architecture, std::move(outcome)});
+    done_.push_back({architecture, std::move(outcome), &differences_});
   }
 
   /// Null where the launches of the device pass are the host's too.
@@ -190,6 +232,7 @@ class Passes {
         linkage_.wantsOnlyStreams)
       unit.isWanted = isWanted;
     request.calls = linkage_.calls;
+    if (architectures_.size() > 1 && !differences_.ofAll().empty()) request.helpers = &helpers_;
     if (done_.empty()) request.summary = &summary_;
     if (!host) return analyseUnit(unit, options_, request);
 
@@ -215,7 +258,7 @@ class Passes {
       return others.contains(placeOf(kernel));
     };
     unit.isWanted = isOther;
-    llvm::append_range(reports, analyseUnit(unit, options_));
+    llvm::append_range(reports, analyseUnit(unit, options_, {.helpers = request.helpers}));
     return mergeKernelReports(std::move(reports));
   }
 
@@ -246,7 +289,7 @@ class Passes {
   UnitOutcome analyse(Attempt& attempt, Architecture architecture) {
     Compilation& compilation = *attempt.compilation;
     const auto isWantedAt = [&](const Location& location) {
-      return done_.empty() || isOpen(differences_.ofKernelAt(location), architecture);
+      return isOpen(architecture, [&](Differences& each) { return each.ofKernelAt(location); });
     };
     const HostPass* host =
         attempt.log.kernels.empty() ? nullptr : hostPassOf(attempt, architecture);
@@ -270,6 +313,7 @@ class Passes {
   }
 
   UnitParser& parser_;
+  const Texts& texts_;
   const CodeDigests* digests_;  ///< Null without a cache.
   std::vector<KernelResult> earlier_;
   std::vector<KernelResult> kept_;
@@ -277,6 +321,8 @@ class Passes {
   const Linkage& linkage_;
   UnitSummary summary_;  ///< Of the first pass.
   Differences differences_;
+  HelperUses helpers_;
+  std::deque<UsedDifferences> usedDifferences_;
   std::vector<Architecture> architectures_;  ///< Without the guessed ones that the code refuses.
   bool areGuessed_;
   Attempt first_;
@@ -310,7 +356,7 @@ UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const Analysis
   for (const auto& [path, file] : userFilesOf(first.log, first.compilation->sources()))
     paths.insert(path);
   const std::string macros = macroText(unit.flags);
-  std::map<std::string, StringRef> texts{{"", macros}};
+  Texts texts{{"", macros}};
   for (const std::string& path : paths) texts[path] = files.textOf(path);
 
   const bool testsArchitecture =
@@ -321,8 +367,8 @@ UnitOutcome analysePasses(UnitParser& parser, ParserFiles& files, const Analysis
   if (kernelResults) digests.emplace(*graph);
   Differences differences(testsArchitecture ? &*graph : nullptr,
                           /*isOneBuild=*/!unit.flags.architectures.empty());
-  UnitOutcome outcome = Passes(parser, std::move(first), std::move(differences), options, linkage,
-                               digests ? &*digests : nullptr, kernelResults.value_or(""))
+  UnitOutcome outcome = Passes(parser, std::move(first), texts, std::move(differences), options,
+                               linkage, digests ? &*digests : nullptr, kernelResults.value_or(""))
                             .run();
   llvm::append_range(outcome.file.problems, parser.assumptions());
   return outcome;

@@ -44,6 +44,30 @@ TEST_F(Architectures, AFindingSaysWhichOnesHaveIt) {
   EXPECT_THAT(everywhere.text, Not(HasSubstr("in the code for")));
 }
 
+TEST_F(Architectures, AHelperThatNoKernelComesToNeedsNoPass) {
+  const auto program = [](const std::string& type, const std::string& inHalf = "") {
+    return "template <class T> struct Io { static __device__ void wait() { __syncthreads(); } };\n"
+           "inline __device__ void late() {\n#if __CUDA_ARCH__ < "
+           "1000\n__syncthreads();\n#endif\n}\n"
+           "template <> struct Io<short> { static __device__ void wait() {\n" +
+           inHalf +
+           "\n#if __CUDA_ARCH__ >= 900\n late();\n#else\n__syncthreads();\n#endif\n} };\n" +
+           safeIf("defined(SYNC) && __CUDA_ARCH__ < 800", "Io<" + type + ">::wait();");
+  };
+  const auto passesOf = [](const Report& result) {
+    return llvm::StringRef(result.text).count("\"sm_");
+  };
+  const Report unused = with(program("int"));
+  expectProved(unused);
+  // The code of one pass leads to a helper that tells two further architectures apart.
+  const Report used = with(program("short"));
+  EXPECT_THAT(used.text, HasSubstr("for sm_100 and later only"));
+  EXPECT_EQ(passesOf(used), passesOf(unused) + 2);
+  // A macro outlives the body that defines it.
+  EXPECT_EQ(passesOf(with(program("int", "#if __CUDA_ARCH__ == 860\n#define SYNC\n#endif"))),
+            passesOf(unused) + 2);
+}
+
 TEST_F(Architectures, ABuildNamesItsOwn) {
   const std::string text = safeIf("__CUDA_ARCH__ >= 800");
   expectProved(with(text, {"-gencode=arch=compute_80,code=sm_80", "-arch=lto_90"}));
