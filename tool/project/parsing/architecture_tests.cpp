@@ -27,6 +27,7 @@ bool dependsOnTarget(Token word) {
 /// The macro that a name stands for, as in `#define ARCH __CUDA_ARCH__`, or else the name. Where it
 /// is 0 instead, the `#if` that says so asks the question.
 Token meaningOf(Token name, const NameGraph& graph) {
+  if (name == kList) return name;
   Token meaning = name;
   for (const unsigned index : graph.named(name)) {
     const NameGraph::Node& node = graph.nodes()[index];
@@ -112,8 +113,10 @@ bool ArchitectureTests::mayBeIn(llvm::StringRef text) {
 
 ArchitectureTests::ArchitectureTests(const NameGraph::Node& node, const NameGraph& graph) {
   const ArrayRef<Token> words = node.words;
-  // The uses of such a macro count in its place.
-  if (node.kind == Passage::Kind::Macro && meaningOf(node.names[0], graph) != node.names[0]) return;
+  // The uses of such a macro count in its place, be it a synonym or a fallback for one of nvcc's.
+  if (node.kind == Passage::Kind::Macro &&
+      (node.names[0] == kList || meaningOf(node.names[0], graph) != node.names[0]))
+    return;
   for (std::size_t index = 0; index < words.size(); ++index) {
     const Token macro = isName(words[index]) ? meaningOf(words[index], graph) : "";
     if (!dependsOnTarget(macro)) continue;

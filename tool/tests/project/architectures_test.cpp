@@ -219,6 +219,13 @@ TEST(Differences, LeaveOutWhatNoKernelOrLaunchReaches) {
             std::pair(false, false));
   EXPECT_EQ(differsIn(helpers + "void run() { k<<<1, size(1)>>>(); }\n__global__ void k() {}"),
             std::pair(false, true));
+  const std::string fallback = R"(
+    #ifndef __CUDA_ARCH_LIST__
+    #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+    #endif
+    void run() { show(__CUDA_ARCH_LIST__); k<1><<<1, 1>>>(); }
+    template <int N> __global__ void k() {})";
+  EXPECT_EQ(differsIn(fallback), std::pair(false, false));
   const auto launchWith = [&](const std::string& type) {
     return differsIn(helpers + "void run() { k<<<1, " + type + "().columns()>>>(); }\n" +
                      "__global__ void k() { " + type + "().rows(); }");
