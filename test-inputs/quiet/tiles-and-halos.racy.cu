@@ -32,8 +32,9 @@ __global__ void wrongExtent(float* to, int heads, const float* from, int nx, int
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y;
   const int z = blockIdx.z;
-  if (x < nx && y < ny && z < nz)
-    to[(z * heads + y) * nx + x] = from[(z * ny + y) * nx + x];  // expect: word-width-safe
+  float sum = 0;
+  for (int h = 0; h < heads; ++h) sum += from[h];
+  if (x < nx && y < ny && z < nz) to[(z * heads + y) * nx + x] = sum + y;  // expect: word-width-safe
 }
 
 __global__ void foldsTheBatch(const float* in, float* out, int n, int width, int height) {

@@ -70,7 +70,8 @@ class ModelPrinter {
     }
     for (const Assumption name : model_.assumptions) out_ << "  assumes " << nameOf(name) << "\n";
     for (const auto& [name, condition] : model_.assumed)
-      out_ << "  assumes " << nameOf(name) << ": " << terms_(condition) << "\n";
+      if (!condition.isTrue())
+        out_ << "  assumes " << nameOf(name) << ": " << terms_(condition) << "\n";
     if (!model_.gap.empty())
       out_ << (model_.unreliable ? "  void, since " : "  incomplete, since ") << model_.gap << "\n";
   }

@@ -70,6 +70,17 @@ void addStrides(Term index, Term id, LeastStrides& least) {
   }
 }
 
+/// Where each block has a record, only the members from the one that `id` subscripts on are its.
+void addRoomInRecord(const Access& store, Term id, std::int64_t record, LeastStrides& least) {
+  const Polynomial parts(store.offset);
+  const std::int64_t own = parts.coefficientOf(id);
+  const auto isRecord = [&](const Monomial& m) {
+    return m.term.is(Role::BlockIdx) && m.coefficient == record;
+  };
+  if (own > 0 && parts.constant() > 0 && llvm::any_of(parts.monomials(), isRecord))
+    keepLeast(least.ofBlocks, (record - parts.constant() % record) / own);
+}
+
 /// A loop that steps by `gridDim.x * 256` takes a block to have that many threads.
 void addGridStrides(Term index, Term id, Term blocks, LeastStrides& least) {
   const Polynomial parts(index);
@@ -137,6 +148,7 @@ std::optional<std::int64_t> impliedBlockExtent(const KernelModel& model, int axi
       return part.has(kThread) &&
              (!part.is(Op::Apply) || (part.is(Role::Memory) && !model.blockDimSet[axis]));
     });
+    if (!readsSize) addRoomInRecord(access, id, model.objects[access.object].elementSize, least);
     // Two stores a whole number of warps apart, as in s[t] and s[t + 256].
     const Polynomial parts(access.offset);
     const std::int64_t own = std::abs(parts.coefficientOf(id));

@@ -302,18 +302,16 @@ Term Layout::doubtAbout(const StrideSplit& split, const Access& first, const Acc
   if (llvm::any_of(extents.ofColumn, isFollowed) || !extents.ofColumnGrid.empty() ||
       spansLaunchedGrid) {
     const bool hasOneColumn = llvm::none_of(Polynomial(split.below).monomials(), hasOwnStride);
-    // A padded buffer has a shape of its own, none of whose sizes bounds an index.
-    const auto isPadded = [&] {
-      const Terms shape = sizesOf(first.offset);
-      return shape.size() > 1 &&
-             llvm::none_of(shape, [&](Term size) { return isExtentOfAnIndex(size); });
+    const auto sizesGrid = [&](Term dim) {
+      return llvm::is_contained(sizesBehindShapes(dim), stride);
     };
-    // Members of two objects are often equal, so there it takes an index that the stride bounds.
+    // The capacity of a padded buffer is a size that bounds no index.
     const bool isOtherExtent =
         sharesAny(sizes, extents.ofRow) ||
         (!extents.ofColumn.empty() && stride.is(Role::Parameter) && isFollowed(stride) &&
          ((split.isNested &&
-           (stride->symbol->isIndirect ? isExtentOfAnIndex(stride) : !isPadded())) ||
+           (isExtentOfAnIndex(stride) ||
+            (!stride->symbol->isIndirect && llvm::any_of(model_.gridDim, sizesGrid)))) ||
           (hasOneColumn && isExtentOfAnIndex(stride) &&
            (!isColumnGuarded || !boundsAColumn(stride, first.object)))));
     if (isOtherExtent) return {};

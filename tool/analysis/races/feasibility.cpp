@@ -153,6 +153,21 @@ void addEdgeLimit(const Access& edge, const Access& range, Term guards, Terms& l
     limits.push_back(lt(slot, begin));
 }
 
+/// As for the `half` of `((half2*)row)[(2 * t + half) / 2]`. An offset in elements that is turned
+/// into one in packs is a whole number of those.
+void addPackLimits(const KernelModel& model, const Access& access, Term offset, Terms& limits) {
+  const std::int64_t element = model.objects[access.object].elementSize;
+  if (element == 0 || access.width <= element) return;
+  const auto hasArgument = [](const Monomial& m) { return m.term.has(kParameter); };
+  const Polynomial parts(offset);
+  const std::int64_t size = access.width / element;
+  for (const auto [packs, step] : parts.monomials()) {
+    if (packs.is(Op::Div) && step == access.width && packs[1].is(Op::Constant) &&
+        packs[1]->value % size == 0 && llvm::all_of(Polynomial(packs[0]).monomials(), hasArgument))
+      limits.push_back(eq(mod(div(packs[0], packs[1]->value / size), size), 0));
+  }
+}
+
 /// Amounts whose sign is not shown still give two draws from one counter slots of their own.
 void addDrawLimits(Term first, Term second, const KernelModel& model, Terms& limits) {
   const auto hasOpenSign = [&](Term draw) {
@@ -255,6 +270,8 @@ Term keptByCallers(const KernelModel& model, const Access& first, const Access& 
   if (first.writes && second.writes && first.offset == second.offset)
     addPeriodLimits(first.offset, ofSecond, guards, limits);
   addShapeLimits(model, first.offset, ofSecond, limits);
+  addPackLimits(model, first, first.offset, limits);
+  addPackLimits(model, second, ofSecond(second.offset), limits);
   if (first.offset.has(kAtomicResult))
     addDrawLimits(first.offset, ofSecond(second.offset), model, limits);
   if ((first.offset - second.offset).has(kParameter)) {

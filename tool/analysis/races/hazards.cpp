@@ -71,19 +71,35 @@ bool hasWideScope(const Access& a, const Access& b, bool inOneBlock) {
   return std::min(a.scope, b.scope) >= (inOneBlock ? Scope::Block : Scope::Device);
 }
 
+bool isDraw(const Monomial& m) {
+  return m.term.is(Role::AtomicResult) && !m.term[kAtomicOffset].has(kData) && m.coefficient > 0;
+}
+
+/// Whether the host or the kernel starts the counter at a value that is not a constant.
+bool startsAtData(Term draw, const KernelModel& model) {
+  const int counter = draw->symbol->index;
+  return model.objects[counter].start == Start::Filled ||
+         llvm::any_of(model.accesses, [&](const Access& store) {
+           return store.object == counter && store.writes && setsValue(store) &&
+                  !storedBy(store).is(Op::Constant);
+         });
+}
+
+/// Whether `added` is at a slot from a counter that the program has started at the end of a list,
+/// and `held` at an entry that the list had before.
+bool appendsBehind(const Access& added, const Access& held, const KernelModel& model) {
+  const auto isNewSlot = [&](const Monomial& m) {
+    return isDraw(m) && startsAtData(m.term, model);
+  };
+  return added.writes && !held.offset.has(kAtomicResult) &&
+         llvm::any_of(Polynomial(added.offset).monomials(), isNewSlot);
+}
+
 /// Whether both are at the slot that a ticket names in one array, with no input in between. Such
 /// slots meet through the way in which they are drawn, whatever the data.
 bool areAtTickets(const Access& a, const Access& b, const KernelModel& model) {
   const auto isTicket = [&](const Monomial& m) {
-    if (!m.term.is(Role::AtomicResult) || m.term[kAtomicOffset].has(kData) || m.coefficient < 0)
-      return false;
-    const int counter = m.term->symbol->index;
-    const auto setsStart = [&](const Access& store) {
-      return store.object == counter && store.writes && setsValue(store) &&
-             !storedBy(store).is(Op::Constant);
-    };
-    return model.objects[counter].start != Start::Filled &&
-           llvm::none_of(model.accesses, setsStart);
+    return isDraw(m) && !startsAtData(m.term, model);
   };
   const Term base = a.offset - Polynomial(a.offset).part(isTicket);
   return base != a.offset && !base.has(kData) && b.offset != base &&
@@ -295,6 +311,9 @@ bool Hazards::isKeptApartByData(const PairVerdict& judgement, const Access& stor
   if (race.certainty == Certainty::Certain || race.missingHalf != MissingHalf::None ||
       areAtTickets(store, other, model_))
     return false;
+  if (model_.objects[store.object].space == Space::Global &&
+      (appendsBehind(store, other, model_) || appendsBehind(other, store, model_)))
+    return true;
   if (!isSteered(store, *race.ofSecond) || !isSteered(other, *race.ofSecond)) {
     return judgement.hazard == Hazard::ArbitraryWinner &&
            (fillsFirstRun(store, other) || fillsFirstRun(other, store));
