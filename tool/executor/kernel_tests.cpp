@@ -225,6 +225,8 @@ bool KernelTests::runGuess(const LoweredLaunch& launch, const KernelReport& repo
 }
 
 GuessNeed KernelTests::wantsGuess(const KernelReport& report) const {
+  // A race that one guess has cost the budget to find counts only with a second.
+  if (guesses_.size() == 1 && llvm::any_of(guesses_[0].races, isAlarm)) return GuessNeed::Any;
   if (!hasBudget() || guesses_.size() >= kMostGuesses) return GuessNeed::None;
   if (guesses_.size() < kLeastGuesses) return GuessNeed::Any;
   const auto isReached = [&](const StoreKey& key) {

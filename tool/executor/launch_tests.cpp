@@ -158,7 +158,6 @@ LaunchResult resultOf(const Judgement& judgement, llvm::ArrayRef<SiteStores> sit
       for (const StoreReport* store : stores.exact) result.reached.insert(keyOf(*store));
   }
   // What follows from a race is no fault of its own.
-  const auto isAlarm = [](const SeenRace& race) { return race.finding.level != Level::Note; };
   if (judgement.divergent != nullptr &&
       (!judgement.divergent->outcome.divergence->hangs || llvm::none_of(result.races, isAlarm)))
     result.divergence = witnesses.findingOfDivergence(*judgement.divergent);

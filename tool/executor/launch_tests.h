@@ -26,6 +26,8 @@ struct SeenRace {
   bool overruns = false;     ///< One of the two subscripts lies outside its array.
 };
 
+inline bool isAlarm(const SeenRace& race) { return race.finding.level != Level::Note; }
+
 /// What the runs of one launch have shown.
 struct LaunchResult {
   std::set<StoreKey> reached;

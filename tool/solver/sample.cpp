@@ -94,6 +94,18 @@ class Sampler {
     return broken;
   }
 
+  /// A run costs as much as its sizes are large.
+  void halveWhileMended(Term input, const Terms& broken) {
+    std::int64_t& value = free_[input];
+    while (value / 2 >= std::max<std::int64_t>({sizeOf_(input), input->range.low, 1})) {
+      const std::int64_t before = std::exchange(value, value / 2);
+      if (evaluate() == broken) continue;
+      value = before;
+      evaluate();
+      return;
+    }
+  }
+
   /// Looks for one change that leaves fewer faults.
   bool mend(Term fault, Terms& broken) {
     const Symbols inputs = inputsOf(fault);
@@ -117,6 +129,7 @@ class Sampler {
         // Most trials fail at the fault itself, which takes only a few of the variables.
         if (Terms now = isMended(fault, inputs) ? evaluate() : broken; now.size() < broken.size()) {
           broken = std::move(now);
+          if (value > kLargestBlock) halveWhileMended(input, broken);
           return true;
         }
         found->second = before;

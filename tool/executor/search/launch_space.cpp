@@ -87,6 +87,20 @@ Terms definitionsByTripCounts(llvm::ArrayRef<Definition> definitions) {
   return kept;
 }
 
+/// An assumption that narrows a value on the host's way to the arguments gives it a new symbol of
+/// the same name. `linked` has those that stand in the arguments themselves.
+Terms linksToNarrowedValues(llvm::ArrayRef<Definition> definitions, Term premises, Term linked) {
+  llvm::StringMap<Term> defined;
+  for (const auto& [name, formula] : definitions) defined[toString(name)] = name;
+  Terms links;
+  for (const Term symbol : outerSymbolsOf(premises)) {
+    const Term original = defined.lookup(toString(symbol));
+    if (original.exists() && original != symbol && !contains(linked, symbol))
+      links.push_back(eq(original, symbol));
+  }
+  return links;
+}
+
 }  // namespace
 
 LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
@@ -127,6 +141,7 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
     formulas_[name] = formula;
     all.push_back(model.pool->intern(crl::Op::IsZero, name - formula));
   }
+  all.append(linksToNarrowedValues(shown.definitions, model.premises(), allOf(*model.pool, links)));
   all.append(shown.facts);
   all.append(relevant);
   const auto conjunction = [&](Terms& conditions) {

@@ -85,6 +85,7 @@ class Search {
   /// Null if no whole run has come to one of those branches.
   const Trial* trialThatComesTo(llvm::ArrayRef<std::uint32_t> branches) const;
   void lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t trips);
+  void shareAmongFewerBlocks(const Trial& start);
   void lengthenLoops();
   void growGrid();
   void clearFlags();

@@ -220,6 +220,18 @@ void Search::lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t tr
   }
 }
 
+/// The blocks of a persistent kernel share its trips. Their number follows from something that is
+/// no argument, such as the count of multiprocessors.
+void Search::shareAmongFewerBlocks(const Trial& start) {
+  LaunchChoice choice = start.choice;
+  for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
+    if (input.kind == Input::kSize && input.bits != 0 && (input.bits & ~space_.gridBits()) == 0 &&
+        input.ownBit == 0)
+      value = std::min(value, kFirstClusters);
+  }
+  if (choice.inputs != start.choice.inputs) tryOut(choice, &start);
+}
+
 void Search::lengthenLoops() {
   const std::uint32_t trips = has(EffectKind::MbarrierWait) ? kTripsOfPipeline : kTrips;
   for (const auto [index, loop] : llvm::enumerate(program_.loops)) {
@@ -232,6 +244,8 @@ void Search::lengthenLoops() {
       continue;
     lengthened_.emplace(start, bound);
     lengthenLoop(index, *start, trips);
+    if ((coverage_.boundOfShortLoop(index, 2) & space_.gridBits()) != 0)
+      shareAmongFewerBlocks(*start);
   }
 }
 

@@ -34,6 +34,7 @@ bool isHighProduct(Term term);  ///< It is a result of `multiplyHigh`.
 Operand countBits(LibraryCall& call);
 Operand reverseBits(LibraryCall& call);
 Operand absolute(LibraryCall& call);
+Operand commonDivisor(LibraryCall& call);
 Operand commutative(LibraryCall& call);
 Operand extreme(LibraryCall& call);  ///< A `Direction`: down for the minimum.
 Operand assume(LibraryCall& call);

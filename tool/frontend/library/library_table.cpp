@@ -60,6 +60,7 @@ constexpr Row kTable[] = {
     {"", "__brev", {reverseBits}},
     {"", "abs labs llabs", {absolute}},
     {"std::", "abs", {absolute}},
+    {"std::", "gcd", {commonDivisor}},
     {"", "min umin llmin ullmin", with(extreme, kDown)},
     {"", "max umax llmax ullmax", with(extreme, kUp)},
     {"std::", "min", with(extreme, kDown)},

@@ -1,5 +1,7 @@
 #include <clang/AST/ExprCXX.h>
 
+#include <numeric>
+
 #include "frontend/library/effects.h"
 #include "frontend/library/ids.h"
 #include "model/arithmetic.h"
@@ -90,6 +92,26 @@ Operand absolute(LibraryCall& call) {
   if (call.arguments.size() != 1 || !Types::isInteger(call.arguments[0].type)) return pure(call);
   const Term value = call.term(0);
   return call.result(maximum(value, -value));
+}
+
+/// With a constant, as where a size chooses the widest vector that divides it.
+Operand commonDivisor(LibraryCall& call) {
+  // Its divisors are tried one by one.
+  constexpr std::int64_t kLargestConstant = 1024;
+  if (call.arguments.size() != 2) return unknown(call);
+  Term size = call.term(0);
+  Term constant = call.term(1);
+  if (size.is(Op::Constant)) std::swap(size, constant);
+  if (size.is(Op::Constant))
+    return call.result(size.pool().constant(std::gcd(size->value, constant->value)));
+  if (!constant.is(Op::Constant) || !constant->range.within({1, kLargestConstant}))
+    return pure(call);
+  Term greatest = size.pool().constant(1);
+  for (std::int64_t divisor = 2; divisor <= constant->value; ++divisor) {
+    if (constant->value % divisor == 0)
+      greatest = ite(eq(mod(size, divisor), 0), size.pool().constant(divisor), greatest);
+  }
+  return call.result(greatest);
 }
 
 Operand commutative(LibraryCall& call) {
