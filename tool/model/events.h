@@ -132,6 +132,7 @@ struct Sync : Event {
   bool acquires = true;  ///< A fence, or opaque code, may do only one of the two.
   bool releases = true;
   bool mayDiverge = false;  ///< Not all threads of the scope have to arrive.
+  bool isTrap = false;      ///< An exit that ends the whole launch.
   std::string reason;       ///< What is opaque, as a phrase for users.
 
   int arrival() const { return arrivedAt >= 0 ? arrivedAt : position; }

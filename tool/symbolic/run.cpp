@@ -87,15 +87,16 @@ void Run::require(Term condition) {
     if (!rehearsing) model.facts.push_back(!failing);
     if (!condition.isFalse()) return;
   } else {
-    noteExit(!condition);
+    noteExit(!condition, /*isTrap=*/true);
   }
   path = path && condition;
 }
 
-void Run::noteExit(Term condition) {
+void Run::noteExit(Term condition, bool isTrap) {
   Sync exit;
   exit.kind = SyncKind::Exit;
   exit.guard = condition;
+  exit.isTrap = isTrap;
   synchronise(exit);
 }
 

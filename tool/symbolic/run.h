@@ -67,7 +67,7 @@ class Run {
   /// The target of the jumps that return from the kernel.
   const void* kernelEnd() const { return this; }
   /// Records that threads for which `condition` holds are gone for later barriers.
-  void noteExit(Term condition);
+  void noteExit(Term condition, bool isTrap = false);
 
   StepKey keyOf(const void* step, unsigned ordinal = 0) const {
     return llvm::hash_combine(context, step, ordinal);

@@ -9,11 +9,14 @@
 namespace crl {
 namespace {
 
-/// The thread returns instead of getting to this instance of the barrier.
+/// The thread ends instead of getting to this instance of the barrier. The grid's barrier counts
+/// its arrivals itself, so it waits for those that have returned too. Only a trap ends that wait.
 Term hasLeft(const KernelModel& model, const Sync& barrier) {
   Terms exits;
   for (const Sync& exit : model.syncs) {
-    if (exit.kind != SyncKind::Exit || commonDepth(exit, barrier) != exit.loops.size()) continue;
+    if (exit.kind != SyncKind::Exit || commonDepth(exit, barrier) != exit.loops.size() ||
+        (barrier.scope >= Scope::Device && !exit.isTrap))
+      continue;
     if (exit.position < barrier.position || (exit.guard && barrier.guard).isFalse())
       exits.push_back(exit.guard);
     for (const int loop : exit.loops) {
@@ -26,8 +29,6 @@ Term hasLeft(const KernelModel& model, const Sync& barrier) {
 
 /// The thread misses this instance of the barrier, and has missed none of the loop before.
 Term skips(const KernelModel& model, const Sync& barrier) {
-  // The grid's barrier counts its arrivals itself, so it waits for those that have left too.
-  if (barrier.scope >= Scope::Device) return !barrier.guard;
   Term skipped = !barrier.guard && !hasLeft(model, barrier);
   for (const int loop : barrier.loops) {
     const bool canLeave = llvm::any_of(model.syncs, [&](const Sync& sync) {
