@@ -46,6 +46,11 @@ std::string pathTo(std::int64_t offset, clang::QualType type, const clang::ASTCo
   return "";
 }
 
+MissingHalf missingHalfOf(const Race& race) {
+  if (race.earlier.operation != kNone) return MissingHalf::Wait;
+  return race.later.isNonCoherent ? MissingHalf::Coherence : MissingHalf::None;
+}
+
 }  // namespace
 
 std::string Witnesses::describe(const Trial& trial) {
@@ -108,7 +113,7 @@ Finding Witnesses::findingOf(const ConfirmedRace& confirmed, const crl::Site& st
       .acrossIterations =
           clash.race->later.visit > 0 && clash.race->later.site <= clash.race->earlier.site,
       .distance = distanceOf(*clash.race),
-      .missingHalf = clash.race->earlier.operation != kNone ? MissingHalf::Wait : MissingHalf::None,
+      .missingHalf = missingHalfOf(*clash.race),
       .witness = witnessOf(*confirmed.trial, clash.storeThread(), clash.otherThread())};
   Witness& witness = conflict.witness;
   witness.element =

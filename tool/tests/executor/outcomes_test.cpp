@@ -10,7 +10,7 @@ using testing::HasSubstr;
 
 /// The report on a kernel of 64 threads that the prover gives up on, since it calls a recursive
 /// function.
-json kernelWith(const std::string& body) {
+json reportOn(const std::string& body) {
   const Sandbox sandbox;
   sandbox.write("k.cu", R"(
 __device__ int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
@@ -21,8 +21,10 @@ __global__ void k(int* out, const int* in, int n, int pitch) {
 }
 void run(int* out, const int* in, int n, int pitch) { k<<<2, 64>>>(out, in, n, pitch); }
 )");
-  return sandbox.lint({"k.cu", "--format=json"}).json().at("kernels").at(0);
+  return sandbox.lint({"k.cu", "--format=json"}).json();
 }
+
+json kernelWith(const std::string& body) { return reportOn(body).at("kernels").at(0); }
 
 std::string reasonToLeave(const std::string& body) {
   const json store = kernelWith(body).at("stores").back();
@@ -83,6 +85,13 @@ TEST(Executor, LetsNoBarrierOrderAReadOnlyLoad) {
   EXPECT_EQ(exchange("row[63 - t]"), "tested");
   EXPECT_EQ(exchange("__ldg(row + t)"), "tested");
   EXPECT_EQ(exchange("__ldg(row + 63 - t)"), "missing-sync");
+}
+
+TEST(Executor, AsksForNoBarrierBeforeAReadOnlyLoad) {
+  const json report = reportOn(
+      "int* row = out + blockIdx.x * 128; row[t] = t; __syncthreads();"
+      "row[64 + t] = __ldg(row + 63 - t);");
+  EXPECT_THAT(report.at("findings").dump(), HasSubstr("use a plain load"));
 }
 
 TEST(Executor, FindsARaceOnTheWayToWhatItDoesNotKnow) {
