@@ -12,6 +12,16 @@ void addAssumptions(KernelModel& model, LinearSolvers& solvers) {
   crl::addAssumptions(model, solver);
 }
 
+bool takesSizes(const clang::FunctionDecl& instance) {
+  const auto isSize = [](const clang::TemplateArgument& argument) {
+    if (argument.getKind() != clang::TemplateArgument::Integral) return false;
+    const clang::QualType type = argument.getIntegralType();
+    return !type->isBooleanType() && !type->isEnumeralType();
+  };
+  const clang::TemplateArgumentList* arguments = instance.getTemplateSpecializationArgs();
+  return arguments == nullptr || llvm::any_of(arguments->asArray(), isSize);
+}
+
 }  // namespace
 
 executor::ShownLaunch shownLaunchOf(const KernelLowering& lowering, const Launch* launch) {
@@ -47,12 +57,14 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
   onePass.hostPass = nullptr;
   std::optional<Census> census;
   std::optional<HostLaunches> guessedHost;
+  bool launcherTakesSizes = true;
   const auto launchOf = [&](const clang::FunctionDecl& instance) -> const Launch* {
     const llvm::ArrayRef<Launch> launches = guessedHost->of(instance);
     const auto* seen = std::ranges::find(launches, Launch::kSeen, &Launch::standing);
     return seen != launches.end() ? seen : nullptr;
   };
   const auto follow = [&](const clang::FunctionDecl& launcher, Functions instances) {
+    launcherTakesSizes = takesSizes(launcher);
     guessedHost.reset();
     guessedHost.emplace(onePass, census.emplace(unit.context), launcher);
     instances.remove_if([&](const auto* instance) { return launchOf(*instance) == nullptr; });
@@ -65,7 +77,7 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
     const executor::ShownLaunch shown = shownLaunchOf(lowering, launch);
     KernelModel& model = lowering.lower();
     addAssumptions(model, solvers);
-    return tests.runGuess({instance, shown, model}, report);
+    return tests.runGuess({instance, shown, model}, isLaunched && !launcherTakesSizes, report);
   };
   executor::guessInstances(written, host.census().kernels(), *unit.sema,
                            {follow, run, [&] { return tests.wantsGuess(report); }});

@@ -74,6 +74,13 @@ bool isInAll(const SeenRace& race, llvm::ArrayRef<LaunchResult> guesses) {
          });
 }
 
+/// Sizes that do not fit each other make threads overwrite each other's stores, and a type of the
+/// wrong width does so in part.
+bool mayComeFromGuess(StoreClass race, bool hasGuessedSizes) {
+  if (race == StoreClass::SubWordHazard) return true;
+  return hasGuessedSizes && (race == StoreClass::WordWidthSafe || race == StoreClass::NeedsAtomic);
+}
+
 /// All of the kernel's code has been run, so nothing is lost but the stores that say so themselves.
 void takeBackLoss(KernelReport& report) {
   if (report.status != KernelStatus::Partial || report.loss == Loss::ParseError) return;
@@ -212,12 +219,14 @@ void KernelTests::run(const LoweredLaunch& launch, const KernelVerdict& verdict,
   report.findings.push_back(std::move(*result.divergence));
 }
 
-bool KernelTests::runGuess(const LoweredLaunch& launch, const KernelReport& report) {
+bool KernelTests::runGuess(const LoweredLaunch& launch, bool hasOwnSizes,
+                           const KernelReport& report) {
   LaunchResult result = launches_.test(launch, report, openStoresOf(report));
   if (llvm::any_of(result.races, std::mem_fn(&SeenRace::overruns)))
     result.failure = "the template arguments that were guessed make an array too small";
   if (result.failure.empty()) {
     guesses_.push_back(std::move(result));
+    hasGuessedSizes_ |= !hasOwnSizes;
     return true;
   }
   for (const StoreReport& store : report.stores) stores_[keyOf(store)].failure = result.failure;
@@ -257,9 +266,7 @@ void KernelTests::settleGuesses(KernelReport& report) {
       const auto isDecided = [&](const StoreReport& store) {
         return store.location == race.store.location && !isUndecided(store);
       };
-      // Arguments that do not fit each other make threads overwrite each other's stores.
-      if (isInAll(race, guesses_) && race.store.storeClass <= StoreClass::MissingSync &&
-          race.store.storeClass != StoreClass::WordWidthSafe &&
+      if (isInAll(race, guesses_) && !mayComeFromGuess(race.store.storeClass, hasGuessedSizes_) &&
           llvm::none_of(report.stores, isDecided)) {
         addRace(race, report);
       } else if (race.store.storeClass != StoreClass::BenignSameValue) {

@@ -31,9 +31,9 @@ class KernelTests {
   bool isWorthRunning(const KernelReport& report, const KernelModel* model = nullptr) const;
   /// Adds the findings of its runs to `report`, which holds the prover's `verdict`.
   void run(const LoweredLaunch& launch, const KernelVerdict& verdict, KernelReport& report);
-  /// The template's arguments are guesses, so a race counts only if all guesses have it. Returns
-  /// whether it could be run.
-  bool runGuess(const LoweredLaunch& launch, const KernelReport& report);
+  /// The template's arguments are guesses, so a race counts only if all guesses have it. With
+  /// `hasOwnSizes`, the program has chosen all of the numbers. Returns whether it could be run.
+  bool runGuess(const LoweredLaunch& launch, bool hasOwnSizes, const KernelReport& report);
   /// Whether another guess may tell a race from an accident, or reach another store.
   GuessNeed wantsGuess(const KernelReport& report) const;
   /// A store that races in any launch is not tested, even if that launch is only in doubt.
@@ -82,6 +82,7 @@ class KernelTests {
   std::vector<LaunchResult> guesses_;
   std::int64_t fruitfulWork_ = 0;  ///< Of the launches that have reached a new store.
   bool hasRunAll_ = true;
+  bool hasGuessedSizes_ = false;
 };
 
 }  // namespace crl::executor
