@@ -57,6 +57,7 @@ class StoreClassifier {
         }
       }
       if (pairs_ > limits::kPairsPerKernel) pairUpdatesWithThemselves();
+      doubtUnusedDimensions();
       findDivergentBarriers(inOneBlock_.order.pair, inTwoBlocks_.order.pair, solver_, result);
     }
     for (auto& [site, state] : sites_) {
@@ -151,6 +152,27 @@ class StoreClassifier {
       judge(store, store, inOneBlock_.queries);
       if (model_.objects[store.object].space == Space::Global)
         judge(store, store, inTwoBlocks_.queries);
+    }
+  }
+
+  /// Code that is not followed may read the ids that the kernel seems to ignore.
+  void doubtUnusedDimensions() {
+    const auto opaque = std::ranges::find(model_.syncs, SyncKind::Opaque, &Sync::kind);
+    if (opaque == model_.syncs.end()) return;
+    std::set<int> objects;
+    for (const Access& access : model_.accesses) {
+      // With no block id in sight, anything that such code gives may stand for one.
+      const bool mayChooseBlock =
+          !model_.blockAxisUsed[0] && model_.objects[access.object].space == Space::Global &&
+          (access.offset.has(kWritten) || access.guard.has(kUnknown | kWritten));
+      if (access.offset.has(kUnknown) || mayChooseBlock) objects.insert(access.object);
+    }
+    for (const Access& store : model_.accesses) {
+      if (!store.writes || !objects.contains(store.object)) continue;
+      const StoreVerdict& verdict = sites_[store.site].verdict;
+      if (verdict.storeClass < StoreClass::Tested &&
+          verdict.assumptions.contains(Assumption::UnusedDimension))
+        leaveUndecided(store, "it depends on which ids " + opaque->reason + " reads");
     }
   }
 

@@ -160,6 +160,8 @@ Operand Interpreter::callUnresolved(const clang::CallExpr& call) {
   } else if (const auto* member = dyn_cast<clang::CXXDependentScopeMemberExpr>(callee)) {
     details.name = member->getMember().getAsString();
     if (!member->isImplicitAccess()) details.self = evaluate(member->getBase());
+  } else if (const auto* scoped = dyn_cast<clang::DependentScopeDeclRefExpr>(callee)) {
+    details.name = scoped->getDeclName().getAsString();
   } else if (const auto* overloads = dyn_cast<clang::UnresolvedMemberExpr>(callee)) {
     details.name = overloads->getName().getAsString();
     details.callee = soleCandidate(*overloads, arguments.size());

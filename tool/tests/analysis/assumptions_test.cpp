@@ -31,6 +31,24 @@ TEST(Assumptions, AStoreThatTheFactsProveNamesNone) {
               ElementsAre("race-free "));
 }
 
+TEST(Assumptions, ACallThatIsNotFollowedMayReadAnId) {
+  const auto lastVerdict = [](const std::string& body) {
+    return verdictsIn(R"(
+      __device__ int rowOf();
+      __device__ void fetchRow(int& row);
+      __global__ void add(int* out) { )" +
+                      body + " }")
+        .back();
+  };
+  for (const char* body :
+       {"if (threadIdx.x == 0) out[rowOf() / 2] += 1;", "if (threadIdx.x == 0 && rowOf()) ++*out;",
+        "__shared__ int row; if (threadIdx.x == 0) fetchRow(row); __syncthreads();"
+        "out[row * 128 + threadIdx.x] += 1;"})
+    EXPECT_THAT(lastVerdict(body), StartsWith("undecided it depends on which ids a call of"));
+  EXPECT_THAT(lastVerdict("if (rowOf()) out[blockIdx.x * 128 + threadIdx.x] += 1;"),
+              StartsWith("race-free"));
+}
+
 TEST(Assumptions, ACountKeepsALoopInsideItsArray) {
   EXPECT_THAT(verdictsIn(R"(
     struct Feature { float scale, angles[4]; };
