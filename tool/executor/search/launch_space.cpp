@@ -74,7 +74,7 @@ std::vector<Dim3> clustersToRun(const LaunchPlan& plan, const LaunchChoice& choi
 }
 
 /// Of a shift that the host counts in a loop, and of what it computes from that. No other values
-/// make sense, whichever facts have to be left out.
+/// make sense, so these are the last facts to be left out.
 Terms definitionsByTripCounts(llvm::ArrayRef<Definition> definitions) {
   llvm::DenseSet<Term> counted;
   Terms kept;
@@ -153,10 +153,12 @@ LaunchSpace::LaunchSpace(const ShownLaunch& shown, const KernelModel& model,
   near.append(shown.facts);
   near.append(links);
   const Terms counted = definitionsByTripCounts(shown.definitions);
+  Terms bare = links;
   for (Terms* conditions : {&all, &relevant, &near, &links}) {
     conditions->append(counted);
     premises_.push_back({conjunction(*conditions)});
   }
+  if (!counted.empty()) premises_.push_back({conjunction(bare)});
 
   const bool hasRows = !model.blockDim[1].is(crl::Op::Constant);
   std::array block = hasRows ? kUsualBlockOfRows : kUsualBlock;
