@@ -29,12 +29,15 @@ using Texts = std::map<std::string, StringRef>;
 /// The differences that are left without the helpers that no pass so far has come to.
 class UsedDifferences {
  public:
-  UsedDifferences(Texts texts, const HelperUses& helpers, bool isOneBuild)
-      : emptied_(withoutUnusedBodies(texts, helpers)),
+  using Emptied = std::map<std::string, std::string>;
+
+  UsedDifferences(Texts texts, Emptied emptied, bool isOneBuild)
+      : emptied_(std::move(emptied)),
         graph_(withEmptied(std::move(texts))),
         differences_(&graph_, isOneBuild) {}
 
   Differences& get() { return differences_; }
+  const Emptied& emptied() const { return emptied_; }
 
  private:
   Texts withEmptied(Texts texts) const {
@@ -42,7 +45,7 @@ class UsedDifferences {
     return texts;
   }
 
-  std::map<std::string, std::string> emptied_;
+  Emptied emptied_;
   NameGraph graph_;
   Differences differences_;
 };
@@ -105,7 +108,11 @@ class Passes {
   /// By names alone, a kernel seems to reach every overload and specialisation.
   void leaveOutUnusedHelpers(PassOutcome& pass) {
     if (pass.differences != &differences_) return;
-    Differences& used = usedDifferences_.emplace_back(texts_, helpers_, !areGuessed_).get();
+    // The graph of a large library takes hundreds of megabytes, so passes share one where they can.
+    auto emptied = withoutUnusedBodies(texts_, helpers_);
+    if (usedDifferences_.empty() || usedDifferences_.back().emptied() != emptied)
+      usedDifferences_.emplace_back(texts_, std::move(emptied), !areGuessed_);
+    Differences& used = usedDifferences_.back().get();
     if (used.ofEachKernel().size() == differences_.ofEachKernel().size()) pass.differences = &used;
   }
 
