@@ -77,7 +77,7 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
     const executor::ShownLaunch shown = shownLaunchOf(lowering, launch);
     KernelModel& model = lowering.lower();
     addAssumptions(model, solvers);
-    return tests.runGuess({instance, shown, model}, isLaunched && !launcherTakesSizes, report);
+    return tests.runGuess({instance, shown, model}, !isLaunched || launcherTakesSizes, report);
   };
   executor::guessInstances(written, host.census().kernels(), *unit.sema,
                            {follow, run, [&] { return tests.wantsGuess(report); }});

@@ -219,14 +219,14 @@ void KernelTests::run(const LoweredLaunch& launch, const KernelVerdict& verdict,
   report.findings.push_back(std::move(*result.divergence));
 }
 
-bool KernelTests::runGuess(const LoweredLaunch& launch, bool hasOwnSizes,
+bool KernelTests::runGuess(const LoweredLaunch& launch, bool hasGuessedSizes,
                            const KernelReport& report) {
   LaunchResult result = launches_.test(launch, report, openStoresOf(report));
   if (llvm::any_of(result.races, std::mem_fn(&SeenRace::overruns)))
     result.failure = "the template arguments that were guessed make an array too small";
   if (result.failure.empty()) {
     guesses_.push_back(std::move(result));
-    hasGuessedSizes_ |= !hasOwnSizes;
+    hasGuessedSizes_ |= hasGuessedSizes;
     return true;
   }
   for (const StoreReport& store : report.stores) stores_[keyOf(store)].failure = result.failure;

@@ -32,8 +32,8 @@ class KernelTests {
   /// Adds the findings of its runs to `report`, which holds the prover's `verdict`.
   void run(const LoweredLaunch& launch, const KernelVerdict& verdict, KernelReport& report);
   /// The template's arguments are guesses, so a race counts only if all guesses have it. With
-  /// `hasOwnSizes`, the program has chosen all of the numbers. Returns whether it could be run.
-  bool runGuess(const LoweredLaunch& launch, bool hasOwnSizes, const KernelReport& report);
+  /// `hasGuessedSizes`, numbers are among them, or the shape is. Returns whether it could be run.
+  bool runGuess(const LoweredLaunch& launch, bool hasGuessedSizes, const KernelReport& report);
   /// Whether another guess may tell a race from an accident, or reach another store.
   GuessNeed wantsGuess(const KernelReport& report) const;
   /// A store that races in any launch is not tested, even if that launch is only in doubt.
