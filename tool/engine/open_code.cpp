@@ -100,8 +100,8 @@ KernelReport withAdviceForFunctor(KernelReport report, llvm::ArrayRef<Launch> la
 std::string addOpenStores(KernelReport& report, const SkippedCode& skipped,
                           const clang::ASTContext& context) {
   std::string overlooked;
-  for (const auto& [statement, holder, trail] : skipped.open) {
-    if (!isUsers(*holder.function) || !isStore(*statement, holder)) continue;
+  for (const auto& [statement, holder, trail, standsForStores] : skipped.open) {
+    if (!isUsers(*holder.function) || !(standsForStores || isStore(*statement, holder))) continue;
     if (overlooked.empty() && !trail.isAllowedFor) overlooked = trail.reason;
     const clang::Stmt* subject = targetOf(*statement) != nullptr ? targetOf(*statement) : statement;
     StoreReport store{.location = locationOf(statement->getSourceRange(), context),

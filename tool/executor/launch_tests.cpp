@@ -117,7 +117,8 @@ void addRace(const ConfirmedRace& confirmed, const Stores& listed, DeviceCode& c
   if (!listed.empty()) {
     const StoreReport& store =
         **std::ranges::max_element(listed, {}, [](auto* s) { return s->via.size(); });
-    place = {store.location, store.via, store.text};
+    if (place.location != store.location || place.via != store.via)
+      place = {store.location, store.via, store.text};
   }
   if (place.location.line == 0) {
     result.failure = "the executor has seen a race in library code";

@@ -11,6 +11,9 @@
 namespace crl {
 namespace {
 
+/// A library of templates takes a dozen calls to reach its store, and they tell the reader nothing.
+constexpr std::size_t kMostCallsWithinHelper = 4;
+
 /// The line for the project file, with each item quoted as YAML needs it.
 Note noteOf(const FactHint& hint, const Finding& finding) {
   const auto quoted = [](const std::string& text) {
@@ -73,7 +76,10 @@ LintOutcome outcomeOf(LintResult result) {
 std::vector<Note> notesOf(const Finding& finding) {
   std::vector<Note> notes = finding.notes;
   if (standsOnCall(finding)) notes.push_back({storeOf(finding), "the store is here"});
-  for (const Location& call : llvm::reverse(callsOf(finding))) {
+  llvm::ArrayRef<Location> calls = callsOf(finding);
+  const auto above = calls.take_until([&](const Location& at) { return at == finding.location; });
+  if (calls.size() - above.size() > kMostCallsWithinHelper) calls = above;
+  for (const Location& call : llvm::reverse(calls)) {
     if (call == finding.location) continue;
     const bool outermost = &call == &finding.via.front();
     notes.push_back({call, outermost

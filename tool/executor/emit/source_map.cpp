@@ -4,6 +4,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "frontend/census/accessors.h"
 #include "frontend/census/stores.h"
 #include "frontend/source/source_location.h"
 
@@ -56,12 +57,18 @@ const SourceMap::Statement* SourceMap::accessAt(const llvm::DILocation& place, b
 
 crl::Site SourceMap::describe(const llvm::DILocation* place, bool writes) {
   crl::Site site;
+  llvm::SmallVector<const clang::Expr*> calls;
+  const clang::FunctionDecl* outermost = nullptr;
   for (; place != nullptr; place = place->getInlinedAt()) {
+    outermost = functions_.lookup(place->getScope()->getSubprogram());
     if (site.location.line != 0) {
       const llvm::ArrayRef<Statement> statements = statementsAt(*place);
-      const auto* call =
-          llvm::find_if(statements, [](const Statement& s) { return isCall(*s.node); });
-      if (call != statements.end()) site.via.insert(site.via.begin(), call->location);
+      const auto* call = llvm::find_if(statements, [](const Statement& s) {
+        return isCall(*s.node) && llvm::isa<clang::Expr>(s.node);
+      });
+      if (call == statements.end()) continue;
+      site.via.insert(site.via.begin(), call->location);
+      calls.insert(calls.begin(), llvm::cast<clang::Expr>(call->node));
     } else if (const Statement* statement = accessAt(*place, writes)) {
       const clang::Stmt* target = targetOf(*statement->node);
       site.location = statement->location;
@@ -69,6 +76,7 @@ crl::Site SourceMap::describe(const llvm::DILocation* place, bool writes) {
           textOf((target != nullptr ? target : statement->node)->getSourceRange(), context_);
     }
   }
+  if (outermost != nullptr) countAccessorCalls(*outermost, calls, site);
   return site;
 }
 

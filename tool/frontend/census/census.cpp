@@ -34,7 +34,7 @@ bool mayBeUsedByHostAlone(const FunctionDecl& function) {
 
 /// Whether Clang has no use for its body, as it has for constants and for deduced types.
 bool isPlainDeviceFunction(const FunctionDecl& function) {
-  return runsOnDevice(function) && !function.hasAttr<clang::CUDAGlobalAttr>() &&
+  return isMarkedForDevice(function) && !function.hasAttr<clang::CUDAGlobalAttr>() &&
          &asWritten(function) == &function && function.hasBody() &&
          function.getBody()->getBeginLoc().isFileID() && !function.isConstexpr() &&
          function.getDeclaredReturnType()->getContainedDeducedType() == nullptr;
@@ -117,11 +117,9 @@ void Census::addFunction(const FunctionDecl& function) {
                               ? !(isTemplate && definition->hasAttr<clang::CUDAGlobalAttr>()) &&
                                     holdsLaunchOrClass(*definition)
                               : !isTemplate;
-  if (isLookedAt) {
-    addUses(codeOf(*definition), definition);
-  } else if (isPlainDeviceFunction(*definition)) {
+  if (isLookedAt) addUses(codeOf(*definition), definition);
+  if (isPlainDeviceFunction(*definition) && !holdsLaunchOrClass(*definition))
     plainDeviceFunctions_.insert(definition);
-  }
 }
 
 bool Census::holdsLaunchOrClass(const FunctionDecl& function) {

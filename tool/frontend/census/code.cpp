@@ -129,6 +129,15 @@ llvm::StringRef libraryOf(const clang::Decl& declaration) {
   return outermost;
 }
 
+bool isOfOtherLibrary(const clang::Decl& declaration, const clang::Decl& user) {
+  const clang::SourceManager& sources = user.getASTContext().getSourceManager();
+  const auto fileOf = [&](const clang::Decl& d) {
+    return sources.getFileID(sources.getExpansionLoc(d.getLocation()));
+  };
+  const llvm::StringRef library = libraryOf(declaration);
+  return !library.empty() && library != libraryOf(user) && fileOf(declaration) != fileOf(user);
+}
+
 bool isLaunch(const clang::Stmt& node) {
   if (llvm::isa<clang::CUDAKernelCallExpr>(node)) return true;
   const FunctionDecl* callee = calleeOf(node);

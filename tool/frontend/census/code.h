@@ -35,6 +35,8 @@ const clang::FunctionDecl* calleeOf(const clang::Stmt& node);
 bool isRuntimeCall(const clang::FunctionDecl& callee, llvm::StringRef prefix);
 /// The name of the outermost namespace around a declaration, or an empty one.
 llvm::StringRef libraryOf(const clang::Decl& declaration);
+/// It is in another outermost namespace than `user`, and in another file.
+bool isOfOtherLibrary(const clang::Decl& declaration, const clang::Decl& user);
 /// `<<<...>>>`, or a call of the runtime that launches a kernel or adds it to a graph.
 bool isLaunch(const clang::Stmt& node);
 /// A function; the instances of a template; or the template, if its instances were never made.

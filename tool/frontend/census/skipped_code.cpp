@@ -37,6 +37,26 @@ bool isCall(const Stmt& node) {
                    clang::RecoveryExpr>(node);
 }
 
+/// A call that a template leaves unresolved, all of whose candidates are of another library.
+bool isOpenLibraryCall(const Stmt& node, const FunctionDecl& kernel) {
+  const auto* call = dyn_cast<clang::CallExpr>(&node);
+  if (call == nullptr || llvm::isa<clang::CXXOperatorCallExpr>(call)) return false;
+  const auto* name = dyn_cast<clang::OverloadExpr>(call->getCallee()->IgnoreParenImpCasts());
+  const auto isForeign = [&](const clang::NamedDecl* candidate) {
+    return isOfOtherLibrary(*candidate->getUnderlyingDecl(), kernel);
+  };
+  const auto hasBody = [](const clang::NamedDecl* candidate) {
+    const FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction();
+    return function != nullptr && hasUsersBody(*function);
+  };
+  return name != nullptr && llvm::all_of(name->decls(), isForeign) &&
+         llvm::any_of(name->decls(), hasBody);
+}
+
+std::string reasonOfUnresolved(const clang::OverloadExpr& name) {
+  return "no instantiation resolves the call of '" + name.getName().getAsString() + "'";
+}
+
 /// All `extern __shared__` arrays are one.
 bool isDynamicShared(const clang::VarDecl& variable) {
   return isShared(variable) && variable.hasExternalStorage();
@@ -46,6 +66,7 @@ bool isDynamicShared(const clang::VarDecl& variable) {
 
 void SkippedCode::addRun(const Coverage& coverage, const std::string& cutShort, const Stmt* start) {
   Visit visit{{}, &coverage, {{}, cutShort.empty() ? kPassedOver : cutShort}, cutShort.empty()};
+  if (origin_ == nullptr && !coverage.entered.empty()) origin_ = coverage.entered.front().first;
   if (start != nullptr) inspect({start}, visit);
   for (const FunctionDecl* function : llvm::make_first_range(coverage.entered)) {
     visit.holder = {function};
@@ -63,6 +84,7 @@ void SkippedCode::addLead(const FunctionDecl& function, Trail trail, bool getsPr
   const bool isInvoker = method != nullptr && method->isLambdaStaticInvoker();
   const FunctionDecl* body = isInvoker ? method->getParent()->getLambdaCallOperator() : &function;
   if (!hasUsersBody(*body)) return;
+  if (origin_ == nullptr) origin_ = body;
   body = body->getCanonicalDecl();
   const bool isNew = leads.insert(body);
   if (getsPrivateObjects ? isNew : withAnyObjects_.insert(body).second)
@@ -177,6 +199,14 @@ void SkippedCode::inspectCall(const Expr& call, const Visit& visit) {
                                                        : isUsers(*callee) && !callee->isDefined();
     if (isElsewhere && !callee->isTrivial() && unseenCall_.empty())
       unseenCall_ = "a call of " + describeCallee(call);
+  } else if (side_ == kDevice && isOpenLibraryCall(call, *origin_)) {
+    // The call stands for its stores. By names alone, it would lead to all of the library.
+    const auto* name = llvm::cast<clang::OverloadExpr>(plain->getCallee()->IgnoreParenImpCasts());
+    if (unseenCall_.empty()) unseenCall_ = "a call of '" + name->getName().getAsString() + "'";
+    const Trail trail = visit.has(&call, Coverage::kRan)
+                            ? Trail{visit.trail.via, reasonOfUnresolved(*name), true}
+                            : visit.trail;
+    open.push_back({&call, visit.holder, trail, /*standsForStores=*/true});
   } else if (plain != nullptr) {
     const Expr* name = plain->getCallee()->IgnoreParenImpCasts();
     if (const auto* overloads = dyn_cast<clang::OverloadExpr>(name)) {
@@ -185,9 +215,7 @@ void SkippedCode::inspectCall(const Expr& call, const Visit& visit) {
         const FunctionDecl* function = candidate->getUnderlyingDecl()->getAsFunction();
         if (function != nullptr && !function->isOverloadedOperator()) candidates.insert(function);
       }
-      addLeads(
-          candidates, &call, visit,
-          "no instantiation resolves the call of '" + overloads->getName().getAsString() + "'");
+      addLeads(candidates, &call, visit, reasonOfUnresolved(*overloads));
     } else if (!name->isTypeDependent() && !llvm::isa<clang::CXXPseudoDestructorExpr>(name)) {
       addIndirectCall(call, census_.pointedTo(name->getType()), visit, "a call through a pointer");
     }

@@ -24,6 +24,7 @@ class SkippedCode {
     const clang::Stmt* statement;
     Holder holder;  ///< Has no function in the initialiser of a global.
     Trail trail;
+    bool standsForStores = false;  ///< A call whose callees are not opened.
   };
 
   enum Side : std::uint8_t { kHost, kDevice };
@@ -72,6 +73,7 @@ class SkippedCode {
 
   const Census& census_;
   Side side_;
+  const clang::FunctionDecl* origin_ = nullptr;  ///< Where the first run or lead starts.
   std::deque<Visit> unfollowed_;
   llvm::DenseSet<const clang::FunctionDecl*> withAnyObjects_;  ///< Of the leads.
   llvm::SetVector<const clang::VarDecl*> named_;               ///< By the code that ran.

@@ -39,8 +39,16 @@ bool callsLaunchingLibrary(const Node& node) {
 
 Differences::Differences(const NameGraph* names, bool isOneBuild)
     : isOneBuild_(isOneBuild), graph_(names) {
-  if (names == nullptr) return;
-  const NameGraph& graph = *names;
+  if (names != nullptr) findTests(nullptr);
+}
+
+Differences::Differences(const NameGraph& names, const Differences& whole)
+    : isOneBuild_(whole.isOneBuild_), graph_(&names) {
+  findTests(&whole);
+}
+
+void Differences::findTests(const Differences* whole) {
+  const NameGraph& graph = *graph_;
   for (const auto [index, node] : llvm::enumerate(graph.nodes())) {
     ArchitectureTests tests(node, graph);
     if (isOneBuild_) tests = tests.withinBuild();
@@ -68,8 +76,8 @@ Differences::Differences(const NameGraph* names, bool isOneBuild)
   launchers.reset(graph.where([](const Node& node) { return node.side == Side::Device; }));
   const ArchitectureTests onHost = testsOf(graph.usedBy(launchers, mayRunOnHost));
   ofLaunches_ = onHost.withinBuild();
-  ofHostBuilds_ = onHost.comparingBuilds();
-  ofStreams_ = ofDependentLaunches();
+  ofHostBuilds_ = whole != nullptr ? whole->ofHostBuilds_ : onHost.comparingBuilds();
+  ofStreams_ = whole != nullptr ? whole->ofStreams_ : ofDependentLaunches();
 
   Nodes roots = kernels;
   roots |= libraryCalls;

@@ -14,6 +14,8 @@ class Differences {
   /// `names` may be null where no file tests the architecture. With `isOneBuild`, all targets share
   /// `__CUDA_ARCH_LIST__`.
   Differences(const NameGraph* names, bool isOneBuild);
+  /// For `names` that lack some functions' bodies, which only the host may still run.
+  Differences(const NameGraph& names, const Differences& whole);
 
   /// What the kernel or functor that is written there depends on.
   const ArchitectureTests& ofKernelAt(const Location& location);
@@ -34,6 +36,7 @@ class Differences {
  private:
   using Nodes = NameGraph::Nodes;
 
+  void findTests(const Differences* whole);
   ArchitectureTests testsOf(const Nodes& nodes) const;
   ArchitectureTests ofDependentLaunches() const;
   ArchitectureTests ofKernel(Nodes kernel) const;

@@ -31,10 +31,10 @@ class UsedDifferences {
  public:
   using Emptied = std::map<std::string, std::string>;
 
-  UsedDifferences(Texts texts, Emptied emptied, bool isOneBuild)
+  UsedDifferences(Texts texts, Emptied emptied, const Differences& whole)
       : emptied_(std::move(emptied)),
         graph_(withEmptied(std::move(texts))),
-        differences_(&graph_, isOneBuild) {}
+        differences_(graph_, whole) {}
 
   Differences& get() { return differences_; }
   const Emptied& emptied() const { return emptied_; }
@@ -111,7 +111,7 @@ class Passes {
     // The graph of a large library takes hundreds of megabytes, so passes share one where they can.
     auto emptied = withoutUnusedBodies(texts_, helpers_);
     if (usedDifferences_.empty() || usedDifferences_.back().emptied() != emptied)
-      usedDifferences_.emplace_back(texts_, std::move(emptied), !areGuessed_);
+      usedDifferences_.emplace_back(texts_, std::move(emptied), differences_);
     Differences& used = usedDifferences_.back().get();
     if (used.ofEachKernel().size() == differences_.ofEachKernel().size()) pass.differences = &used;
   }

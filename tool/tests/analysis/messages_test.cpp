@@ -44,6 +44,46 @@ TEST_F(Messages, AStoreInASmallHelperIsShownAtItsCall) {
   EXPECT_THAT(lines(), ElementsAre(3));
 }
 
+constexpr const char* kTileLibrary = R"(namespace tiles {
+    template <class T> struct Tile { T* data; };
+    struct Move { template <class T> __device__ void operator()(const T& from, T& to) { to = from; } };
+    template <class F, class T> __device__ void apply(F f, const T* from, T* to) { f(*from, *to); }
+    template <class T> __device__ void each(Tile<T> from, Tile<T> to) { apply(Move{}, from.data, to.data); }
+    template <class T> __device__ void checked(Tile<T> from, Tile<T> to) { each(from, to); }
+    template <class T> __device__ void copy(Tile<T> from, Tile<T> to) { checked(from, to); }
+    template <class T> __device__ void copy(Tile<T> from, T* unrelated) { *unrelated = *from.data; }
+    })";
+
+TEST_F(Messages, AStoreInALibrarysAlgorithmIsShownAtItsCall) {
+  write("tiles.h", kTileLibrary);
+  // The prover finds the one race, and the executor the other.
+  for (const std::string index : {"threadIdx.x / 2", "half(threadIdx.x)"}) {
+    EXPECT_THAT(textFor(R"(#include "tiles.h"
+      __device__ int half(int n) { return n < 2 ? 0 : 1 + half(n - 2); }
+      __global__ void k(int* a, int* b) {
+        tiles::copy(tiles::Tile<int>{b + threadIdx.x}, tiles::Tile<int>{a + )" +
+                        index + R"(});
+      }
+      void run(int* a, int* b) { k<<<1, 8>>>(a, b); })"),
+                AllOf(HasSubstr("the store is here"), Not(HasSubstr("reached through"))));
+    EXPECT_THAT(lines(), ElementsAre(4));
+  }
+}
+
+TEST_F(Messages, AnUnresolvedCallOfALibraryStandsForItsStores) {
+  write("tiles.h", kTileLibrary);
+  const auto kernel = [](const std::string& index) {
+    return R"(#include "tiles.h"
+      template <class T> __global__ void k(T* a, T* b) {
+        const int i = blockIdx.x * blockDim.x + threadIdx.x;
+        tiles::copy(tiles::Tile<T>{b + i}, tiles::Tile<T>{a + )" +
+           index + R"(});
+      })";
+  };
+  EXPECT_THAT(textFor(kernel("i")), HasSubstr("1 store: 1 tested, 0 undecided"));
+  EXPECT_THAT(textFor(kernel("i / 2")), HasSubstr("1 store: 1 undecided"));
+}
+
 TEST_F(Messages, AFaultInAHelperIsOneFindingForAllCallers) {
   EXPECT_THAT(textFor(R"(__device__ int neighbour(int v) {
       __shared__ int held[64];

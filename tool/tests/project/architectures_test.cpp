@@ -68,6 +68,22 @@ TEST_F(Architectures, AHelperThatNoKernelComesToNeedsNoPass) {
             passesOf(unused) + 2);
 }
 
+TEST_F(Architectures, AHelperThatOnlyTheHostRunsNeedsNoPass) {
+  const auto program = [](const std::string& type) {
+    return "template <class T> struct Io { static __device__ int shift() { return 0; } };\n"
+           "template <> struct Io<short> { static __host__ __device__ int shift() {\n"
+           "#if __CUDA_ARCH__ >= 900\nreturn 1;\n#else\nreturn 0;\n#endif\n} };\n"
+           "__global__ void k(int* p) { p[threadIdx.x >> Io<" +
+           type +
+           ">::shift()] += 1; }\n"
+           "void run(int* p) { k<<<1 + Io<short>::shift(), 64>>>(p); }\n";
+  };
+  const Report unused = with(program("int"));
+  expectProved(unused);
+  EXPECT_THAT(unused.text, Not(HasSubstr("sm_90")));
+  EXPECT_THAT(with(program("short")).text, HasSubstr("for sm_90 and later only"));
+}
+
 TEST_F(Architectures, ABuildNamesItsOwn) {
   const std::string text = safeIf("__CUDA_ARCH__ >= 800");
   expectProved(with(text, {"-gencode=arch=compute_80,code=sm_80", "-arch=lto_90"}));
