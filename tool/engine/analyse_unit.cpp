@@ -46,7 +46,7 @@ class UnitAnalysis {
     hasGap_ = false;
     signatures_.clear();
     forecasts_.clear();
-    tests_.emplace(unit_, options_.audits);
+    tests_.emplace(unit_, census_, options_.audits);
     KernelReport report = analyseSeenLaunches(kernel, isLaunched);
     addStoresOfOpenLaunches(kernel, report);
     // Where no launch is sure, those that may happen are the best there is.

@@ -21,6 +21,8 @@ constexpr Way kWays[] = {
     {"a launch that was not followed",
      "name the kernel in its launch, and mend any parse error there"},
     {"a call of '", "define that function in this unit, or compute the index without it"},
+    {"the class behind", "make the method final, or pass the object's class to a template"},
+    {"on a call through a pointer", "name the function, or pass it to a template"},
     {"could not be resolved", "mend the parse error, or launch an instance"},
     {"computation could not be followed",
      "assert how it relates to the other arguments, or state that under 'assume' in the project "

@@ -79,7 +79,7 @@ void runGuessedInstances(const ParsedUnit& unit, const clang::FunctionDecl& writ
     addAssumptions(model, solvers);
     return tests.runGuess({instance, shown, model}, !isLaunched || launcherTakesSizes, report);
   };
-  executor::guessInstances(written, host.census().kernels(), *unit.sema,
+  executor::guessInstances(written, host.census(), *unit.sema,
                            {follow, run, [&] { return tests.wantsGuess(report); }});
 }
 

@@ -279,6 +279,20 @@ void KernelTests::settleGuesses(KernelReport& report) {
   guesses_.clear();
 }
 
+/// A call that the prover could not follow is listed too, and is no safer than what it leads to.
+void KernelTests::doubtCallsOfFaults(const KernelReport& report) {
+  for (const StoreReport& store : report.stores) {
+    if (store.storeClass <= StoreClass::Undecided && recordOf(store).doubt.empty()) continue;
+    for (StoreKey call = keyOf(store); !call.second.empty();) {
+      call.first = call.second.back();
+      call.second.pop_back();
+      const auto listed = stores_.find(call);
+      if (listed != stores_.end() && listed->second.doubt.empty())
+        listed->second.doubt = "a store that it leads to may race";
+    }
+  }
+}
+
 void KernelTests::settle(StoreReport& store) const {
   const Record& record = recordOf(store);
   if (record.isExcluded || store.reason == record.doubt) return;
@@ -298,6 +312,7 @@ void KernelTests::settle(StoreReport& store) const {
 
 void KernelTests::conclude(KernelReport& report) {
   settleGuesses(report);
+  doubtCallsOfFaults(report);
   for (StoreReport& store : report.stores) {
     if (isUndecided(store)) settle(store);
   }

@@ -23,8 +23,8 @@ namespace crl::executor {
 class KernelTests {
  public:
   /// With `audits`, proved stores are run too.
-  KernelTests(const ParsedUnit& unit, bool audits)
-      : canRun_(unit.sema != nullptr), audits_(audits), launches_(unit) {}
+  KernelTests(const ParsedUnit& unit, const Census& census, bool audits)
+      : canRun_(unit.sema != nullptr), audits_(audits), launches_(unit, census) {}
 
   bool hasBudget() const;
   /// Whether a launch with this report from the prover should be run.
@@ -71,6 +71,7 @@ class KernelTests {
   void dispute(const SeenRace& race, const Assumptions& used, StoreReport& proved,
                KernelReport& report);
   void settleGuesses(KernelReport& report);
+  void doubtCallsOfFaults(const KernelReport& report);
   void settle(StoreReport& store) const;
 
   bool canRun_;

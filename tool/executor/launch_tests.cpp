@@ -176,7 +176,7 @@ void LaunchTests::compile(const clang::FunctionDecl& instance, const KernelRepor
   if (std::exchange(instance_, &instance) != &instance) marked_.clear();
   marked_.merge(marked);
   results_.clear();
-  code_ = DeviceCode::emit(instance, *unit_.sema, marked_, emitted_);
+  code_ = DeviceCode::emit(instance, census_, *unit_.sema, marked_, emitted_);
   work_ += limits::kWorkPerEmittedInstruction * (code_ ? code_->emittedInstructions : 1);
 }
 

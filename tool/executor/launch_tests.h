@@ -41,7 +41,8 @@ struct LaunchResult {
 /// Compiles and runs launches, and says what they show of the stores in the prover's report.
 class LaunchTests {
  public:
-  explicit LaunchTests(const ParsedUnit& unit) : unit_(unit), layouts_(unit.context) {}
+  LaunchTests(const ParsedUnit& unit, const Census& census)
+      : unit_(unit), census_(census), layouts_(unit.context) {}
 
   /// Only the `open` ones among the stores of `report` are judged.
   LaunchResult test(const LoweredLaunch& launch, const KernelReport& report,
@@ -55,6 +56,7 @@ class LaunchTests {
   void compile(const clang::FunctionDecl& instance, const KernelReport& report);
 
   const ParsedUnit& unit_;
+  const Census& census_;
   Layouts layouts_;
   std::int64_t work_ = 0;
   Functions emitted_;

@@ -252,8 +252,9 @@ void testBounds(const Program& program, llvm::ArrayRef<MemoryUse> uses, Program&
 std::optional<Program> sliceOf(const Program& program, const std::vector<bool>& stores,
                                const std::vector<bool>& goals,
                                llvm::ArrayRef<BufferNumbers> buffers) {
-  if (program.functions.size() > 1 || program.usesClusters || program.usesProxies ||
-      llvm::any_of(program.effects, needsWholeProgram))
+  const auto isCall = [](const Instruction& instruction) { return instruction.op == Op::Call; };
+  if (program.functions.size() > 1 || llvm::any_of(program.code, isCall) || program.usesClusters ||
+      program.usesProxies || llvm::any_of(program.effects, needsWholeProgram))
     return std::nullopt;
   const std::vector<MemoryUse> uses = memoryUsesOf(program, buffers);
   const MemorySet contested = contestedBy(stores, program, uses);

@@ -12,6 +12,7 @@ namespace crl::executor {
 inline constexpr llvm::StringLiteral kReachMark = "crl.reach";
 inline constexpr llvm::StringLiteral kReturnMark = "crl.return";
 inline constexpr llvm::StringLiteral kTrapMark = "crl.trap.if";
+inline constexpr llvm::StringLiteral kVagueMark = "crl.vague";  ///< Returns a placeholder, 0.
 
 /// What it does not know becomes an instruction that ends a run, so it never fails. The program
 /// points into the kernel's module.

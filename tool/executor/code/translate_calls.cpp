@@ -153,6 +153,7 @@ void Translator::translateCall(const llvm::CallBase& call, const Slots& out) {
   const llvm::Function* callee = call.getCalledFunction();
   const StringRef name = callee != nullptr ? callee->getName() : "";
   if (name == kReachMark) return code_.emit({.op = Op::Reach, .index = code_.addSite()});
+  if (name == kVagueMark) return code_.vague(out[0]);
   if (name == kReturnMark) return code_.effect({EffectKind::Return});
   if (name == kTrapMark) return code_.effect({EffectKind::Trap, {slotOf(call.getArgOperand(0))}});
   if (name.starts_with("llvm.") && !name.starts_with("llvm.nvvm.") && translateIntrinsic(call, out))

@@ -13,7 +13,9 @@ using clang::FunctionDecl;
 
 class Walk : public clang::DynamicRecursiveASTVisitor {
  public:
-  explicit Walk(clang::Sema& sema) : sema_(sema) { ShouldVisitImplicitCode = true; }
+  Walk(const Census& census, clang::Sema& sema) : census_(census), sema_(sema) {
+    ShouldVisitImplicitCode = true;
+  }
 
   Callees run(const FunctionDecl& kernel) {
     named_.insert(&kernel);
@@ -25,6 +27,7 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
 
  private:
   void visit(FunctionDecl& function) {
+    current_ = &function;
     isSound_ = true;
     // An explicit specialisation in a class template redeclares the member that it replaces.
     define(*function.getMostRecentDecl(), sema_);
@@ -105,6 +108,12 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
   bool VisitMemberExpr(clang::MemberExpr* member) override {
     return note(member->getMemberDecl()), true;
   }
+  bool VisitCallExpr(clang::CallExpr* call) override {
+    Targets targets = targetsOf(*call, *current_, census_);
+    for (const FunctionDecl* target : targets) note(target);
+    if (!targets.empty()) callees_.indirect[call] = std::move(targets);
+    return true;
+  }
   bool VisitCXXConstructExpr(clang::CXXConstructExpr* call) override {
     return note(call->getConstructor()), true;
   }
@@ -154,10 +163,12 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
     return VisitExpr(size);
   }
 
+  const Census& census_;
   clang::Sema& sema_;
   Functions named_;
   Callees callees_;
-  bool isSound_ = true;  ///< Of the present function.
+  const FunctionDecl* current_ = nullptr;
+  bool isSound_ = true;  ///< Of that function.
 };
 
 }  // namespace
@@ -173,9 +184,9 @@ bool define(FunctionDecl& function, clang::Sema& sema) {
   return function.hasBody() && !function.isInvalidDecl();
 }
 
-Callees calleesOf(const FunctionDecl& kernel, clang::Sema& sema) {
+Callees calleesOf(const FunctionDecl& kernel, const Census& census, clang::Sema& sema) {
   const Silence silence(sema.getDiagnostics());
-  return Walk(sema).run(kernel);
+  return Walk(census, sema).run(kernel);
 }
 
 }  // namespace crl::executor

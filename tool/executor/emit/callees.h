@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/census/code.h"
+#include "executor/emit/indirect_calls.h"
 
 namespace clang {
 class Sema;
@@ -13,6 +13,7 @@ struct Callees {
   Functions sound;
   Functions withErrors;  ///< Clang must not see their bodies.
   llvm::SetVector<const clang::VarDecl*> variables;
+  llvm::MapVector<const clang::Stmt*, Targets> indirect;  ///< By call.
   /// Where those functions start, and the branches that a constant has chosen. Instances of one
   /// template differ in these if they have different code.
   llvm::DenseSet<clang::SourceLocation> parts;
@@ -22,7 +23,7 @@ struct Callees {
 bool define(clang::FunctionDecl& function, clang::Sema& sema);
 
 /// Instantiates the templates on the way. It leaves out branches that a constant rules out.
-Callees calleesOf(const clang::FunctionDecl& kernel, clang::Sema& sema);
+Callees calleesOf(const clang::FunctionDecl& kernel, const Census& census, clang::Sema& sema);
 
 /// While it lives, Clang reports nothing: an error in code that only the executor asks for is no
 /// error of the user's build.

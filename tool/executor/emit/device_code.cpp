@@ -15,7 +15,6 @@
 #include <llvm/Support/CrashRecoveryContext.h>
 
 #include "executor/code/translate.h"
-#include "executor/emit/callees.h"
 #include "executor/emit/flatten.h"
 
 namespace crl::executor {
@@ -74,9 +73,28 @@ void DeviceCode::mark(llvm::Function& function, const std::set<Location>& marked
   }
 }
 
-std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, clang::Sema& sema,
-                                             const std::set<Location>& marked, Functions& emitted) {
-  const Callees callees = calleesOf(kernel, sema);
+void DeviceCode::resolveIndirectCalls(llvm::Function& function, const Callees& callees,
+                                      const Symbols& symbols) {
+  for (llvm::Instruction* instruction :
+       llvm::to_vector(llvm::make_pointer_range(llvm::instructions(function)))) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(instruction);
+    if (call == nullptr || !call->isIndirectCall() || !call->getDebugLoc()) continue;
+    // The calls of one macro all have the same place.
+    const auto written = llvm::filter_to_vector(
+        sources.statementsAt(*call->getDebugLoc()),
+        [&](const SourceMap::Statement& there) { return callees.indirect.contains(there.node); });
+    if (written.size() != 1) continue;
+    const auto targets = llvm::map_to_vector(
+        callees.indirect.lookup(written[0].node),
+        [&](const FunctionDecl* target) { return module_->getFunction(symbols.lookup(target)); });
+    chooseAmong(targets, *call, llvm::isa<clang::CXXMemberCallExpr>(written[0].node));
+  }
+}
+
+std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, const Census& census,
+                                             clang::Sema& sema, const std::set<Location>& marked,
+                                             Functions& emitted) {
+  const Callees callees = calleesOf(kernel, census, sema);
   emitted.set_union(callees.sound);
   emitted.set_union(callees.withErrors);
   if (!callees.sound.contains(kernel.getDefinition())) return nullptr;
@@ -105,6 +123,7 @@ std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, clang::
       preprocessor.getHeaderSearchInfo().getHeaderSearchOpts(), preprocessor.getPreprocessorOpts(),
       options, code->context_);
   std::string name;
+  Symbols symbols;
   // Clang trusts its AST, and one that was parsed with errors can break that trust anywhere.
   llvm::CrashRecoveryContext::Enable();
   const bool hasSurvived = llvm::CrashRecoveryContext().RunSafely([&] {
@@ -114,6 +133,10 @@ std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, clang::
         generator
             ->GetAddrOfGlobal({kernel.getDefinition(), clang::KernelReferenceKind::Kernel}, false)
             ->getName();
+    for (const Targets& targets : llvm::make_second_range(callees.indirect)) {
+      for (const FunctionDecl* target : targets)
+        symbols[target] = generator->GetAddrOfGlobal(target, false)->getName();
+    }
     generator->HandleTranslationUnit(sema.Context);
   });
   llvm::CrashRecoveryContext::Disable();
@@ -141,6 +164,7 @@ std::unique_ptr<DeviceCode> DeviceCode::emit(const FunctionDecl& kernel, clang::
     }
     code->sources.addFunction(function->getSubprogram(), *written);
     code->mark(*function, marked);
+    if (!symbols.empty()) code->resolveIndirectCalls(*function, callees, symbols);
   }
   code->cluster = clusterOf(kernel);
   flatten(*entry);

@@ -5,13 +5,9 @@
 #include <set>
 
 #include "executor/code/program.h"
+#include "executor/emit/callees.h"
 #include "executor/emit/source_map.h"
-#include "frontend/census/code.h"
 #include "model/gpu.h"
-
-namespace clang {
-class Sema;
-}
 
 namespace crl::executor {
 
@@ -20,8 +16,9 @@ class DeviceCode {
  public:
   /// The statements at `marked` get a site even if they turn out to touch only registers. Null if
   /// Clang cannot emit the kernel. Either way, `emitted` gains the kernel and what it calls.
-  static std::unique_ptr<DeviceCode> emit(const clang::FunctionDecl& kernel, clang::Sema& sema,
-                                          const std::set<Location>& marked, Functions& emitted);
+  static std::unique_ptr<DeviceCode> emit(const clang::FunctionDecl& kernel, const Census& census,
+                                          clang::Sema& sema, const std::set<Location>& marked,
+                                          Functions& emitted);
 
   explicit DeviceCode(const clang::ASTContext& context) : sources(context) {}
 
@@ -36,6 +33,9 @@ class DeviceCode {
 
  private:
   void mark(llvm::Function& function, const std::set<Location>& marked);
+  using Symbols = llvm::DenseMap<const clang::FunctionDecl*, std::string>;
+  void resolveIndirectCalls(llvm::Function& function, const Callees& callees,
+                            const Symbols& symbols);
 
   llvm::LLVMContext context_;
   std::unique_ptr<llvm::Module> module_;

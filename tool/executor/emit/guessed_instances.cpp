@@ -48,9 +48,13 @@ void addLaunchers(clang::Decl& declaration, const FunctionTemplateDecl& kernel,
 
 class Guesser {
  public:
-  Guesser(FunctionTemplateDecl& kernel, llvm::ArrayRef<Kernel> kernels, clang::Sema& sema,
+  Guesser(FunctionTemplateDecl& kernel, const Census& census, clang::Sema& sema,
           const GuessHooks& hooks)
-      : kernel_(kernel), sema_(sema), hooks_(hooks), arguments_(kernel, kernels, sema) {}
+      : kernel_(kernel),
+        census_(census),
+        sema_(sema),
+        hooks_(hooks),
+        arguments_(kernel, census.kernels(), sema) {}
 
   void run() {
     std::vector<FunctionTemplateDecl*> launchers;
@@ -103,7 +107,7 @@ class Guesser {
   bool offer(const FunctionDecl& instance, bool isLaunched) {
     if (!examined_.insert(&instance)) return false;
     const clang::DiagnosticErrorTrap errors(sema_.getDiagnostics());
-    const Callees callees = calleesOf(instance, sema_);
+    const Callees callees = calleesOf(instance, census_, sema_);
     if (errors.hasErrorOccurred() || callees.sound.empty() || !callees.withErrors.empty())
       return false;
     if (hooks_.need() == GuessNeed::OtherCode && llvm::set_is_subset(callees.parts, parts_))
@@ -114,6 +118,7 @@ class Guesser {
   }
 
   FunctionTemplateDecl& kernel_;
+  const Census& census_;
   clang::Sema& sema_;
   const GuessHooks& hooks_;
   const TemplateArguments arguments_;
@@ -126,12 +131,12 @@ class Guesser {
 
 }  // namespace
 
-void guessInstances(const FunctionDecl& written, llvm::ArrayRef<Kernel> kernels, clang::Sema& sema,
+void guessInstances(const FunctionDecl& written, const Census& census, clang::Sema& sema,
                     const GuessHooks& hooks) {
   FunctionTemplateDecl* generic = written.getDescribedFunctionTemplate();
   if (generic == nullptr) return;
   const Silence silence(sema.getDiagnostics());
-  Guesser(*generic, kernels, sema, hooks).run();
+  Guesser(*generic, census, sema, hooks).run();
 }
 
 }  // namespace crl::executor

@@ -78,6 +78,9 @@ void Layouts::add(clang::QualType type, std::int64_t offset, const std::string& 
 
 const TypeLayout* Layouts::of(clang::QualType type) {
   if (!hasSize(type) || depth_ > kMostPointersInARow) return nullptr;
+  // The object may be of a larger class.
+  if (const auto* record = type->getAsCXXRecordDecl(); record != nullptr && record->isAbstract())
+    return nullptr;
   const auto [entry, isNew] = layouts_.try_emplace(type.getCanonicalType().getTypePtr());
   TypeLayout& layout = entry->second;
   if (!isNew) return &layout;

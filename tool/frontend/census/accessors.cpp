@@ -45,6 +45,11 @@ bool isChosenByTemplate(const clang::CallExpr& call) {
   return owner != nullptr && owner->getAs<clang::SubstTemplateTypeParmType>() != nullptr;
 }
 
+bool isVirtual(const clang::FunctionDecl& function) {
+  const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  return method != nullptr && method->isVirtual();
+}
+
 bool takesIndex(const clang::FunctionDecl& function) {
   return llvm::any_of(function.parameters(), [](const clang::ParmVarDecl* given) {
     return given->getType().getNonReferenceType()->isIntegerType();
@@ -58,7 +63,7 @@ Callee kindOfCallee(const clang::Expr& expression) {
   const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
   // A functor is its author's own line, and the kernel that runs it seldom is.
   if (callee == nullptr || callee->getOverloadedOperator() == clang::OO_Call ||
-      isChosenByTemplate(*call))
+      isVirtual(*callee) || isChosenByTemplate(*call))
     return Callee::Other;
   const clang::SourceManager& sources = callee->getASTContext().getSourceManager();
   if (sources.isInMainFile(callee->getLocation()) && !sources.isInMainFile(call->getExprLoc()))

@@ -273,6 +273,15 @@ Functions Census::pointedTo(clang::QualType type) const {
   return functions;
 }
 
+llvm::SmallSetVector<const clang::CXXRecordDecl*, 4> Census::concreteClasses() const {
+  llvm::SmallSetVector<const clang::CXXRecordDecl*, 4> classes;
+  for (const FunctionDecl* method : virtuals_) {
+    const clang::CXXRecordDecl* record = llvm::cast<clang::CXXMethodDecl>(method)->getParent();
+    if (!record->isAbstract() && !record->isInvalidDecl()) classes.insert(record);
+  }
+  return classes;
+}
+
 Functions Census::overridersOf(const clang::CXXMethodDecl& method) const {
   Functions overriders;
   overriders.insert(method.getCanonicalDecl());

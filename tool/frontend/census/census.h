@@ -65,6 +65,8 @@ class Census {
   }
   /// `method`, and the methods that override it.
   Functions overridersOf(const clang::CXXMethodDecl& method) const;
+  /// The classes that declare a virtual method, and that objects can be made of.
+  llvm::SmallSetVector<const clang::CXXRecordDecl*, 4> concreteClasses() const;
   bool definesMain() const { return definesMain_; }
 
  private:

@@ -15,7 +15,12 @@ void touch(LibraryCall& call, const Reach& reach, const std::string& reason, uns
 }
 
 std::string reasonFor(const LibraryCall& call) {
-  return call.name.empty() ? "a call that could not be resolved" : "a call of '" + call.name + "'";
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
+  if (method != nullptr && method->isVirtual()) return "the class behind '" + call.name + "'";
+  if (!call.name.empty()) return "a call of '" + call.name + "'";
+  const bool isIndirect = llvm::isa_and_nonnull<clang::CallExpr>(call.expression) &&
+                          !call.expression->isInstantiationDependent();
+  return isIndirect ? "a call through a pointer" : "a call that could not be resolved";
 }
 
 /// Applies an uninterpreted function to the arguments. It also gives what the call changes.

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include "support/sandbox.h"
 
@@ -6,6 +7,7 @@ namespace crl::test {
 namespace {
 
 using nlohmann::json;
+using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// The report on a kernel of 64 threads that the prover gives up on, since it calls a recursive
@@ -128,6 +130,45 @@ TEST(Executor, KeepsALoadedIndexInItsRow) {
 TEST(Executor, TakesNoOverlapOfRowsForARace) {
   const std::string rows = "for (int i = t; i < in[0]; i += 64) out[blockIdx.x * n + i] = t;";
   EXPECT_EQ(kernelWith(rows).at("stores").at(0).at("class"), "tested");
+}
+
+/// The classes of the stores in a unit with one kernel, in the order of their lines.
+Words classesIn(const std::string& source) {
+  const Sandbox sandbox;
+  sandbox.write("k.cu", source);
+  const json report = sandbox.lint({"k.cu", "--format=json"}).json();
+  Words classes;
+  for (const json& store : report.at("kernels").at(0).at("stores"))
+    classes.push_back(store.at("class"));
+  return classes;
+}
+
+TEST(Executor, TriesEachClassOfAnObjectThatItDidNotMake) {
+  const auto sinks = [](const std::vector<std::string>& indices) {
+    std::string source = "struct Sink { __device__ virtual void put(int* out) = 0; };\n";
+    for (const auto [number, index] : llvm::enumerate(indices))
+      source += "struct S" + std::to_string(number) +
+                " : Sink { __device__ void put(int* out) override { out[" + index +
+                "] += 1; } };\n";
+    return classesIn(source + "__global__ void k(Sink** sink, int* out) { (*sink)->put(out); }");
+  };
+  EXPECT_THAT(sinks({"threadIdx.x", "2 * threadIdx.x"}), ElementsAre("tested", "tested", "tested"));
+  // The program may never give this kernel an object of the second class.
+  EXPECT_THAT(sinks({"threadIdx.x", "threadIdx.x / 2"}),
+              ElementsAre("tested", "undecided", "undecided"));
+  EXPECT_THAT(sinks({"threadIdx.x / 2"}), ElementsAre("needs-atomic", "undecided"));
+  EXPECT_THAT(sinks({}), ElementsAre("undecided"));
+}
+
+TEST(Executor, TriesEachFunctionThatAPointerOfTheHostMayLeadTo) {
+  const std::string kernel = "__global__ void k(void (*put)(int*), int* out) { put(out); }";
+  const auto with = [&](const std::string& index) {
+    return classesIn("__device__ void add(int* out) { out[" + index +
+                     "] += 1; }\n__device__ void (*table[])(int*) = {add};\n" + kernel);
+  };
+  EXPECT_THAT(with("threadIdx.x"), ElementsAre("tested", "tested"));
+  EXPECT_THAT(with("threadIdx.x / 2"), ElementsAre("undecided", "undecided"));
+  EXPECT_THAT(classesIn(kernel), ElementsAre("undecided"));
 }
 
 }  // namespace
