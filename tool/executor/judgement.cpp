@@ -143,6 +143,24 @@ class Judge {
     return trial.sample.meetsAllFacts && (!trial.choice.isRagged || space_.isExact());
   }
 
+  /// A store that no power of two reaches, such as that of padding, shows that the kernel is meant
+  /// for other sizes too. Another thread of its block needs a barrier to read it.
+  bool readsRemainder(const Clash& clash, const Trial& trial) const {
+    const Taint addresses = clash.store().addressTaint | clash.other().addressTaint;
+    // Two sizes may have a relation that only the callers know.
+    const Taint size = addresses & kArguments & ~trial.choice.widened & ~space_.blockBits();
+    const llvm::ArrayRef<Input> inputs = space_.inputs();
+    const Input* input = std::ranges::find(inputs, size, &Input::ownBit);
+    if (size == 0 || input == inputs.end() || (addresses & kData) != 0 ||
+        !trial.sample.meetsAllFacts || clash.hazard != Hazard::StaleOrEarlyRead ||
+        clash.storeThread().block != clash.otherThread().block)
+      return false;
+    return llvm::none_of(search_.trials(), [&](const Trial& other) {
+      return other.outcome.reached[clash.store().site] &&
+             llvm::isPowerOf2_64(other.sample.inputs[input - inputs.begin()]);
+    });
+  }
+
   /// The host's conditions may be on values that were not followed, so that no sample meets them. A
   /// fault in the stages of a pipeline, at addresses that ids alone decide, does not need one to.
   bool needsNoFacts(const Race& race, const Trial& trial) const {
@@ -197,13 +215,13 @@ class Judge {
     return runs;
   }
 
-  Confirmation confirm(const Clash& clash, const Trial& trial, Taint taint) {
+  Confirmation confirm(const Clash& clash, const Trial& trial, Taint taint, bool isOfRemainder) {
     const Race& race = *clash.race;
     // Shared memory is laid out by the kernel itself, and a missing barrier shows in any layout.
-    const bool lacksBarrier =
-        isShared(race.later) && llvm::is_contained({Hazard::StaleOrEarlyRead,
-                                                    Hazard::PlainAgainstAtomic, Hazard::LateStore},
-                                                   clash.hazard);
+    const bool lacksBarrier = (isShared(race.later) || isOfRemainder) &&
+                              llvm::is_contained({Hazard::StaleOrEarlyRead,
+                                                  Hazard::PlainAgainstAtomic, Hazard::LateStore},
+                                                 clash.hazard);
     auto runs = scattered(trial, taint);
     const auto reachesBoth = [&](const Trial* other) {
       return other != nullptr && other->outcome.reached[race.earlier.site] &&
@@ -297,7 +315,9 @@ class Judge {
       if (clash.hazard != Hazard::SameValue) doubt(reason);
     };
     const Taint gap = race.earlier.addressTaint ^ race.later.addressTaint;
-    if ((!isSureLaunch(trial) && !needsNoFacts(race, trial)) || (gap & space_.movedBits()) != 0)
+    const bool isOfRemainder = readsRemainder(clash, trial);
+    if ((!isSureLaunch(trial) && !isOfRemainder && !needsNoFacts(race, trial)) ||
+        (gap & space_.movedBits()) != 0)
       return doubtIfHarmful(kOnlySomeLaunches);
     if (overrunsByInvention(race.earlier) || overrunsByInvention(race.later))
       return doubtIfHarmful(kOutOfRange);
@@ -315,7 +335,7 @@ class Judge {
     const Taint invented =
         (addresses & (kArguments | kData) & ~space_.constantBits()) | space_.blockBits();
     const Confirmation confirmation =
-        invented != 0 ? confirm(clash, trial, invented) : Confirmation::SameRace;
+        invented != 0 ? confirm(clash, trial, invented, isOfRemainder) : Confirmation::SameRace;
     confirmed.mayBreak = assumptionsInDoubt(race, confirmation);
     if (confirmation == Confirmation::None) {
       if ((addresses & kData) == 0) return doubtIfHarmful(kOnlySomeLaunches);
