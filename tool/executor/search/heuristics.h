@@ -27,6 +27,18 @@ inline constexpr int kGrowthSteps = 3;
 /// How much longer a variant of a run may be, where that run is long itself.
 inline constexpr std::int64_t kWorkGrowth = 3;
 
+inline bool waitsForBlocks(const Trial& trial) {
+  return trial.outcome.ending == RunOutcome::kStuck && !trial.outcome.divergence &&
+         !trial.sample.hasAllBlocks && trial.choice.clusters < limits::kThreads;
+}
+
+inline void setSizes(LaunchChoice& choice, const LaunchSpace& space, std::int64_t size) {
+  choice.inputs.clear();
+  for (const Input& input : space.inputs())
+    choice.inputs.push_back(input.kind == Input::kSize ? size : input.usual);
+  choice.contents.scale = std::min(size - 1, kUsualContents.scale);
+}
+
 /// At least half of it.
 inline bool doesAsMuch(const Trial& trial, const Trial& other) {
   return llvm::count(trial.outcome.reached, true) * 2 >= llvm::count(other.outcome.reached, true);
