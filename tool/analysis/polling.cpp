@@ -30,6 +30,11 @@ bool isBoundOf(const Loop& loop, const Access& read) {
   return hasPart(loop.continues, kWritten, comparesCounter);
 }
 
+/// As in `while (table[h] != 0) ++h`, where each trip looks at another word.
+bool searches(const Loop& loop, const Access& read) {
+  return contains(read.offset, loop.counter) && !read.offset.has(kApproximate);
+}
+
 /// A loop does nothing but wait on `read`, or its result decides whether a fence is made.
 bool isPolled(const Access& read, const KernelModel& model) {
   const auto endsLoop = [&](const Sync& sync) {
@@ -50,7 +55,8 @@ bool isPolled(const Access& read, const KernelModel& model) {
   // A loop inside one call or one `asm` statement is no loop of the model.
   if (spin != model.syncs.end() && spin->site == read.site) return true;
   const bool isInSpin = spin != model.syncs.end() && read.loops.size() > spin->loops.size();
-  return (isInSpin && !isBoundOf(model.loops[read.loops.back()], read) &&
+  const Loop* loop = isInSpin ? &model.loops[read.loops.back()] : nullptr;
+  return (isInSpin && !isBoundOf(*loop, read) && !searches(*loop, read) &&
           llvm::none_of(model.syncs, sharesLoop) && llvm::none_of(model.accesses, retries)) ||
          llvm::any_of(model.syncs, fencesIt);
 }

@@ -41,6 +41,8 @@ std::optional<Hazard> hazardOfRead(const Race& race, const Access& store, const 
   if (store.ownRead == read.site && (store.valueTaint & (kThreadId | kBlockId | kData)) == 0 &&
       !storesResultOf(writer, reader) && isGuardedBy(writer, reader))
     return Hazard::SameValue;
+  // An atomic that has changed nothing with these contents may well do so with others.
+  if (store.isAtomic && (store.valueTaint & kData) != 0) return Hazard::StaleOrEarlyRead;
   if (read.readsOwnStore && read.value == store.value && read.size == store.size)
     return Hazard::SameValue;
   return Hazard::StaleOrEarlyRead;
@@ -91,6 +93,27 @@ std::optional<Clash> classify(const Race& race, bool isStoreLater, const Program
     clash.isUnclear = isClaim || ((store.valueTaint | other.valueTaint) & kVague) != 0;
   }
   return clash;
+}
+
+bool updatesInPlace(const Access& store, const Program& program, const RunOutcome& outcome) {
+  return store.ownRead != kNone &&
+         outcome.sites[store.ownRead].addressTaint == outcome.sites[store.site].addressTaint &&
+         storesResultOf(originOf(store.site, program), originOf(store.ownRead, program));
+}
+
+bool bringsContribution(const Access& update, const Program& program, const RunOutcome& outcome) {
+  const llvm::Instruction& store = originOf(update.site, program);
+  const auto* plain = llvm::dyn_cast<llvm::StoreInst>(&store);
+  const auto* sum =
+      plain != nullptr ? llvm::dyn_cast<llvm::BinaryOperator>(plain->getValueOperand()) : nullptr;
+  if (sum != nullptr && llvm::isa<llvm::Constant>(sum->getOperand(1)) &&
+      sum->getOperand(0) == &originOf(update.ownRead, program))
+    return true;
+  return llvm::any_of(llvm::zip_equal(program.sites, outcome.sites), [&](const auto& entry) {
+    const auto& [site, profile] = entry;
+    return !profile.writes && (profile.addressTaint & (kThreadId | kData)) == kThreadId &&
+           storesResultOf(store, *site.origin);
+  });
 }
 
 bool walksSegment(const Access& access, const Program& program) {

@@ -28,4 +28,12 @@ std::optional<Clash> classify(const Race& race, bool isStoreLater, const Program
 /// Whether the address of an access adds an id or a loop's counter to what it has loaded.
 bool walksSegment(const Access& access, const Program& program);
 
+/// Whether a store's value comes from a read with the same kind of address, as in `a[k] += x`. A
+/// scatter may also meet a place that its thread happens to have read.
+bool updatesInPlace(const Access& store, const Program& program, const RunOutcome& outcome);
+
+/// Whether an update adds a literal, or what the thread has loaded for itself. One that uses only
+/// arguments and data at its own index is the kind that a list of members steers.
+bool bringsContribution(const Access& update, const Program& program, const RunOutcome& outcome);
+
 }  // namespace crl::executor

@@ -332,6 +332,13 @@ class Judge {
         isBlind && !isMeetingPlace &&
         areBothPrivate(race, race.earlier.addressTaint | race.earlier.control,
                        race.later.addressTaint | race.later.control);
+    // Other contents make other threads meet, so no run repeats such a race exactly.
+    const bool isScatter = clash.hazard == Hazard::LostUpdate &&
+                           race.earlier.site == race.later.site &&
+                           updatesInPlace(clash.store(), program_, trial.outcome) &&
+                           areBothPrivate(race, race.earlier.addressTaint, race.later.addressTaint);
+    if (isScatter)
+      confirmed.isKeptApartByData = !bringsContribution(clash.store(), program_, trial.outcome);
     const Taint invented =
         (addresses & (kArguments | kData) & ~space_.constantBits()) | space_.blockBits();
     const Confirmation confirmation =
@@ -340,7 +347,8 @@ class Judge {
     if (confirmation == Confirmation::None) {
       if ((addresses & kData) == 0) return doubtIfHarmful(kOnlySomeLaunches);
       if (needsUnsortedOffsets(race)) return;
-      if (!confirmed.isKeptApartByData || mayLeaveRow(race, trial)) return doubt(kOnlySomeContents);
+      if (!(confirmed.isKeptApartByData || isScatter) || mayLeaveRow(race, trial))
+        return doubt(kOnlySomeContents);
     }
     // A harmless race says nothing of one that is in doubt.
     if (clash.hazard == Hazard::SameValue && result_.doubts.contains(site)) return;

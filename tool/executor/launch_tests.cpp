@@ -84,6 +84,23 @@ std::vector<BufferNumbers> buffersOf(const ShownLaunch& launch) {
   return buffers;
 }
 
+/// Adds the reads that surely go to a buffer which one of the `sites` writes.
+void addRivals(const Program& program, llvm::ArrayRef<BufferNumbers> buffers,
+               std::vector<bool>& sites) {
+  if (program.functions.size() > 1) return;
+  const std::vector<MemoryUse> uses = memoryUsesOf(program, buffers);
+  const auto sole = [](const MemorySet& memory) {
+    return memory.count() == 1 ? memory & memoryOfAllThreads() : MemorySet();
+  };
+  MemorySet written;
+  for (const auto [effect, use] : llvm::zip_equal(program.effects, uses)) {
+    if (sites[effect.site]) written |= sole(use.writes);
+  }
+  for (const auto [effect, use] : llvm::zip_equal(program.effects, uses)) {
+    if ((sole(use.reads) & written).any()) sites[effect.site] = true;
+  }
+}
+
 /// Only the whole program can tell what a fault does.
 bool showsFault(const Judgement& judgement, const Search& search) {
   return !judgement.doubts.empty() || !judgement.confirmedRaces.empty() ||
@@ -203,8 +220,9 @@ LaunchResult LaunchTests::test(const LoweredLaunch& launch, const KernelReport& 
     goals.sites.push_back(llvm::any_of(stores.exact, isOpen) ||
                           (spaces.contains(Space::Shared) && accessesSharedMemory(site)));
   }
-  const std::optional<Program> slice =
-      sliceOf(code_->program, judged, goals.sites, buffersOf(launch.shown));
+  const std::vector<BufferNumbers> buffers = buffersOf(launch.shown);
+  addRivals(code_->program, buffers, goals.sites);
+  const std::optional<Program> slice = sliceOf(code_->program, judged, goals.sites, buffers);
   std::deque<Search> searches;
   const auto explore = [&](const Program& program) {
     Search& search = searches.emplace_back(program, space, goals);

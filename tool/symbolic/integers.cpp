@@ -21,12 +21,6 @@ Interval valuesOf(IntegerType type) {
   return {low, low + modulusOf(type) - 1};
 }
 
-Term wrap(Term value, IntegerType type) {
-  const Interval values = valuesOf(type);
-  return value->range.within(values) ? value
-                                     : mod(value - values.low, modulusOf(type)) + values.low;
-}
-
 bool hasMultiplierOver(Term value, std::int64_t limit) {
   return value.is(Op::Sum) &&
          llvm::any_of(value->coefficients, [&](std::int64_t c) { return std::abs(c) > limit; });
@@ -37,7 +31,7 @@ bool losesTopBits(Term value, IntegerType type) {
   // A larger multiplier shifts into the top byte of an `int`.
   constexpr std::int64_t kTopByte = (std::int64_t{1} << 24) - 1;
   return hasMultiplierOver(value, kTopByte) && value->range.boundedAbove() &&
-         value->range.high >= modulusOf(type);
+         value->range.high > valuesOf(type).high;
 }
 
 /// `value` without what is packed above its low 32 bits.
@@ -106,6 +100,23 @@ Term towardsZero(Term a, Term b, IntegerType type, Operation operation) {
 Interval IntegerType::range() const {
   if (bits >= kIntBits) return isSigned ? Interval() : Interval::atLeast(0);
   return valuesOf(*this);
+}
+
+Term wrap(Term value, IntegerType type) {
+  const Interval values = valuesOf(type);
+  return value->range.within(values) ? value
+                                     : mod(value - values.low, modulusOf(type)) + values.low;
+}
+
+bool mayTestWrap(Term a, Term b, IntegerType type) {
+  if (a.is(Op::Constant)) std::swap(a, b);
+  const Interval values = valuesOf(type);
+  const bool isWholeWord = a->range.high == modulusOf(type) - 1;  // As a warp's ballot is.
+  if (type.bits < kIntBits || a.has(kAddress) || b.has(kAddress) || (a - b).is(Op::Constant) ||
+      !(a.has(kData) || isWholeWord) || (a->range.within(values) && b->range.within(values)))
+    return false;
+  // Signed arithmetic must not overflow, but an unsigned number may be taken for a signed one.
+  return !type.isSigned || (b.is(Op::Constant) && (a.is(Op::Apply) || isWholeWord));
 }
 
 Term normalise(Term value, IntegerType type) {

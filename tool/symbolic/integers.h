@@ -23,6 +23,12 @@ Term resultOf(Term value, IntegerType type);
 /// An operand of a sum. In an unsigned one, a huge constant is a small negative one.
 Term summand(Term value, IntegerType type);
 
+/// Whether a comparison of `a` and `b` may be there to see that loaded data has wrapped: the carry
+/// of an unsigned sum, or the sign of an unsigned word. Ask only where it is constant without that.
+bool mayTestWrap(Term a, Term b, IntegerType type);
+/// `value` as the bits of its type hold it.
+Term wrap(Term value, IntegerType type);
+
 /// These round towards zero.
 Term quotient(Term a, Term b, IntegerType type);
 Term remainder(Term a, Term b, IntegerType type);

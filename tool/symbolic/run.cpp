@@ -41,6 +41,8 @@ void Run::branch(Term condition, llvm::function_ref<void()> then,
                  llvm::function_ref<void()> otherwise) {
   if (condition.is(Op::Constant)) return condition.isFalse() ? otherwise() : then();
   State before = state();
+  const std::size_t pending = jumps.size();
+  const std::size_t landedBefore = std::exchange(oldestLanded_, SIZE_MAX);
   const Term entry = path;
   const Term thenEntry = path = entry && condition;
   if (!isDead()) then();
@@ -48,7 +50,11 @@ void Run::branch(Term condition, llvm::function_ref<void()> then,
   restore(std::move(before));
   const Term elseEntry = path = entry && !condition;
   if (!isDead()) otherwise();
-  if (afterThen.path.isFalse() || isDead()) return join(std::move(afterThen), nullptr, {});
+  // A jump from outside has brought paths in for which the condition says nothing.
+  const bool wasEntered = oldestLanded_ < pending;
+  oldestLanded_ = std::min(oldestLanded_, landedBefore);
+  if (afterThen.path.isFalse() || isDead() || wasEntered)
+    return join(std::move(afterThen), nullptr, {});
   locals.contents = locals.merge(condition, afterThen.contents, std::move(locals.contents));
   path = entry && implies(condition, beyond(afterThen.path, thenEntry)) &&
          (condition || beyond(path, elseEntry));
@@ -64,6 +70,7 @@ Value Run::land(const void* target, std::size_t first) {
   Value value;
   for (std::size_t i = jumps.size(); i-- > first;) {
     if (jumps[i].target != target) continue;
+    oldestLanded_ = std::min(oldestLanded_, i);
     join(std::move(jumps[i].state), &value, jumps[i].value);
     jumps.erase(jumps.begin() + static_cast<std::ptrdiff_t>(i));
   }
@@ -140,7 +147,9 @@ void Run::synchronise(Sync sync) {
   if (rehearsing || onHost) return;
   static_cast<Event&>(sync) = event(sync.site, sync.guard);
   if (sync.guard.isFalse()) return;
-  if (sync.kind == SyncKind::Barrier) lastBarrier = sync.position;
+  const bool mayWait = sync.kind == SyncKind::Opaque && sync.acquires;
+  if (sync.kind == SyncKind::Barrier || sync.kind == SyncKind::Await || mayWait)
+    lastBarrier = sync.position;
   model.syncs.push_back(std::move(sync));
 }
 

@@ -116,6 +116,7 @@ class Run {
   llvm::DenseMap<StepKey, const Symbol*> symbols_;
   int position_ = 0;
   unsigned endedPaths_ = 0;
+  std::size_t oldestLanded_ = SIZE_MAX;  ///< Of the jumps, within the present branch.
 };
 
 }  // namespace crl

@@ -21,6 +21,12 @@ constexpr unsigned kLargestVote = 24;
 
 bool isSameInAllLanes(Term value) { return !value.has(kThread | kPlaceholder); }
 
+Term isWidthOfShuffle(Term width) {
+  Terms widths;
+  for (std::int64_t lanes = 1; lanes <= kWarpSize; lanes *= 2) widths.push_back(eq(width, lanes));
+  return anyOf(width.pool(), widths);
+}
+
 bool hasWholeWarpsInRows(const KernelModel& model) {
   return model.blockDim[0].constant().value_or(kWarpSize) % kWarpSize == 0;
 }
@@ -59,6 +65,8 @@ void Shuffles::handOver(Term value) {
 Term Shuffles::shuffle(StepKey key, Shuffle kind, Term value, Term operand, Term width) {
   handOver(value);
   run_.model.usesShuffles = true;
+  if (width.has(kParameter) && !width.has(kVarying | kData | kApproximate))
+    run_.require(isWidthOfShuffle(width));
   if (isSameInAllLanes(value)) return value;
   if (!width.is(Op::Constant))
     return run_.unknown(key, "a shuffle of a width that is not constant");

@@ -9,6 +9,20 @@
 namespace crl {
 namespace {
 
+/// On its way to `exit`, the thread comes to a barrier of the block in another branch. That one
+/// pairs with `barrier`, so what lies between it and the exit runs beside the other threads' code.
+Term waitsElsewhere(const KernelModel& model, const Sync& barrier, const Sync& exit) {
+  Terms guards;
+  for (const Sync& other : model.syncs) {
+    if (other.kind == SyncKind::Barrier && other.scope == Scope::Block &&
+        barrier.scope == Scope::Block && !exit.isTrap && other.position < exit.position &&
+        commonDepth(other, barrier) == other.loops.size() &&
+        (other.guard && barrier.guard).isFalse())
+      guards.push_back(other.guard);
+  }
+  return anyOf(*model.pool, guards);
+}
+
 /// The thread ends instead of getting to this instance of the barrier. The grid's barrier counts
 /// its arrivals itself, so it waits for those that have returned too. Only a trap ends that wait.
 Term hasLeft(const KernelModel& model, const Sync& barrier) {
@@ -18,7 +32,7 @@ Term hasLeft(const KernelModel& model, const Sync& barrier) {
         (barrier.scope >= Scope::Device && !exit.isTrap))
       continue;
     if (exit.position < barrier.position || (exit.guard && barrier.guard).isFalse())
-      exits.push_back(exit.guard);
+      exits.push_back(exit.guard && !waitsElsewhere(model, barrier, exit));
     for (const int loop : exit.loops) {
       const Term counter = model.loops[loop].counter;
       exits.push_back(ge(counter, 1) && Substitution(counter, counter - 1)(exit.guard));

@@ -65,6 +65,11 @@ StringRef ptxOf(StringRef name) {
       .Case("byte_perm", "and.b32 %0, %3, 0x7777; prmt.b32 %0, %1, %2, %0;")
       .Case("double2hiint", "shr.u64 %0, %1, 32;")
       .Case("hiloint2double", "mov.b64 %0, {%2, %1};")
+      .Case("llroundf",
+            ".reg x; copysign.f32 x, %1, 0f3F000000; add.rz.f32 x, x, %1; cvt.rzi.s64.f32 %0, x;")
+      .Case("llround",
+            ".reg x; copysign.f64 x, %1, 0d3FE0000000000000; add.rz.f64 x, x, %1; cvt.rzi.s64.f64 "
+            "%0, x;")
       .Case("nanf", "mov.b32 %0, 0x7FC00000;")
       .Case("nan", "mov.b64 %0, 0x7FF8000000000000;")
       .Case("signbitf", "shr.u32 %0, %1, 31;")

@@ -142,6 +142,8 @@ class Walk : public clang::DynamicRecursiveASTVisitor {
       return clang::DynamicRecursiveASTVisitor::TraverseIfStmt(branch);
     return TraverseStmt(branch->getInit()) &&
            TraverseStmt(branch->getConditionVariableDeclStmt()) &&
+           (branch->isConstexpr() || condition->isCXX11ConstantExpr(sema_.Context) ||
+            TraverseStmt(branch->getCond())) &&
            traversePart(holds ? branch->getThen() : branch->getElse());
   }
   bool TraverseLambdaExpr(clang::LambdaExpr* lambda) override {

@@ -5,6 +5,8 @@
 #include <clang/Sema/TemplateDeduction.h>
 #include <llvm/ADT/Sequence.h>
 
+#include "model/gpu.h"
+
 namespace crl::executor {
 namespace {
 
@@ -134,6 +136,8 @@ std::optional<clang::TemplateArgumentLoc> TemplateArguments::guess(
     const auto all = llvm::to_vector(enumeration->enumerators());
     if (!all.empty())
       value = all[(choice.variant + all.size() - 1) % all.size()]->getInitVal().getExtValue();
+  } else if (mentions(name, {"warp_size", "warpsize", "wavefront", "wave_size"})) {
+    value = kWarpSize;
   } else if (choice.followsPrecedent && precedent_.contains(name)) {
     value = precedent_.lookup(name);
   } else if (mentions(name, {"vec", "pack", "item", "stage", "unroll", "warps", "per"})) {

@@ -18,6 +18,20 @@ constexpr int kPromptWakes = 64;
 constexpr int kImpatientPolls = 1 << 14;
 constexpr std::uint64_t kEndOfTime = std::uint64_t{1} << 60;
 
+/// What a host would fill memory with, so that the first update changes it: the mark of an empty
+/// slot for a compare-and-swap that expects one, a large number for a minimum, and else 0.
+std::uint64_t blankFor(const Effect& effect, Word operand, Word second) {
+  const std::uint64_t largest = lowBits(~0ULL, effect.size * 8) >> 1;
+  const auto changes = [&](std::uint64_t old) {
+    return effect.operation(old, operand.bits, second.bits) != old;
+  };
+  if (changes(0)) return 0;
+  for (const std::uint64_t blank : {largest, largest * 2 + 1}) {
+    if ((operand.bits != 0 || second.bits != 0) && changes(blank)) return blank;
+  }
+  return 0;
+}
+
 }  // namespace
 
 void Handover::add(const Thread& thread) {
@@ -132,6 +146,7 @@ void Gpu::update(Thread& thread, const Effect& effect) {
     const bool isCursor = isChosen && effect.has(kAdds) && operand.bits != 0 &&
                           plan_.contents.kind == MemoryFill::kSorted;
     old = {isCursor ? lowBits(offsetOf(*at) * kCursorStep, 30) : 0, isChosen ? old.taint : 0};
+    if (!effect.has(kAdds)) old.bits = blankFor(effect, operand, second);
   }
   const Word now{effect.operation(old.bits, operand.bits, second.bits),
                  old.taint | operand.taint | second.taint};
@@ -140,6 +155,7 @@ void Gpu::update(Thread& thread, const Effect& effect) {
   if (regionOf(*at) == kLocal) return;
   Access access = describe(thread, effect, *at, address, effect.size, true);
   access.value = now.bits;
+  access.valueTaint = operand.taint | second.taint;
   const bool isRead = effect.out[0] != kSink;
   outcome_.synchronisesByMemory |= isRead;
   if (isRead) acquire(thread, effect, {*at, address.taint});

@@ -71,6 +71,9 @@ void Gpu::complete(llvm::ArrayRef<Thread*> lanes) {
     }
     if (first.kind == EffectKind::Shuffle) {
       const Word operand = thread[effect.in[2]];
+      // The intrinsics put 32 less the width in the second byte.
+      if (const Word packed = thread[effect.in[3]]; static_cast<std::int32_t>(packed.bits) < 0)
+        return stop(RunOutcome::kInvalid, "it shuffles in more than 32 lanes", packed.taint);
       const auto source =
           sourceLane(effect.shuffle, thread.lane(), operand.bits, thread[effect.in[3]].bits);
       const Word value = values[source.value_or(thread.lane())];

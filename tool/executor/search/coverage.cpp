@@ -70,6 +70,20 @@ llvm::SmallVector<std::uint32_t, 2> BranchCoverage::successorsOf(std::uint32_t a
   return ends ? llvm::SmallVector<std::uint32_t, 2>() : llvm::SmallVector<std::uint32_t, 2>{at + 1};
 }
 
+Frontier BranchCoverage::frontierAt(std::uint32_t branch) const {
+  Frontier frontier{branch, branches_[branch].taint};
+  const std::uint32_t end = program_.branches[branch].at;
+  for (std::uint32_t at = end - std::min(end, kInstructionsBeforeBranch); at < end; ++at) {
+    const Instruction& test = program_.code[at];
+    for (const Constant& constant : program_.functions.front().constants) {
+      if ((test.op == Op::Test || isMask(test)) &&
+          (constant.slot == test.a || constant.slot == test.b))
+        frontier.constants.push_back(llvm::SignExtend64(constant.bits, test.operation.bits));
+    }
+  }
+  return frontier;
+}
+
 std::vector<Frontier> BranchCoverage::frontiers(const std::vector<bool>& wanted) const {
   // Backwards from those sites, through code that has not run.
   std::vector<bool> leadsThere(program_.code.size());
@@ -93,16 +107,7 @@ std::vector<Frontier> BranchCoverage::frontiers(const std::vector<bool>& wanted)
     if (profile.wentThen == profile.wentElse ||
         !leadsThere[profile.wentThen ? instruction.c : instruction.b])
       continue;
-    Frontier& frontier = found.emplace_back(Frontier{instruction.index, profile.taint});
-    for (std::uint32_t at = branch.at - std::min(branch.at, kInstructionsBeforeBranch);
-         at < branch.at; ++at) {
-      for (const Constant& constant : program_.functions.front().constants) {
-        const Instruction& test = program_.code[at];
-        if ((test.op == Op::Test || isMask(test)) &&
-            (constant.slot == test.a || constant.slot == test.b))
-          frontier.constants.push_back(llvm::SignExtend64(constant.bits, test.operation.bits));
-      }
-    }
+    found.push_back(frontierAt(instruction.index));
   }
   return found;
 }
@@ -121,13 +126,13 @@ Taint BranchCoverage::loopBounds() const {
   return bounds;
 }
 
-std::vector<Taint> BranchCoverage::unflippedArguments() const {
+std::vector<Frontier> BranchCoverage::unflippedArguments() const {
   const Taint candidates = kArguments & ~loopBounds();
-  std::vector<Taint> found;
-  for (const BranchProfile& branch : branches_) {
+  std::vector<Frontier> found;
+  for (const auto [index, branch] : llvm::enumerate(branches_)) {
     if (branch.wentThen != branch.wentElse && llvm::has_single_bit(branch.taint) &&
-        (branch.taint & candidates) != 0 && !llvm::is_contained(found, branch.taint))
-      found.push_back(branch.taint);
+        (branch.taint & candidates) != 0)
+      found.push_back(frontierAt(index));
   }
   return found;
 }

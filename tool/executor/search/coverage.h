@@ -30,8 +30,8 @@ class BranchCoverage {
   Taint boundOfShortLoop(std::size_t loop, std::uint32_t trips) const;
   Taint loopBounds() const;
   llvm::ArrayRef<BranchProfile> branches() const { return branches_; }
-  /// The arguments that each decide a branch alone, always in one way, and bound no loop.
-  std::vector<Taint> unflippedArguments() const;
+  /// The branches that one argument decides alone, always in one way. It bounds no loop.
+  std::vector<Frontier> unflippedArguments() const;
   /// Whether no thread has yet drawn the ticket that some branch asks for, such as the last.
   bool awaitsTicket() const;
   /// What bounds the loops that have made a run long.
@@ -42,6 +42,7 @@ class BranchCoverage {
   bool isSaturated(const RunOutcome& outcome) const;
 
  private:
+  Frontier frontierAt(std::uint32_t branch) const;
   llvm::SmallVector<std::uint32_t, 2> successorsOf(std::uint32_t at) const;
 
   const Program& program_;

@@ -11,6 +11,13 @@ constexpr std::int64_t kStrideUnit = 256;
 constexpr std::int64_t kShortestStride = 512;
 constexpr std::int64_t kStrideChoices = 4096;
 
+/// A walk along links that memory holds ends at -1. Returns whether the contents have changed.
+bool endLists(LaunchChoice& choice, Taint bounds) {
+  if ((bounds & kData) == 0 || choice.contents.scale < 0) return false;
+  choice.contents = {MemoryFill::kEqual, -1};
+  return true;
+}
+
 }  // namespace
 
 bool Search::halveBlock(LaunchChoice& choice, Taint blame) const {
@@ -99,6 +106,7 @@ void Search::findFirstLaunch() {
     if (outcome.ending == RunOutcome::kTooLong) {
       if (!shorten(choice, coverage_.longLoops(outcome)) &&
           !shorten(choice, coverage_.unfinishedLoops(outcome)) &&
+          !endLists(choice, coverage_.unfinishedLoops(outcome)) &&
           std::exchange(workLimit, limits::kWorkPerRun) == limits::kWorkPerRun)
         return;
     } else if (outcome.ending == RunOutcome::kInvalid) {
@@ -130,7 +138,7 @@ void Search::findFirstLaunch() {
 void Search::widenStrides() {
   LaunchChoice choice = base_->choice;
   for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
-    if (input.kind != Input::kSize || (input.bits & offsets_) == 0 ||
+    if (input.kind != Input::kSize || input.isFlag || (input.bits & offsets_) == 0 ||
         (input.bits & (bounds_ | space_.gridBits() | base_->choice.widened)) != 0)
       continue;
     // At random, so that no small multiples of two are close.

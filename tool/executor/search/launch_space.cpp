@@ -251,6 +251,8 @@ void LaunchSpace::addScalar(Scalar scalar, const Value& value) {
     const auto isNumber = [](Term symbol) { return !symbol.is(Role::Address); };
     if (llvm::any_of(outerSymbolsOf(term), isNumber))
       scalar.taint = addOpenNumber(term, Input::kSize, 0);
+    if (field.kind == ScalarKind::Boolean && scalar.taint != 0 && term.is(crl::Op::Apply))
+      inputs_[inputFor(term)].isFlag = true;
     const auto isLost = [&](const auto& use) {
       return use.first->symbol->isDerived && !formulas_.contains(use.first) &&
              (inputs_[use.second.input].bits & scalar.taint) != 0;

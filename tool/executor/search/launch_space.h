@@ -29,6 +29,7 @@ struct Input {
   Taint bits = 0;          ///< Of the arguments and extents that depend on it.
   std::int64_t usual = 0;  ///< For an extent or a constant.
   Taint ownBit = 0;        ///< If it is an argument or an extent itself.
+  bool isFlag = false;
 };
 
 /// What the search would like a launch to be. The facts have the last word.

@@ -23,6 +23,8 @@ constexpr std::int64_t kWorkOnBlocksPerAttempt = limits::kWorkOnMoreBlocks / 4;
 constexpr std::int64_t kLargestCapacity = limits::kSharedBytes / 4;
 /// Each takes another size for the number of keys.
 constexpr int kAttemptsAtOverflow = 3;
+/// From the usual size to 16 million.
+constexpr int kGrowthStepsOfGridStride = 6;
 /// Of each mode of a kernel, the loops that are made longer however much has been spent.
 constexpr int kLoopsPastBudget = 4;
 
@@ -89,7 +91,10 @@ bool Search::advanceTo(const LaunchChoice& choice, const Trial& start) {
   const auto now = llvm::count(last.outcome.reached, true);
   // A launch in which the kernel does less is no place to go on from, nor one whose races would
   // not count.
-  if (!doesAsMuch(last, *base_) ||
+  const bool losesBlocks = goals_.needsTwoBlocks && last.outcome.synchronisesByMemory &&
+                           last.sample.plan.grid.count() == 1 &&
+                           base_->sample.plan.grid.count() > 1;
+  if (!doesAsMuch(last, *base_) || losesBlocks ||
       (now <= before && base_->sample.meetsAllFacts && !last.sample.meetsAllFacts))
     return true;
   base_ = &last;
@@ -200,12 +205,22 @@ void Search::lengthenLoop(std::size_t loop, const Trial& start, std::uint32_t tr
   LaunchChoice choice = start.choice;
   choice.inputs = start.sample.inputs;
   if (!start.sample.hasAllBlocks) choice.clusters = std::min(choice.clusters, kFirstClusters);
-  for (int step = 0; step < kGrowthSteps && coverage_.boundOfShortLoop(loop, trips) != 0; ++step) {
+  const auto isBound = [&](const Input& input) {
+    return input.kind == Input::kSize && (input.bits & bound & ~choice.widened) != 0;
+  };
+  const bool hasOneBound = llvm::count_if(space_.inputs(), isBound) == 1;
+  // A loop that strides by a large grid needs a huge size, which costs the few blocks no more.
+  const auto stepsAllowed = [&] {
+    const bool isFree = trials_.back().outcome.work < limits::kWorkPerTrial / 4 &&
+                        (bound & kBlockId) != 0 && coverage_.boundOfShortLoop(loop, 2) != 0;
+    return isFree ? kGrowthStepsOfGridStride : kGrowthSteps;
+  };
+  for (int step = 0; step < stepsAllowed() && coverage_.boundOfShortLoop(loop, trips) != 0;
+       ++step) {
     const LaunchChoice before = choice;
     for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
       // One of the sizes may be the loop's step.
-      if (input.kind == Input::kSize && (input.bits & bound & ~choice.widened) != 0 &&
-          (step == 0 || below(4) != 0))
+      if (isBound(input) && (step == 0 || hasOneBound || below(4) != 0))
         value = std::max<std::int64_t>(value, 1) * kGrowth;
     }
     if ((bound & kData) != 0) choice.contents.scale = choice.contents.scale * kGrowth + kGrowth - 1;

@@ -11,8 +11,10 @@ constexpr std::int64_t kNeighbours = 5;
 constexpr std::int64_t kNeighboursAndCorners = 8;
 /// The same to get a second block. Less, since each block may do more work as well.
 constexpr std::int64_t kGrowthOfGrid = 4;
-/// Arguments that are set to 0, to see what the kernel does without them.
+/// Settings of flags and modes that are tried, although no unreached access depends on them.
 constexpr std::size_t kFlagsCleared = 4;
+/// An argument that is compared with a larger number is a size.
+constexpr std::int64_t kLargestMode = 15;
 /// Of sorted contents, if the usual step leaves most of the kernel unreached.
 constexpr std::int64_t kLongStep = 16;
 /// Above the sizes that kernels usually step by.
@@ -35,7 +37,13 @@ bool Search::awaitsLastBlock() const {
     return effect.kind == EffectKind::Atomic && effect.out[0] != kSink &&
            !accessesSharedMemory(program_.sites[effect.site]);
   };
-  return coverage_.awaitsTicket() && llvm::any_of(program_.effects, countsBlocks);
+  if (llvm::none_of(program_.effects, countsBlocks)) return false;
+  // A lone block is its own last one, and has nobody to wait for.
+  BranchCoverage ofGrids(program_);
+  for (const Trial& trial : trials_) {
+    if (trial.isWhole && trial.sample.plan.grid.count() > 1) ofGrids.add(trial.outcome);
+  }
+  return coverage_.awaitsTicket() || ofGrids.awaitsTicket();
 }
 
 bool Search::lacksLastBlock() const {
@@ -78,11 +86,25 @@ void Search::clearFlags() {
   const bool synchronises =
       has(EffectKind::Barrier) || has(EffectKind::WarpBarrier) || has(EffectKind::Fence);
   if (!synchronises && base_->outcome.work > limits::kWorkOnMoreBlocks) return;
-  const std::vector<Taint> flags = coverage_.unflippedArguments();
-  for (const Taint flag : llvm::ArrayRef(flags).take_front(kFlagsCleared)) {
+  llvm::SmallSetVector<std::pair<Taint, std::int64_t>, 4> settings;
+  const std::vector<Frontier> branches = coverage_.unflippedArguments();
+  for (const Frontier& branch : branches) settings.insert({branch.taint, 0});
+  for (const Frontier& branch : branches) {
+    if (!branch.constants.empty() && branch.constants.back() <= kLargestMode)
+      settings.insert({branch.taint, std::max<std::int64_t>(branch.constants.back(), 0)});
+  }
+  // Clang chooses between two numbers without a branch.
+  for (const Input& input : space_.inputs()) {
+    if (input.isFlag && (input.ownBit & (offsets_ | bounds_)) != 0 &&
+        !llvm::is_contained(
+            llvm::map_range(coverage_.branches(), std::mem_fn(&BranchProfile::taint)),
+            input.ownBit))
+      settings.insert({input.ownBit, 0});
+  }
+  for (const auto [flag, setting] : settings.getArrayRef().take_front(kFlagsCleared)) {
     LaunchChoice choice = base_->choice;
     for (auto [input, value] : llvm::zip(space_.inputs(), choice.inputs)) {
-      if (input.kind == Input::kSize && (input.bits & flag & ~choice.widened) != 0) value = 0;
+      if (input.kind == Input::kSize && (input.bits & flag & ~choice.widened) != 0) value = setting;
     }
     const std::optional<Sample> sample = space_.sample(choice);
     if (choice.inputs != base_->choice.inputs && sample && sample->meetsAllFacts) tryOut(choice);
@@ -225,9 +247,13 @@ const Trial* Search::scatter(const Trial& trial, Taint taint, bool isDescending)
     choice.clusters = std::max(choice.clusters, kNeighbours);
   if ((taint & kData) != 0) {
     const bool wasRandom = choice.contents.kind == MemoryFill::kRandom;
-    choice.contents = wasRandom && isDescending
-                          ? MemoryFill{MemoryFill::kSorted, 5}
-                          : MemoryFill{MemoryFill::kRandom, kUsualContents.scale + 30, random_()};
+    // Contents that have grown to take a loop round have to stay as large.
+    const std::int64_t excess =
+        wasRandom ? std::max<std::int64_t>(choice.contents.scale - kUsualContents.scale, 0) : 0;
+    choice.contents =
+        wasRandom && isDescending
+            ? MemoryFill{MemoryFill::kSorted, 5 + excess}
+            : MemoryFill{MemoryFill::kRandom, kUsualContents.scale + 30 + excess, random_()};
   }
   return run(choice, std::clamp(trial.outcome.work * kWorkGrowth, workLimitNear(trial),
                                 limits::kWorkPerRun));

@@ -43,6 +43,21 @@ llvm::ArrayRef<const Expr*> argumentsOf(const clang::CallExpr& call) {
   return {call.getArgs(), call.getNumArgs()};
 }
 
+/// As `tie` gives. An assignment to one stores to what it refers to.
+bool isTupleOfReferences(const clang::CXXRecordDecl& record) {
+  const auto refers = [](const clang::TemplateArgument& argument, const auto& self) -> bool {
+    if (argument.getKind() == clang::TemplateArgument::Pack)
+      return llvm::any_of(argument.pack_elements(),
+                          [&](const auto& one) { return self(one, self); });
+    return argument.getKind() == clang::TemplateArgument::Type &&
+           argument.getAsType()->isReferenceType();
+  };
+  const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(&record);
+  return instance != nullptr && llvm::is_contained({"tuple", "pair"}, record.getName()) &&
+         llvm::any_of(instance->getTemplateArgs().asArray(),
+                      [&](const auto& argument) { return refers(argument, refers); });
+}
+
 bool isAssumption(const clang::CallExpr& call) {
   const auto* name = dyn_cast<clang::UnresolvedLookupExpr>(call.getCallee());
   return name != nullptr ? name->getName().getAsString() == "__builtin_assume"
@@ -69,6 +84,7 @@ std::optional<Operand> Interpreter::builtInOperatorCall(const clang::CXXOperator
   if (const auto* method = dyn_cast_or_null<CXXMethodDecl>(call.getDirectCallee())) {
     const bool copies = method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
     if (!copies || isThrustReference(call.getArg(0)->getType()) ||
+        (!method->isTrivial() && isTupleOfReferences(*method->getParent())) ||
         !(method->isTrivial() || isLibraryFunction(*method)))
       return std::nullopt;
     return applyOperator(clang::BO_Assign, call.getArg(0), call.getArg(1), &call);
@@ -123,7 +139,8 @@ Operand Interpreter::VisitCallExpr(const clang::CallExpr* call) {
     if (!whole.isNull() && whole->isRecordType() && isLibraryFunction(*callee))
       details.self->type = whole;
   }
-  if (method != nullptr && method->isVirtual() && object != nullptr) {
+  if (method != nullptr && method->isVirtual() && object != nullptr &&
+      (member == nullptr || !member->hasQualifier())) {
     details.callee = method->getDevirtualizedMethod(object, false);
   }
   details.arguments = evaluateArguments(arguments, callee);
@@ -243,7 +260,7 @@ const FunctionDecl* Interpreter::bodyToInline(const FunctionDecl& callee, bool i
   const FunctionDecl* definition = nullptr;
   if (callee.getBody(definition) == nullptr) return nullptr;
   if (isLibrary && !definition->isConstexpr() && !definition->isDefaulted() &&
-      !isThinWrapper(*definition))
+      !isThinWrapper(*definition) && (run_.onHost || !isThirdParty(*definition)))
     return nullptr;
   if (!run_.onHost || hooks_.leadsToLaunch(*definition)) return definition;
   return helperDepth_ < kDeepestHostHelper && hooks_.helpers->isWorthFollowing(*definition)
@@ -261,7 +278,7 @@ Operand Interpreter::callFunction(LibraryCall call) {
     thread_.unit.instantiate(callee);
   // Older code declares the built-in functions itself.
   const bool isLibrary =
-      isLibraryFunction(callee) || (!callee.isDefined() && libraryEntry(callee).effect != nullptr);
+      isLibraryFunction(callee) || (!callee.isDefined() && hasBuiltInName(callee));
   if (endsRun(callee)) {
     run_.require(thread_.pool.boolean(false));
     return call.nothing();

@@ -15,9 +15,6 @@ using llvm::dyn_cast;
 
 namespace {
 
-/// A constant address below this is a member or an element behind a null pointer.
-constexpr std::int64_t kFirstAddress = 1 << 12;
-
 /// The expression that a mere wrapper stands for, or null.
 const Expr* wrappedBy(const clang::Stmt* node) {
   if (const auto* e = dyn_cast<clang::ParenExpr>(node)) return e->getSubExpr();
@@ -62,7 +59,7 @@ Operand Interpreter::evaluate(const Expr* expression) {
   Operand result = Visit(expression);
   if (result.type.isNull()) result.type = type;
   if (result.source == nullptr) result.source = expression;
-  const bool isNowhere = result.isPlace() ? result.address.constant().value_or(0) >= kFirstAddress
+  const bool isNowhere = result.isPlace() ? result.address.is(Op::Constant)
                                           : expression->isLValue() || type->isDependentType();
   if (isNowhere && !run_.isDead()) coverage_.mark(expression, Coverage::kNowhere);
   if (mayBeConstant && variableSteps_ == variableSteps + 1 && !result.isPlace() &&

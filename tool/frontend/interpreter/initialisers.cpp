@@ -4,6 +4,7 @@
 #include "frontend/interpreter/unused_members.h"
 #include "frontend/library/effects.h"
 #include "frontend/library/library_table.h"
+#include "frontend/source/statement_site.h"
 #include "frontend/thread/constants.h"
 #include "frontend/thread/operators.h"
 #include "model/arithmetic.h"
@@ -56,15 +57,31 @@ Value Interpreter::initialValue(const Expr* initial, QualType type) {
   return operand.isPlace() ? thread_.memory.load(thread_.request(operand, initial)) : operand.value;
 }
 
+void Interpreter::initialise(const Operand& place, Value value) {
+  if (value.empty()) return;
+  for (Cell& cell : value) {
+    if (const Term home = pointersIntoSelf_.lookup(cell.term);
+        home.exists() && !place.type->isScalarType())
+      cell.term = cell.term - home + place.address + cell.offset;
+  }
+  thread_.store(place, value, place.source);
+}
+
 Value Interpreter::aggregateValue(llvm::ArrayRef<Expr*> parts, const clang::FieldDecl* activeMember,
                                   QualType type) {
   const Types& types = thread_.types;
   Value value;
   const auto put = [&](std::int64_t offset, QualType partType) {
     if (parts.empty()) return;
-    if (const Expr* part = parts.consume_front()) {
-      overwrite(value, offset, types.sizeOf(partType), initialValue(part, partType));
-    }
+    const Expr* part = parts.consume_front();
+    if (part == nullptr) return;
+    Term self = frame_->self;
+    // A member's own initialiser may name the members before it.
+    if (const auto* own = llvm::dyn_cast<clang::CXXDefaultInitExpr>(part);
+        own != nullptr && anyWithin(own->getExpr(), llvm::IsaPred<clang::CXXThisExpr>))
+      self = thread_.addressOf({.type = type, .source = part, .value = value});
+    const llvm::SaveAndRestore object(frame_->self, self);
+    overwrite(value, offset, types.sizeOf(partType), initialValue(part, partType));
   };
   const Value zero = scalarValue(thread_.pool.constant(0), types.sizeOf(type));
   if (const clang::ArrayType* array = thread_.context.getAsArrayType(type)) {
@@ -103,6 +120,25 @@ Value Interpreter::aggregateValue(llvm::ArrayRef<Expr*> parts, const clang::Fiel
   return value;
 }
 
+/// The elements that a list leaves out are zero, unless their class says otherwise.
+void Interpreter::fillArray(const clang::InitListExpr& list, Value& value) {
+  constexpr std::int64_t kElementsKept = 64;
+  const Expr* filler = list.getArrayFiller();
+  const auto* array = thread_.context.getAsConstantArrayType(list.getType());
+  if (filler == nullptr || array == nullptr || llvm::isa<clang::ImplicitValueInitExpr>(filler))
+    return;
+  const Value element = initialValue(filler, array->getElementType());
+  if (llvm::all_of(element, [](const Cell& cell) { return cell.term.equals(0); })) return;
+  const std::int64_t size = thread_.types.sizeOf(array->getElementType());
+  const std::int64_t first = list.getNumInits();
+  if (const std::int64_t rest = array->getSExtSize() - first; rest > kElementsKept) {
+    const Term unknown = run_.unknown(run_.keyOf(filler), "an array of objects");
+    return overwrite(value, first * size, rest * size, scalarValue(unknown, rest * size));
+  }
+  for (std::int64_t i = first; i < array->getSExtSize(); ++i)
+    overwrite(value, i * size, size, element);
+}
+
 Operand Interpreter::VisitInitListExpr(const clang::InitListExpr* list) {
   if (list->isSemanticForm() && list->getNumInits() == 1 && !list->isTypeDependent() &&
       !list->getType()->isVoidType() && (list->isTransparent() || list->isStringLiteralInit())) {
@@ -110,8 +146,9 @@ Operand Interpreter::VisitInitListExpr(const clang::InitListExpr* list) {
   }
   const QualType type =
       list->getType()->isVoidType() ? thread_.context.DependentTy : list->getType();
-  return {.type = type,
-          .value = aggregateValue(list->inits(), list->getInitializedFieldInUnion(), type)};
+  Value value = aggregateValue(list->inits(), list->getInitializedFieldInUnion(), type);
+  fillArray(*list, value);
+  return {.type = type, .value = std::move(value)};
 }
 
 Operand Interpreter::VisitCXXParenListInitExpr(const clang::CXXParenListInitExpr* list) {
@@ -288,7 +325,7 @@ void Interpreter::declare(const clang::VarDecl& variable) {
     }
     place = SymbolicThread::place(thread_.memory.allocate(&variable, thread_.types.sizeOf(type)),
                                   type, initial);
-    if (!value.empty()) thread_.store(place, value, initial);
+    initialise(place, std::move(value));
     if (!variable.isNRVOVariable()) destroyLater(place, frame_->objects);
   }
   frame_->variables[&variable] = std::move(place);
@@ -323,9 +360,8 @@ void Interpreter::initialiseMembers(const clang::CXXConstructorDecl& constructor
           thread_.types.offsetOfBase(record, initialiser->getBaseClass()->getAsCXXRecordDecl());
     }
     if (type.isNull()) continue;
-    const Value value = initialValue(initial, type);
-    if (!value.empty())
-      thread_.store(SymbolicThread::place(frame_->self + offset, type, initial), value, initial);
+    Value value = initialValue(initial, type);
+    initialise(SymbolicThread::place(frame_->self + offset, type, initial), std::move(value));
   }
 }
 

@@ -4,6 +4,8 @@
 #include "frontend/interpreter/interpreter.h"
 #include "frontend/library/library_table.h"
 #include "frontend/thread/operators.h"
+#include "model/arithmetic.h"
+#include "model/rewrite.h"
 
 namespace crl {
 
@@ -134,8 +136,14 @@ Operand Interpreter::inlineCall(const FunctionDecl& definition, LibraryCall& cal
     thread_.sites.leaveCall();
     run_.locals.release(scope);
   }
-  if (constructs)
-    return thread_.load(SymbolicThread::place(frame.self, call.type, call.expression));
+  if (constructs) {
+    Operand made = thread_.load(SymbolicThread::place(frame.self, call.type, call.expression));
+    for (const Cell& cell : made.value) {
+      if (cell.term.has(kAddress) && !call.self && contains(cell.term, frame.self))
+        pointersIntoSelf_[cell.term] = frame.self + cell.offset;
+    }
+    return made;
+  }
   Operand result{.type = call.type, .source = call.expression, .value = std::move(value)};
   if (!call.type->isReferenceType()) return result;
   result.type = thread_.context.getPointerType(call.type.getNonReferenceType());

@@ -122,8 +122,10 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   // initialisers.cpp
   /// The bytes that `initial` gives an object of `type`.
   Value initialValue(const clang::Expr* initial, clang::QualType type);
+  void initialise(const Operand& place, Value value);
   Value aggregateValue(llvm::ArrayRef<clang::Expr*> parts, const clang::FieldDecl* activeMember,
                        clang::QualType type);
+  void fillArray(const clang::InitListExpr& list, Value& value);
   void declare(const clang::VarDecl& variable);
   void initialiseMembers(const clang::CXXConstructorDecl& constructor);
   Operand VisitInitListExpr(const clang::InitListExpr* list);
@@ -229,6 +231,9 @@ class Interpreter : public clang::ConstStmtVisitor<Interpreter, Operand> {
   llvm::DenseMap<const clang::Expr*, Operand> constants_;
   std::size_t variableSteps_ = 0;  ///< Expressions so far that were not constant.
 
+  /// A constructor runs on a temporary. These are the pointers into that which it has stored in it,
+  /// each with its own address.
+  llvm::DenseMap<Term, Term> pointersIntoSelf_;
   llvm::DenseMap<Term, Closure> closures_;  ///< By their addresses.
   llvm::DenseMap<const clang::FunctionDecl*, LibraryEntry> entries_;
   llvm::DenseMap<const clang::NonTypeTemplateParmDecl*, Term> templateConstants_;

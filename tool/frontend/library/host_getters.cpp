@@ -68,6 +68,24 @@ Term inThrustVector(LibraryCall& call) {
   return contentsOf(call, *call.self) + index * thread.types.sizeOf(pointeeOf(call.type));
 }
 
+bool isSmartPointer(clang::QualType type) {
+  return isAnyOf(recordName(type), {"unique_ptr", "shared_ptr"});
+}
+
+/// The objects that only wrap a pointer which they are given. Empty for other calls.
+Value wrapperOfPointer(LibraryCall& call) {
+  const bool isPitched = call.name == "make_cudaPitchedPtr";
+  const bool owns = llvm::isa<clang::CXXConstructorDecl>(call.callee) && isSmartPointer(call.type);
+  if ((!isPitched && !owns) || call.arguments.empty() || !call.arguments[0].type->isPointerType())
+    return {};
+  const Term pointer = pointerFrom(call, call.term(0));
+  if (owns) return scalarValue(pointer, call.thread.types.sizeOf(call.type));
+  Value members{{0, kPointerSize, pointer}};
+  for (std::size_t index = 1; index < call.arguments.size(); ++index)
+    members.push_back({kPointerSize * std::ssize(members), kPointerSize, call.term(index)});
+  return members;
+}
+
 bool isGetter(LibraryCall& call) {
   const clang::QualType type = call.type;
   const bool leadsElsewhere = type->isPointerType() || type->isReferenceType();
@@ -108,6 +126,9 @@ bool isGetter(LibraryCall& call) {
 Term contentsOf(LibraryCall& call, const Operand& container) {
   Terms inputs;
   addIdentity(call.thread, container, inputs);
+  if (isSmartPointer(container.type) && inputs.size() == 1 && inputs[0].is(Role::Address) &&
+      inputs[0] != container.address)
+    return inputs[0];
   while (!inputs.empty() && inputs[0].is(Role::Operation) && inputs[0]->symbol->name == kView)
     inputs[0] = inputs[0][0];
   const Symbol symbol{.role = Role::Operation, .name = "contents"};
@@ -118,6 +139,8 @@ Term contentsOf(LibraryCall& call, const Operand& container) {
 std::optional<Operand> callGetter(LibraryCall& call) {
   SymbolicThread& thread = call.thread;
   if (const Term address = inThrustVector(call); address.exists()) return call.result(address);
+  if (Value wrapper = wrapperOfPointer(call); !wrapper.empty())
+    return Operand{.type = call.type, .source = call.expression, .value = std::move(wrapper)};
   if (call.self && recordName(call.type) == "Tensor" && recordName(call.self->type) == "Tensor") {
     // These give the tensor itself whenever they can, and those its memory in another shape.
     if (isAnyOf(call.name, {"contiguous", "detach"})) return call.result(thread.term(*call.self));

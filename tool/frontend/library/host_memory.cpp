@@ -6,6 +6,8 @@ namespace {
 
 /// Flags, locks and counters lie at the start of what is filled, and a cell is kept for each word.
 constexpr std::int64_t kMostBytesKept = 256;
+/// A structure of parameters is no larger than constant memory.
+constexpr std::int64_t kMostBytesWithPointers = 64 << 10;
 /// Stands for a length that is not constant.
 constexpr std::int64_t kAnyLength = std::int64_t{1} << 32;
 
@@ -31,9 +33,11 @@ void copy(LibraryCall& call, Term destination) {
   AccessRequest request;
   request.offset = call.addressIn(1);
   request.width = length;
-  Value copied = length > 0 && length <= kMostBytesKept ? thread.memory.load(request) : Value();
+  Value copied =
+      length > 0 && length <= kMostBytesWithPointers ? thread.memory.load(request) : Value();
   for (Cell& cell : copied) cell.term = thread.origins.asKnownPointer(cell.term);
-  const bool isKnown = llvm::all_of(copied, [](const Cell& c) { return c.term.is(Op::Constant); });
+  const bool isKnown = length <= kMostBytesKept &&
+                       llvm::all_of(copied, [](const Cell& c) { return c.term.is(Op::Constant); });
   thread.buffers.noteFill(call.key(), destination, isKnown ? copied : Value());
 
   request.offset = destination;

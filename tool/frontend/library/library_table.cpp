@@ -337,6 +337,23 @@ bool isThinWrapper(const clang::FunctionDecl& function) {
           llvm::StringRef(function.getQualifiedNameAsString()).contains("::device::"));
 }
 
+bool isThirdParty(const clang::FunctionDecl& function) {
+  const llvm::StringRef space = libraryOf(function);
+  return !space.empty() && !space.starts_with("_") &&
+         !llvm::is_contained(
+             {"std", "cuda", "cub", "thrust", "cooperative_groups", "nvcuda", "nv", "Kokkos"},
+             space);
+}
+
+bool hasBuiltInName(const clang::FunctionDecl& function) {
+  if (libraryEntry(function).effect == nullptr) return false;
+  llvm::StringRef name = identifierOf(function);
+  if (!name.starts_with("atomic")) return true;
+  if (!name.consume_back("_block")) name.consume_back("_system");
+  // The table has the atomics by how their names start.
+  return libraryEntry(name.drop_back()).effect == nullptr;
+}
+
 bool isBodyNeeded(const clang::FunctionDecl& function) {
   // The one in cub declares the storage of the collectives that are given none.
   return isThinWrapper(function) || identifierOf(function) == kPrivateStorage;

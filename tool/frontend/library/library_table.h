@@ -17,6 +17,13 @@ LibraryEntry libraryEntry(llvm::StringRef name);
 /// Whether a library function only wraps inline PTX, so that its body says best what it does.
 bool isThinWrapper(const clang::FunctionDecl& function);
 
+/// Whether a function in a system header is of a library that the table knows nothing about, so
+/// that only its body can say what it does.
+bool isThirdParty(const clang::FunctionDecl& function);
+
+/// Whether the user's declaration is one of a built-in function, and does not only start like one.
+bool hasBuiltInName(const clang::FunctionDecl& function);
+
 /// Whether the analysis looks at the body of a library function.
 bool isBodyNeeded(const clang::FunctionDecl& function);
 

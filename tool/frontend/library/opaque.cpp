@@ -1,3 +1,4 @@
+#include "frontend/census/code.h"
 #include "frontend/library/effects.h"
 #include "frontend/library/host_calls.h"
 #include "frontend/library/reach.h"
@@ -27,6 +28,12 @@ std::string reasonFor(const LibraryCall& call) {
 Operand applyOpaque(LibraryCall& call, Terms inputs) {
   SymbolicThread& thread = call.thread;
   const auto reach = reachOf(call);
+  // C's mathematical functions give one further result through a pointer. An algorithm fills more.
+  const bool isAlgorithm = call.callee != nullptr && !libraryOf(*call.callee).empty();
+  const auto mayBeRange = [&](const Reach& target) {
+    return !target.isWhole &&
+           ((isAlgorithm && target.isWritable) || !thread.memory.isPrivate(target.place.address));
+  };
   const bool assigns = call.name == "operator=";
   for (const Operand& argument : call.arguments) {
     if (!argument.isPlace() || argument.type->isPointerType())
@@ -34,7 +41,7 @@ Operand applyOpaque(LibraryCall& call, Terms inputs) {
   }
   if (call.self && !call.self->isPlace()) inputs.push_back(thread.term(*call.self));
   for (const auto [index, target] : llvm::enumerate(reach)) {
-    if (!target.isWhole && !thread.memory.isPrivate(target.place.address)) {
+    if (mayBeRange(target)) {
       touch(call, target, reasonFor(call), 16 + index);
     } else if (!assigns || index > 0) {
       const Operand value = thread.load(target.place);
@@ -48,9 +55,8 @@ Operand applyOpaque(LibraryCall& call, Terms inputs) {
     return thread.pool.operation(call.name, arguments);
   };
   for (const auto [index, target] : llvm::enumerate(reach)) {
-    if (!target.isWritable || (!target.isWhole && !thread.memory.isPrivate(target.place.address)))
-      continue;
-    call.assign(target.place, applied(index + 1, target.place.type));
+    if (target.isWritable && !mayBeRange(target))
+      call.assign(target.place, applied(index + 1, target.place.type));
   }
   if (call.type->isReferenceType()) {
     const bool isOperator = llvm::StringRef(call.name).ends_with("=") ||

@@ -15,6 +15,14 @@ bool isUsersFunctor(clang::QualType type) {
   return Types::hasLayout(record) && isUsers(*record) && !callOperatorsOf(*record).empty();
 }
 
+/// As `allocate(float*& p)` does. A forwarding reference only hands its argument on.
+bool maySetPointer(clang::QualType parameter) {
+  const auto* reference = parameter->getAs<clang::LValueReferenceType>();
+  return reference != nullptr && reference->isSpelledAsLValue() &&
+         reference->getPointeeType()->isPointerType() &&
+         !reference->getPointeeType().isConstQualified();
+}
+
 /// Iterators, spans and tuples hold the user's pointers. Those inside collectives, pipelines and
 /// other library objects lead to their own state.
 bool holdsUsersPointers(const clang::CXXRecordDecl& record) {
@@ -130,6 +138,7 @@ llvm::SmallVector<Reach, 4> reachOf(LibraryCall& call) {
       const Operand target = call.pointee(index);
       const clang::QualType pointee = type->isPointerType() ? type->getPointeeType() : target.type;
       if (!pointee->isFunctionType()) reach.push_back({target, !pointee.isConstQualified(), false});
+      if (argument.isPlace() && maySetPointer(type)) reach.push_back({argument, true, true});
     }
   }
   if (call.thread.run.onHost) return reach;

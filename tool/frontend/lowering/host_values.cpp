@@ -201,6 +201,9 @@ Term HostValues::pointer(Term term, const std::string& name, clang::QualType poi
       term.has(kAddress)
           ? Polynomial(term).part([](const Monomial& m) { return m.term.has(kAddress); })
           : term;
+  // Rounding an address keeps it in its buffer.
+  if (const Terms within = collect(base, Role::Address); within.size() == 1 && !base.is(Op::Ite))
+    return pointerInto(within[0], term - within[0], name, pointee);
   if (!base.is(Op::Ite) || (choices.size() > 1 && !isPassedTwice(choices)))
     return pointerInto(base, term - base, name, pointee);
   const auto side = [&](int index) {

@@ -54,6 +54,11 @@ void Fractions::note(Term bits, Fraction value) {
 }
 
 void Fractions::noteOperation(Term result, clang::BinaryOperatorKind kind, Fraction a, Fraction b) {
+  // `1.f / 41 * 41` is less than 1. A size survives such an error, but two indices may then meet.
+  const auto isRounded = [](Fraction x) {
+    return !llvm::isPowerOf2_64(x.denominator.constant().value_or(0));
+  };
+  if (result.has(kThread | kBlock) && (isRounded(a) || isRounded(b))) return;
   if (kind == clang::BO_Div && b.numerator->presumedLow > 0) {
     note(result, {a.numerator * b.denominator, a.denominator * b.numerator});
   } else if (kind == clang::BO_Mul) {

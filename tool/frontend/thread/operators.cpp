@@ -142,14 +142,21 @@ Term onWideConstants(BinaryOperatorKind kind, Term a, Term b, IntegerType type) 
   return {};
 }
 
+Term compareIntegers(BinaryOperatorKind kind, Term a, Term b, IntegerType type) {
+  if (!BinaryOperator::isEqualityOp(kind) || a.is(Op::Constant) || b.is(Op::Constant)) {
+    a = normalise(a, type);
+    b = normalise(b, type);
+  }
+  const Term result = compare(kind, a, b);
+  return result.is(Op::Constant) && mayTestWrap(a, b, type)
+             ? compare(kind, wrap(a, type), wrap(b, type))
+             : result;
+}
+
 Term integerOperation(SymbolicThread& thread, BinaryOperatorKind kind, Term a, Term b,
                       IntegerType type) {
   if (const Term exact = onWideConstants(kind, a, b, type); exact.exists()) return exact;
-  if (BinaryOperator::isEqualityOp(kind) && !a.is(Op::Constant) && !b.is(Op::Constant)) {
-    return compare(kind, a, b);
-  }
-  if (BinaryOperator::isComparisonOp(kind))
-    return compare(kind, normalise(a, type), normalise(b, type));
+  if (BinaryOperator::isComparisonOp(kind)) return compareIntegers(kind, a, b, type);
   if (BinaryOperator::isShiftOp(kind) && b.has(kPlaceholder)) thread.run.wantsUnrolling = true;
   switch (kind) {
     case clang::BO_Add:
