@@ -43,6 +43,9 @@ std::size_t depthOfCause(const Site& site, const Site* other, bool lacksBarrier)
   return std::min(calls - site.indexFreeCalls, std::max(calls - site.accessorCalls, common));
 }
 
+/// What such code calls its operands, such as `dst(i)`, says nothing to the reader.
+bool isDeepInLibrary(const Site& site) { return site.indexFreeCalls > 2; }
+
 bool encloses(const Location& outer, const Location& inner) {
   return outer.file == inner.file &&
          std::pair(outer.line, outer.column) < std::pair(inner.line, inner.column) &&
@@ -73,7 +76,11 @@ Finding findingOf(const Conflict& conflict, const KernelModel& model) {
                   .location = site.location,
                   .via = site.via,
                   .witness = conflict.witness};
-  const Subject subject{conflict, quoted(site.text), other != nullptr ? quoted(other->text) : "",
+  const auto nameOf = [&](const Site& access) {
+    return quoted(isDeepInLibrary(access) && other != nullptr ? conflict.witness.element
+                                                              : access.text);
+  };
+  const Subject subject{conflict, nameOf(site), other != nullptr ? nameOf(*other) : "",
                         other != nullptr ? linesBetween(site, *other) : ""};
   Wording wording = rule.word(subject);
   if (conflict.store != nullptr && !conflict.advice.relation.empty()) {

@@ -121,11 +121,9 @@ Finding Witnesses::findingOf(const ConfirmedRace& confirmed, const crl::Site& st
   std::vector<crl::Site> sites{
       store, code_.sources.describe(code_.placeOf(clash.other().site), clash.other().writes)};
   if (sites[1].location.line == 0) sites[1] = store;
-  // An asm statement is a poor name for what it accesses, and so is a helper's reference.
+  // An asm statement is a poor name for what it accesses.
   for (crl::Site& site : sites) {
-    if (llvm::StringRef(site.text).starts_with("asm") ||
-        (site.indexFreeCalls > 0 && site.text.find_first_of("[*.-(") == std::string::npos))
-      site.text = witness.element;
+    if (llvm::StringRef(site.text).starts_with("asm")) site.text = witness.element;
   }
   if (const Effect* effect = effectAt(clash.store().site);
       effect != nullptr && effect->kind >= EffectKind::MbarrierInit) {

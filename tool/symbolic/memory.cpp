@@ -1,11 +1,12 @@
 #include "symbolic/memory.h"
 
 #include <llvm/ADT/STLExtras.h>
-
 #include <llvm/ADT/SetVector.h>
+
 #include "model/arithmetic.h"
 #include "model/rewrite.h"
 #include "symbolic/forwarding.h"
+#include "symbolic/integers.h"
 
 namespace crl {
 namespace {
@@ -293,7 +294,9 @@ Term Memory::update(AccessRequest request) {
       continue;
     }
     Access access = locate(request, target);
-    const Term operand = request.operand.exists() ? request.operand : pool.constant(0);
+    Term operand = request.operand.exists() ? request.operand : pool.constant(0);
+    if (request.atomic == AtomicOp::Add)
+      operand = summand(operand, {static_cast<unsigned>(access.width) * 8, false});
     Terms arguments{access.offset, operand,
                     request.comparand.exists() ? request.comparand : operand};
     llvm::append_range(arguments, run_.instanceOf({}));

@@ -71,8 +71,10 @@ void resolve(const Uses& uses, const KernelModel& model, Solver& solver) {
   const bool isOfGrid = uses[0]->scope >= Scope::Device && id.object == BarrierId::kNamed;
   const bool isInBlock =
       id.object == BarrierId::kNamed || model.objects[id.object].space == Space::Shared;
-  const auto isUniform = [](const auto& phase) {
-    return !phase.second->barrier.offset.has(kThread) && !phase.second->guard.has(kThread);
+  // Where there is no other place to arrive, a thread that skips this one makes it divergent.
+  const auto isUniform = [&](const auto& phase) {
+    return !phase.second->barrier.offset.has(kThread) &&
+           (phases.size() == 1 || !phase.second->guard.has(kThread));
   };
   std::optional<Scope> scope;
   if (phases.empty() || !isInBlock || !expected.exists()) {

@@ -151,7 +151,33 @@ struct Uses {
   bool guardsOtherEffect = false;
   bool isCompared = false;
   bool isStoredUntested = false;
+  bool isComparedInVain = false;  ///< By a single attempt whose outcome nothing looks at.
 };
+
+bool isResultDropped(const Access& atomic, const KernelModel& model) {
+  const auto needs = [&](Term term) {
+    return hasPart(term, kAtomicResult,
+                   [&](Term part) { return part->symbol == atomic.result->symbol; });
+  };
+  return atomic.loops.empty() && llvm::none_of(model.accesses, [&](const Access& access) {
+           return needs(access.guard) || needs(access.offset) ||
+                  llvm::any_of(access.value, [&](const Cell& cell) { return needs(cell.term); });
+         });
+}
+
+/// As in `state = state == 0 ? 1 : 2` written with branches: after one store, the test leads to
+/// another value. A clamp stores two values as well, but only ever one of them.
+bool advancesState(llvm::ArrayRef<const Access*> stores, Term load) {
+  return llvm::any_of(stores, [&](const Access* first) {
+    Substitution after(load, first->value[0].term);
+    const auto passes = [&](Term test) { return !contains(test, load) || after(test).isTrue(); };
+    return llvm::any_of(stores, [&](const Access* next) {
+      return next->value[0].term != first->value[0].term &&
+             llvm::all_of(conjunctsOf(next->guard), passes) &&
+             (first->guard && next->guard).isFalse();
+    });
+  });
+}
 
 Uses usesOf(const KernelModel& model, Term load) {
   Uses uses;
@@ -162,12 +188,14 @@ Uses usesOf(const KernelModel& model, Term load) {
   uses.guardsOtherEffect = llvm::any_of(model.syncs, [&](const Sync& sync) {
     return passesToOthers(sync) && trace.decides(sync.condition);
   });
+  llvm::SmallVector<const Access*> constants;
   for (const Access& access : model.accesses) {
     if (!access.writes) continue;
     const bool isOnIt = access.object == load->symbol->index && readsBytesOf(load, access);
     if (isOnIt && access.atomic == AtomicOp::CompareExchange &&
         trace.isIn(access.result[kAtomicComparand])) {
       uses.isCompared = true;
+      uses.isComparedInVain |= isResultDropped(access, model);
       continue;
     }
     uses.isData |= usesAsData(access, trace);
@@ -178,6 +206,9 @@ Uses usesOf(const KernelModel& model, Term load) {
         });
     uses.guardsOtherEffect |= !isOnIt && countsOutcome(access, trace);
     if (!trace.isIn(access.guard)) continue;
+    if (isOnIt && !access.isAtomic() && access.offset == load[0] && access.value.size() == 1 &&
+        access.value[0].term.is(Op::Constant))
+      constants.push_back(&access);
     if (isOnIt && access.isAtomic()) {
       uses.guardsAtomicOnIt = true;
     } else if (storesCommonValue(access) || (isOnIt && access.valueLoads.empty())) {
@@ -186,6 +217,7 @@ Uses usesOf(const KernelModel& model, Term load) {
       uses.guardsOtherEffect = true;
     }
   }
+  uses.guardsOtherEffect |= advancesState(constants, load);
   return uses;
 }
 
@@ -229,7 +261,9 @@ std::vector<Dependence> dependencesOf(const KernelModel& model) {
     if (found == tested.end()) continue;
     const Uses& use = found->second;
     const bool onlyGuards = !use.isData && !use.guardsBarrier;
-    dependence.seedsCompareExchange = use.isCompared && !use.isStoredUntested;
+    dependence.seedsCompareExchange =
+        use.isCompared && !use.isStoredUntested &&
+        !(use.isComparedInVain && (use.isData || use.guardsOtherEffect));
     dependence.guardsOnlyAtomic = onlyGuards && use.guardsAtomicOnIt;
     dependence.guardsOnlySameValue =
         onlyGuards && use.guardsCommonStoreToIt && !use.guardsOtherEffect && !use.guardsAtomicOnIt;

@@ -184,7 +184,7 @@ void Footprints::addLaunch(const Launch& launch, Footprint& footprint) {
          .guard = runs && exported(access.guard, exported),
          .isEarly = exported(isEarly, exported),
          .writes = access.writes,
-         .isAtomic = access.isAtomic(),
+         .isAtomic = access.isAtomic() && access.scope >= Scope::Device,
          .isForHost = access.isAtomic() && access.scope == Scope::System,
          .name = model.objects[access.object].name,
          .site = device.sites.describe(access.site, unit.context)},

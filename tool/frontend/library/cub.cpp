@@ -55,6 +55,14 @@ void assumeBlockSize(SymbolicThread& thread, const CubCollective& collective) {
   if (!isKnown && !fits.is(Op::Constant)) model.assumed.push_back({Assumption::BlockSize, fits});
 }
 
+/// Several threads then have one rank, or one that the storage has no room for.
+bool outgrows(const KernelModel& model, const CubCollective& collective) {
+  return collective.isBlock &&
+         llvm::any_of(llvm::zip(model.blockDim, collective.extents), [](const auto& axis) {
+           return std::get<0>(axis).constant().value_or(0) > std::get<1>(axis);
+         });
+}
+
 void moveTile(LibraryCall& call, const CubCollective& collective) {
   const llvm::StringRef algorithm = collective.algorithm;
   Share share{kBlocked, collective.rank(call.thread), collective.threads()};
@@ -164,6 +172,8 @@ Operand cubCollective(LibraryCall& call) {
   const auto collective =
       call.self ? CubCollective::of(call.thread, call.self->type) : std::nullopt;
   if (!collective || call.arguments.empty()) return cubOther(call);
+  if (outgrows(call.thread.model, *collective))
+    call.thread.run.noteGap("its block is larger than that of a collective of cub's in it", true);
   if (collective->kind == "Load" || collective->kind == "Store") {
     if (call.arguments.size() < 2 || !call.arguments[0].type->isPointerType())
       return cubOther(call);

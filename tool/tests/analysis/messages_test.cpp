@@ -65,7 +65,8 @@ TEST_F(Messages, AStoreInALibrarysAlgorithmIsShownAtItsCall) {
                         index + R"(});
       }
       void run(int* a, int* b) { k<<<1, 8>>>(a, b); })"),
-                AllOf(HasSubstr("the store is here"), Not(HasSubstr("reached through"))));
+                AllOf(HasSubstr("values to 'a["), HasSubstr("the store is here"),
+                      Not(HasSubstr("reached through"))));
     EXPECT_THAT(lines(), ElementsAre(4));
   }
 }
