@@ -1,6 +1,7 @@
 #include "engine/analyse_unit.h"
 
 #include <clang/AST/DeclTemplate.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSet.h>
 
 #include "analysis/analyse_kernel.h"
@@ -77,6 +78,7 @@ class UnitAnalysis {
 
   KernelReport analyseOrRecall(const Kernel& kernel, KernelResults& results) {
     KernelResult result{launches_.keyOf(kernel, results)};
+    for (const clang::VarDecl* variable : unit_.fixedVariables) result.key += variable->getName();
     bool isKept = true;
     if (const auto* known = std::ranges::find(results.earlier, result.key, &KernelResult::key);
         known != results.earlier.end()) {
@@ -327,6 +329,18 @@ std::vector<KernelReport> analyseDeviceCode(const ParsedUnit& unit, const Analys
   return reports;
 }
 
+/// The host may also name one in code that only its own pass has, or that an error has cost.
+llvm::SmallVector<const clang::VarDecl*> fixedVariablesOf(const ParsedUnit& unit,
+                                                          const Census& census,
+                                                          const Census& hostCensus) {
+  const auto onHost = hostCensus.fixedConstants();
+  return llvm::filter_to_vector(census.fixedConstants(), [&](const clang::VarDecl* variable) {
+    const auto isSame = [&](const auto* other) { return other->getName() == variable->getName(); };
+    return llvm::any_of(onHost, isSame) &&
+           !(unit.mayHaveLostLaunches && unit.mayHaveLostLaunches(variable->getName()));
+  });
+}
+
 }  // namespace
 
 std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOptions& options,
@@ -347,7 +361,9 @@ std::vector<KernelReport> analyseUnit(const ParsedUnit& unit, const AnalysisOpti
   const auto isWantedOrRaces = [&](const FunctionDecl& kernel) {
     return unit.isWanted(kernel) || races.contains(placeOf(kernel));
   };
+  const auto fixed = fixedVariablesOf(unit, census, hostCensus);
   ParsedUnit widened = unit;
+  widened.fixedVariables = fixed;
   if (wantsAllStreams) widened.isWanted = isWantedOrRaces;
   std::vector<KernelReport> reports =
       analyseDeviceCode(widened, options, census, hostCensus, request);

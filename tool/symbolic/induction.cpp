@@ -47,6 +47,25 @@ bool boundsOwnSearch(const Carried& part) {
   return hasPart(part.next, kPlaceholder, isBoundedByIt);
 }
 
+/// As the index of a maximum or the ends of a binary search do. Data only chooses among positions
+/// that the thread's id gives, so it cannot make the variable anything that it likes.
+bool staysInOwnRange(const Carried& part) {
+  const auto isLoadedInLoop = [](Term value) {
+    return value.is(Op::Apply) && value.has(kData) && value.has(kCounter | kPlaceholder);
+  };
+  bool isOwn = part.initial.exists() && part.initial.has(kThread | kBlock);
+  bool takesData = false;
+  walk(part.next, [&](Term value) {
+    if (value.is(Op::Ite) || (value.is(Op::Sum) && hasPart(value, kData, isLoadedInLoop)))
+      return true;
+    if (value.isCondition()) return false;
+    takesData |= hasPart(value, kData, isLoadedInLoop);
+    isOwn |= value.has(kThread | kBlock);
+    return false;
+  });
+  return part.next.has(kData) && isOwn && !takesData;
+}
+
 std::optional<std::int64_t> logarithm(Term value) {
   if (!value.is(Op::Constant) || value->value < 2) return {};
   const auto bits = static_cast<std::uint64_t>(value->value);
@@ -229,7 +248,8 @@ class Recurrences {
     const Term step = increment(part.next, part.start, part.placeholder);
     // A running count is bounded in ways that its term does not show, whatever the data.
     const auto traits = static_cast<std::uint16_t>(
-        isCounting(step) || boundsOwnSearch(part) ? kApproximate | kUnknown : kApproximate);
+        isCounting(step) || boundsOwnSearch(part) || staysInOwnRange(part) ? kApproximate | kUnknown
+                                                                           : kApproximate);
     // All threads add up the same numbers, so one's sum is tied to another's and to those numbers.
     const bool isPrefixSum = !step.has(kThread | kBlock | kPlaceholder);
     const auto opaque = [&](Interval range) {

@@ -5,6 +5,7 @@
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 #include "frontend/census/functors.h"
 #include "frontend/source/statement_site.h"
@@ -183,6 +184,8 @@ void Census::addUses(Statements pending, const FunctionDecl* user) {
       addCall(llvm::cast<clang::Expr>(node), user);
     } else if (const auto* name = dyn_cast<clang::DeclRefExpr>(&node)) {
       addUse(name->getDecl(), user);
+      if (name->getDecl()->hasAttr<clang::CUDAConstantAttr>())
+        namedConstants_.insert(name->getDecl()->getCanonicalDecl());
       for (const FunctionDecl* entry : entriesOfTable(*name->getDecl())) addUse(entry, user);
       const auto* function = dyn_cast<FunctionDecl>(name->getDecl());
       if (function != nullptr && hasUsersBody(*function)) addressTaken_.insert(function);
@@ -259,6 +262,19 @@ llvm::ArrayRef<const FunctionDecl*> Census::usersOf(const FunctionDecl& function
   const auto* const found = users_.find(function.getCanonicalDecl());
   return found != users_.end() ? found->second.getArrayRef()
                                : llvm::ArrayRef<const FunctionDecl*>();
+}
+
+llvm::SmallVector<const clang::VarDecl*> Census::fixedConstants() const {
+  // Without a launch it may be a module, whose variables a driver finds by their names.
+  if (launchHolders_.empty()) return {};
+  return llvm::filter_to_vector(initialisers_, [&](const clang::VarDecl* variable) {
+    const auto isExtern = std::mem_fn(&clang::VarDecl::hasExternalStorage);
+    return variable->hasAttr<clang::CUDAConstantAttr>() &&
+           !variable->getType().isConstQualified() &&
+           !llvm::isa<clang::CXXConstructExpr>(variable->getInit()) &&
+           !namedConstants_.contains(variable->getCanonicalDecl()) && !variable->isExternC() &&
+           llvm::none_of(variable->redecls(), isExtern);
+  });
 }
 
 Functions Census::pointedTo(clang::QualType type) const {

@@ -67,6 +67,9 @@ class Census {
   Functions overridersOf(const clang::CXXMethodDecl& method) const;
   /// The classes that declare a virtual method, and that objects can be made of.
   llvm::SmallSetVector<const clang::CXXRecordDecl*, 4> concreteClasses() const;
+  /// The `__constant__` variables that keep the values of their initialisers: no host code names
+  /// them, and no declaration offers them to other units.
+  llvm::SmallVector<const clang::VarDecl*> fixedConstants() const;
   bool definesMain() const { return definesMain_; }
 
  private:
@@ -86,6 +89,7 @@ class Census {
   llvm::DenseMap<const clang::FunctionDecl*, bool> holds_;  ///< By the function as written.
   std::vector<std::pair<Functor, const clang::FunctionDecl*>> functors_;  ///< With their makers.
   std::vector<const clang::VarDecl*> initialisers_;
+  llvm::DenseSet<const clang::Decl*> namedConstants_;  ///< By host code. Canonical.
   Functions namedByInitialisers_;
   Functions launchHolders_;
   Functions plainDeviceFunctions_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -7,6 +8,7 @@ namespace clang {
 class ASTContext;
 class FunctionDecl;
 class Sema;
+class VarDecl;
 }  // namespace clang
 
 namespace crl {
@@ -29,6 +31,8 @@ struct ParsedUnit {
 
   /// Of this pass. Without it no code can be emitted, so the executor does not run.
   clang::Sema* sema = nullptr;
+  /// The definitions of variables that are not `const`, but that nothing changes.
+  llvm::ArrayRef<const clang::VarDecl*> fixedVariables;
 };
 
 }  // namespace crl

@@ -204,12 +204,28 @@ Term floatOperation(SymbolicThread& thread, BinaryOperatorKind kind, const Opera
   return result;
 }
 
+/// The address of a variable, a function or a literal is never null.
+Term isNonZero(Term value, const KernelModel& model) {
+  if (value.is(Role::Address) && !model.objects[value->symbol->index].assumedDistinct)
+    return model.pool->boolean(true);
+  const auto isNamed = [&](Term side) {
+    return side.is(Role::Address) && isNonZero(side, model).isTrue();
+  };
+  if (!value.is(Op::Ite) || !value.has(kAddress)) return truth(value);
+  if (isNamed(value[1])) return value[0] || isNonZero(value[2], model);
+  return isNamed(value[2]) ? !value[0] || isNonZero(value[1], model) : truth(value);
+}
+
 Operand pointerOperation(SymbolicThread& thread, BinaryOperatorKind kind, const Operand& left,
                          const Operand& right, const clang::Expr* source) {
   const Operand& pointer = left.type->isPointerType() ? left : right;
   const std::int64_t stride = thread.types.sizeOf(pointer.type->getPointeeType());
   const Term a = thread.term(left);
   const Term b = thread.term(right);
+  if (BinaryOperator::isEqualityOp(kind) && a.is(Op::Ite) && b.equals(0)) {
+    const Term isSet = isNonZero(a, thread.model);
+    return thread.scalar(kind == clang::BO_NE ? isSet : !isSet, thread.context.BoolTy, source);
+  }
   if (!BinaryOperator::isAdditiveOp(kind))
     return thread.scalar(compare(kind, a, b), thread.context.BoolTy, source);
   if (left.type->isPointerType() && right.type->isPointerType()) {
@@ -317,12 +333,7 @@ Operand convertTo(SymbolicThread& thread, const Operand& value, QualType type) {
 }
 
 Term conditionOf(SymbolicThread& thread, const Operand& value) {
-  const Term term = thread.term(value);
-  // The address of a variable or a function is never null.
-  if (term.is(Role::Address) && !thread.model.objects[term->symbol->index].assumedDistinct) {
-    return thread.pool.boolean(true);
-  }
-  return thread.shuffles.settle(truth(term));
+  return thread.shuffles.settle(isNonZero(thread.term(value), thread.model));
 }
 
 }  // namespace crl

@@ -267,7 +267,9 @@ Operand SymbolicThread::member(Operand object, const clang::FieldDecl& field,
 
 Term SymbolicThread::declareVariable(const clang::VarDecl& variable) {
   const clang::QualType type = variable.getType().getNonReferenceType();
-  if (auto contents = constantValue(*this, variable))
+  const bool isFixed =
+      !run.onHost && llvm::is_contained(unit.fixedVariables, variable.getDefinition());
+  if (auto contents = isFixed ? initialValue(*this, variable) : constantValue(*this, variable))
     return memory.declareConstant(std::move(*contents), types.sizeOf(type));
   const Space space = isShared(variable) ? Space::Shared : Space::Global;
   Object object = types.describe(variable.getNameAsString(), space, type, false);

@@ -47,6 +47,18 @@ class Caching : public TreeTest {
   }
 };
 
+TEST_F(Caching, AHostFunctionThatSetsAConstantIsNoticed) {
+  const std::string program =
+      "__constant__ int step = 1;\n"
+      "__global__ void k(int* p) { p[threadIdx.x / step] += 1; }\n"
+      "void run(int* p) { k<<<1, 64>>>(p); }\n";
+  write("a.cu", program + "void set(int n) {}\n");
+  EXPECT_THAT(report().flagged(), testing::IsEmpty());
+  write("a.cu", program + "void set(int n) { cudaMemcpyToSymbol(step, &n, sizeof n); }\n");
+  EXPECT_EQ(report().text, report({".", "--no-cache"}).text);
+  EXPECT_THAT(report().flagged(), testing::ElementsAre("k"));
+}
+
 TEST_F(Caching, ReportsAreTheSameOffColdWarmAndDamaged) {
   writeTree();
   const Report off = lintTree({"--no-cache", "-j1"});
