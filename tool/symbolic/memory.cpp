@@ -238,11 +238,12 @@ Value Memory::load(AccessRequest request) {
       run_.wantsUnrolling |=
           target.offset.has(kPlaceholder) && value.size() == 1 && value[0].term.is(Op::Ite);
       // `buffers[i]` and `buffers[1 - i]` would both be the last one for an `i` outside the array.
-      if (run_.onHost && !target.offset.is(Op::Constant) && request.window.boundedAbove() &&
-          value.size() == 1 && value[0].term.has(kAddress)) {
+      if (!target.offset.is(Op::Constant) && request.window.boundedAbove() && value.size() == 1 &&
+          value[0].term.has(kAddress)) {
         const Term inside =
             ge(target.offset, request.window.low) && lt(target.offset, request.window.high);
         value[0].term = ite(inside, value[0].term, run_.pool.constant(0));
+        if (!follows(inside, run_.path)) run_.model.assumptions.insert(Assumption::InBounds);
       }
     } else if (!run_.onHost) {
       Access access = locate(request, target);

@@ -12,6 +12,9 @@
 namespace crl::executor {
 namespace {
 
+/// An array that is passed by value takes a move for each element in each step that builds it.
+constexpr std::uint32_t kLongestProgram = 2'000'000;
+
 bool staysInBlock(const llvm::Value& value) {
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(&value);
   return instruction != nullptr && !llvm::isa<llvm::PHINode>(value) &&
@@ -156,6 +159,7 @@ void Translator::translateBlock(const llvm::BasicBlock& block) {
        llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
     code_.startInstruction(instruction,
                            mayBeVolatileLoad(instruction) && isPoll(instruction, loops_));
+    if (code_.program.code.size() > kLongestProgram) return code_.unknown("code of this length");
     if (instruction.isTerminator()) {
       translateTerminator(instruction);
     } else if (const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {

@@ -17,6 +17,8 @@ using Types = llvm::SmallVector<QualType>;
 constexpr std::int64_t kSizes[] = {64, 128, 8, 4, 32};
 /// What each thread holds of a vector or a tile, and the stages of a pipeline, by variant.
 constexpr std::int64_t kSmallCounts[TemplateArguments::kVariants] = {4, 8, 2, 1};
+/// The number of dimensions, likewise.
+constexpr std::int64_t kRanks[TemplateArguments::kVariants] = {2, 3, 1, 2};
 
 /// So many parameters, such as `N`, may have one name in templates that are not alike.
 constexpr std::size_t kChanceNamesakes = 1;
@@ -138,6 +140,8 @@ std::optional<clang::TemplateArgumentLoc> TemplateArguments::guess(
       value = all[(choice.variant + all.size() - 1) % all.size()]->getInitVal().getExtValue();
   } else if (mentions(name, {"warp_size", "warpsize", "wavefront", "wave_size"})) {
     value = kWarpSize;
+  } else if (mentions(name, {"ndim", "num_dim", "numdim", "dimensions"})) {
+    value = kRanks[choice.variant];
   } else if (choice.followsPrecedent && precedent_.contains(name)) {
     value = precedent_.lookup(name);
   } else if (mentions(name, {"vec", "pack", "item", "stage", "unroll", "warps", "per"})) {

@@ -132,6 +132,15 @@ TEST(Executor, TakesNoOverlapOfRowsForARace) {
   EXPECT_EQ(kernelWith(rows).at("stores").at(0).at("class"), "tested");
 }
 
+TEST(Executor, StopsTranslatingAHugeValue) {
+  const Sandbox sandbox;
+  sandbox.write("k.cu", R"(struct Table { float at[3000]; };
+__device__ int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+__device__ Table make(int n) { Table table; table.at[1] = n; return table; }
+__global__ void k(float* out) { out[threadIdx.x + depth(2)] = make(threadIdx.x).at[1]; })");
+  EXPECT_THAT(sandbox.lint({"k.cu", "--all-stores"}).out, HasSubstr("code of this length"));
+}
+
 /// The classes of the stores in a unit with one kernel, in the order of their lines.
 Words classesIn(const std::string& source) {
   const Sandbox sandbox;
