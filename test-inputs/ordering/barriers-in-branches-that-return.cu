@@ -8,7 +8,7 @@ __global__ void roles(int* out) {
     s[t] = 2;
     return;
   }
-  __syncthreads();  // expect: divergent-barrier
+  __syncthreads();
   out[t] = s[t - 32];
   return;
 }

@@ -9,14 +9,14 @@
 namespace crl {
 namespace {
 
-/// On its way to `exit`, the thread comes to a barrier of the block in another branch. That one
-/// pairs with `barrier`, so what lies between it and the exit runs beside the other threads' code.
+/// On its way to `exit`, the thread comes to a later barrier of the block in another branch. That
+/// one pairs with `barrier`, so the code up to the exit runs beside that of the other threads.
 Term waitsElsewhere(const KernelModel& model, const Sync& barrier, const Sync& exit) {
   Terms guards;
   for (const Sync& other : model.syncs) {
     if (other.kind == SyncKind::Barrier && other.scope == Scope::Block &&
-        barrier.scope == Scope::Block && !exit.isTrap && other.position < exit.position &&
-        commonDepth(other, barrier) == other.loops.size() &&
+        barrier.scope == Scope::Block && !exit.isTrap && barrier.position < other.position &&
+        other.position < exit.position && commonDepth(other, barrier) == other.loops.size() &&
         (other.guard && barrier.guard).isFalse())
       guards.push_back(other.guard);
   }

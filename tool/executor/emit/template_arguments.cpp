@@ -140,7 +140,8 @@ std::optional<clang::TemplateArgumentLoc> TemplateArguments::guess(
       value = all[(choice.variant + all.size() - 1) % all.size()]->getInitVal().getExtValue();
   } else if (mentions(name, {"warp_size", "warpsize", "wavefront", "wave_size"})) {
     value = kWarpSize;
-  } else if (mentions(name, {"ndim", "num_dim", "numdim", "dimensions"})) {
+  } else if (name.starts_with_insensitive("ndim") ||
+             mentions(name, {"num_dim", "numdim", "dimensions"})) {
     value = kRanks[choice.variant];
   } else if (choice.followsPrecedent && precedent_.contains(name)) {
     value = precedent_.lookup(name);
