@@ -22,13 +22,15 @@ bool isSameRace(const Race& a, const Race& b) {
   return sides(a) == sides(b);
 }
 
+bool isValid(const Trial* trial) { return trial != nullptr && trial->isValid(); }
+
 /// The taints of the arguments that have the values of `trial` in all the valid `others`.
 Taint unchangedArguments(const Trial& trial, llvm::ArrayRef<const Trial*> others) {
   Taint unchanged = 0;
   for (const auto [argument, pieces] : llvm::enumerate(trial.sample.plan.arguments)) {
     for (const auto [index, piece] : llvm::enumerate(pieces)) {
       const auto differs = [&](const Trial* other) {
-        return other != nullptr && other->isValid() &&
+        return isValid(other) &&
                other->sample.plan.arguments[argument][index].value.bits != piece.value.bits;
       };
       if (llvm::none_of(others, differs)) unchanged |= piece.value.taint;
@@ -37,10 +39,10 @@ Taint unchangedArguments(const Trial& trial, llvm::ArrayRef<const Trial*> others
   return unchanged;
 }
 
-bool shows(const Trial& trial, const Race& race) {
-  return trial.isValid() && llvm::any_of(trial.outcome.races, [&](const Race& seen) {
-           return haveSameSites(race, seen);
-         });
+bool shows(const Trial* trial, const Race& race,
+           llvm::function_ref<bool(const Race&, const Race&)> areAlike = haveSameSites) {
+  return isValid(trial) &&
+         llvm::any_of(trial->outcome.races, [&](const Race& seen) { return areAlike(race, seen); });
 }
 
 }  // namespace
@@ -76,30 +78,21 @@ Confirmation Confirmer::confirm(const Clash& clash, const Trial& trial, Taint ta
     if (taint == kData) return Confirmation::SameSites;
     runs = scattered(trial, taint & ~kData);
   }
-  const auto has = [&](const Trial* other, auto isAlike) {
-    return other != nullptr && other->isValid() &&
-           llvm::any_of(other->outcome.races,
-                        [&](const Race& seen) { return isAlike(race, seen); });
-  };
-  const auto isValid = [](const Trial* other) { return other != nullptr && other->isValid(); };
   // The kernel itself has rejected the other shapes.
   if (llvm::none_of(runs, isValid))
     return runs[0] != nullptr && (taint & ~space_.blockBits()) == 0 ? Confirmation::SameRace
                                                                     : Confirmation::None;
-  const auto allShow = [&](auto isAlike) {
-    return llvm::all_of(runs,
-                        [&](const Trial* other) { return !isValid(other) || has(other, isAlike); });
-  };
   // A stride that the facts have kept from changing may still be too small for its row.
   const Taint strides = taint & (race.earlier.addressTaint | race.later.addressTaint) & kArguments &
                         unchangedArguments(trial, runs);
   if (strides != 0 && !isShared(race.later) && !race.earlier.isAtomic && !race.later.isAtomic)
     return Confirmation::None;
-  if (allShow(isSameRace)) return Confirmation::SameRace;
+  if (llvm::all_of(runs, [&](const Trial* t) { return !isValid(t) || shows(t, race, isSameRace); }))
+    return Confirmation::SameRace;
   // On sorted contents a scatter may leave each value with the thread that reads it back.
   const bool isOneSided = ((race.earlier.addressTaint ^ race.later.addressTaint) & kData) != 0;
-  if (lacksBarrier && isOneSided && has(runs[0], haveSameSites)) return Confirmation::SameSites;
-  const auto shown = llvm::count_if(runs, [&](const Trial* t) { return has(t, haveSameSites); });
+  if (lacksBarrier && isOneSided && shows(runs[0], race)) return Confirmation::SameSites;
+  const auto shown = llvm::count_if(runs, [&](const Trial* t) { return shows(t, race); });
   const auto telling =
       llvm::count_if(runs, [&](const Trial* t) { return isValid(t) && reachesBoth(t); });
   return lacksBarrier && shown > 0 && shown == telling ? Confirmation::SameSites
@@ -109,7 +102,7 @@ Confirmation Confirmer::confirm(const Clash& clash, const Trial& trial, Taint ta
 bool Confirmer::needsRandomOffsets(const Race& race) const {
   return walksSegment(race.earlier, program_) && walksSegment(race.later, program_) &&
          llvm::none_of(search_.trials(), [&](const Trial& trial) {
-           return trial.choice.contents.kind != MemoryFill::kRandom && shows(trial, race);
+           return trial.choice.contents.kind != MemoryFill::kRandom && shows(&trial, race);
          });
 }
 
@@ -121,7 +114,7 @@ bool Confirmer::needsUnsortedOffsets(const Race& race) const {
 bool Confirmer::mayLeaveRow(const Race& race, const Trial& trial) {
   if (!needsRandomOffsets(race)) return false;
   if (!inRows_) inRows_ = search_.keepToRows(trial);
-  return *inRows_ == nullptr || !shows(**inRows_, race);
+  return !shows(*inRows_, race);
 }
 
 }  // namespace crl::executor

@@ -25,7 +25,7 @@ struct GuessHooks {
 
 /// Offers instances of a kernel's template that Clang accepts. Where a host template launches it,
 /// that one's arguments are guessed, since it knows which of the kernel's fit each other and which
-/// shape goes with them. Otherwise the kernel's own are. `kernels` are those of the program itself.
+/// shape goes with them. Otherwise the kernel's own are.
 void guessInstances(const clang::FunctionDecl& written, const Census& census, clang::Sema& sema,
                     const GuessHooks& hooks);
 

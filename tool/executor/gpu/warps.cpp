@@ -72,10 +72,10 @@ void Gpu::complete(llvm::ArrayRef<Thread*> lanes) {
     if (first.kind == EffectKind::Shuffle) {
       const Word operand = thread[effect.in[2]];
       // The intrinsics put 32 less the width in the second byte.
-      if (const Word packed = thread[effect.in[3]]; static_cast<std::int32_t>(packed.bits) < 0)
+      const Word packed = thread[effect.in[3]];
+      if (static_cast<std::int32_t>(packed.bits) < 0)
         return stop(RunOutcome::kInvalid, "it shuffles in more than 32 lanes", packed.taint);
-      const auto source =
-          sourceLane(effect.shuffle, thread.lane(), operand.bits, thread[effect.in[3]].bits);
+      const auto source = sourceLane(effect.shuffle, thread.lane(), operand.bits, packed.bits);
       const Word value = values[source.value_or(thread.lane())];
       results = {Word{value.bits, value.taint | operand.taint}, Word{source ? 1U : 0U, kThreadId}};
     }

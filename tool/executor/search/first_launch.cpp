@@ -104,9 +104,9 @@ void Search::findFirstLaunch() {
       return;
     }
     if (outcome.ending == RunOutcome::kTooLong) {
-      if (!shorten(choice, coverage_.longLoops(outcome)) &&
-          !shorten(choice, coverage_.unfinishedLoops(outcome)) &&
-          !endLists(choice, coverage_.unfinishedLoops(outcome)) &&
+      if (shorten(choice, coverage_.longLoops(outcome))) continue;
+      const Taint unfinished = coverage_.unfinishedLoops(outcome);
+      if (!shorten(choice, unfinished) && !endLists(choice, unfinished) &&
           std::exchange(workLimit, limits::kWorkPerRun) == limits::kWorkPerRun)
         return;
     } else if (outcome.ending == RunOutcome::kInvalid) {

@@ -38,12 +38,13 @@ bool Search::awaitsLastBlock() const {
            !accessesSharedMemory(program_.sites[effect.site]);
   };
   if (llvm::none_of(program_.effects, countsBlocks)) return false;
+  if (coverage_.awaitsTicket()) return true;
   // A lone block is its own last one, and has nobody to wait for.
   BranchCoverage ofGrids(program_);
   for (const Trial& trial : trials_) {
     if (trial.isWhole && trial.sample.plan.grid.count() > 1) ofGrids.add(trial.outcome);
   }
-  return coverage_.awaitsTicket() || ofGrids.awaitsTicket();
+  return ofGrids.awaitsTicket();
 }
 
 bool Search::lacksLastBlock() const {

@@ -68,9 +68,10 @@ Callee kindOfCallee(const clang::Expr& expression) {
   const clang::SourceManager& sources = callee->getASTContext().getSourceManager();
   if (sources.isInMainFile(callee->getLocation()) && !sources.isInMainFile(call->getExprLoc()))
     return Callee::Other;
-  std::size_t budget = takesIndex(*callee) ? kMostStatementsWithIndex : kMostStatements;
+  const bool hasIndex = takesIndex(*callee);
+  std::size_t budget = hasIndex ? kMostStatementsWithIndex : kMostStatements;
   if (!staysWithin(callee->getBody(), budget)) return Callee::Other;
-  return takesIndex(*callee) ? Callee::Accessor : Callee::IndexFreeAccessor;
+  return hasIndex ? Callee::Accessor : Callee::IndexFreeAccessor;
 }
 
 /// Whether `calls` enter an algorithm of another library, such as `cute::copy`, and stay there.
